@@ -1,0 +1,166 @@
+package doc
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/goccy/go-yaml"
+	"github.com/goccy/go-yaml/ast"
+	"github.com/goccy/go-yaml/lexer"
+	"github.com/goccy/go-yaml/parser"
+	"github.com/goccy/go-yaml/token"
+)
+
+// maxValues bounds what aliases can expand a small file to.
+const maxValues = 1_000_000
+
+func parseYAML(text string) (*Node, error) {
+	tokens := lexer.Tokenize(text)
+	if err := checkTokens(tokens); err != nil {
+		return nil, err
+	}
+	file, err := parser.Parse(tokens, 0)
+	if located, ok := errors.AsType[yaml.Error](err); ok && located.GetToken() != nil {
+		return nil, yamlError(text, located.GetToken().Position.Line, located.GetMessage())
+	} else if err != nil {
+		return nil, Errorf(1, "it is not valid YAML: %v", err)
+	}
+	var root *Node
+	r := yamlReader{anchors: map[string]anchor{}}
+	for _, d := range file.Docs {
+		if d.Body == nil || d.Body.Type() == ast.DirectiveType {
+			continue
+		}
+		if root != nil {
+			return nil, Errorf(d.Body.GetToken().Position.Line, "a second YAML document starts here; keep one to a file")
+		}
+		if root, err = r.node(d.Body, 0); err != nil {
+			return nil, err
+		}
+	}
+	if root == nil {
+		return nil, Errorf(1, "it is empty")
+	}
+	return root, nil
+}
+
+func yamlError(text string, line int, message string) error {
+	lines := strings.Split(text, "\n")
+	if line >= 1 && line <= len(lines) && strings.HasPrefix(strings.TrimLeft(lines[line-1], " "), "\t") {
+		message = "the line is indented with a tab; YAML needs spaces"
+	}
+	return Errorf(line, "it is not valid YAML: %s", message)
+}
+
+// checkTokens refuses deep nesting before the parser spends time on it.
+func checkTokens(tokens token.Tokens) error {
+	brackets, dashes := 0, 0
+	for _, t := range tokens {
+		dashes++
+		if t.Type != token.SequenceEntryType {
+			dashes = 0
+		}
+		if t.Type == token.SequenceStartType || t.Type == token.MappingStartType {
+			brackets++
+		} else if t.Type == token.SequenceEndType || t.Type == token.MappingEndType {
+			brackets--
+		}
+		if brackets+dashes > maxDepth {
+			return tooDeep(t.Position.Line)
+		}
+	}
+	return nil
+}
+
+type anchor struct {
+	node   *Node
+	values int
+}
+
+type yamlReader struct {
+	anchors map[string]anchor
+	values  int
+}
+
+func (r *yamlReader) node(from ast.Node, depth int) (*Node, error) {
+	if from == nil || from.GetToken() == nil {
+		return Value(nil), nil
+	}
+	line := from.GetToken().Position.Line
+	if depth > maxDepth {
+		return nil, tooDeep(line)
+	}
+	if r.values++; r.values > maxValues {
+		return nil, Errorf(line, "it expands to more than %d values; split it", maxValues)
+	}
+	switch from := from.(type) {
+	case *ast.MappingNode:
+		return r.mapping(from.Values, line, depth)
+	case *ast.MappingValueNode:
+		return r.mapping([]*ast.MappingValueNode{from}, line, depth)
+	case *ast.SequenceNode:
+		n := &Node{Kind: List, Line: line}
+		for _, value := range from.Values {
+			item, err := r.node(value, depth+1)
+			if err != nil {
+				return nil, err
+			}
+			n.Items = append(n.Items, item)
+		}
+		return n, nil
+	case *ast.AnchorNode:
+		before := r.values
+		n, err := r.node(from.Value, depth)
+		r.anchors[from.Name.GetToken().Value] = anchor{n, r.values - before}
+		return n, err
+	case *ast.AliasNode:
+		name := from.Value.GetToken().Value
+		a, ok := r.anchors[name]
+		if !ok {
+			return nil, Errorf(line, "*%s names no anchor; put text that starts with * in quotes", name)
+		}
+		r.values += a.values
+		return a.node, nil
+	case *ast.TagNode:
+		return nil, Errorf(line, "YAML tags are not supported; put text that starts with ! in quotes")
+	}
+	n := scalar(from)
+	n.Line = line
+	return n, nil
+}
+
+func scalar(from ast.Node) *Node {
+	spelling := from.GetToken().Value
+	switch from := from.(type) {
+	case *ast.NullNode:
+		return Value(nil)
+	case *ast.BoolNode:
+		return Value(from.Value)
+	case *ast.LiteralNode:
+		return Value(from.Value.Value)
+	case *ast.IntegerNode, *ast.FloatNode:
+		// Spellings that JSON lacks, such as 0755, stay text.
+		if n, err := ParseJSON([]byte(spelling), Strict); err == nil {
+			return n
+		}
+	}
+	return Value(spelling)
+}
+
+func (r *yamlReader) mapping(pairs []*ast.MappingValueNode, line, depth int) (*Node, error) {
+	n := &Node{Kind: Map, Line: line}
+	for _, pair := range pairs {
+		value, err := r.node(pair.Value, depth+1)
+		if err != nil {
+			return nil, err
+		}
+		if pair.Key.IsMergeKey() {
+			n.Members = append(value.Fields(), n.Members...)
+			continue
+		}
+		key := pair.Key.GetToken()
+		n.Members = append(n.Members, Member{Key: key.Value, Value: value, Line: key.Position.Line})
+	}
+	n.Members = n.Fields()
+	return n, nil
+}

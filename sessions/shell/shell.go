@@ -1,0 +1,110 @@
+// Package shell reads shell commands without running them.
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/expand"
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// Line is what can be told about a command line from its text.
+type Line struct {
+	Commands  [][]string // the words of every simple command, nested ones too
+	Variables []string   // names it expands
+	Assigns   []string   // names it sets
+	Writes    bool       // it redirects output to a file
+	Opaque    bool       // it has a substitution, or does not parse
+}
+
+// Read parses a command line as bash. Variables are filled in by lookup; with a
+// nil lookup, a word that has one keeps its spelling.
+func Read(command string, lookup func(name string) string) Line {
+	file, err := syntax.NewParser().Parse(strings.NewReader(command), "")
+	if err != nil {
+		return Line{Opaque: true}
+	}
+	var line Line
+	for node := range syntax.Preorder(file) {
+		switch node := node.(type) {
+		case *syntax.CallExpr:
+			var words []string
+			for _, arg := range node.Args {
+				words = append(words, text(command, arg, lookup))
+			}
+			if words != nil {
+				line.Commands = append(line.Commands, words)
+			}
+		case *syntax.Assign:
+			if node.Name != nil {
+				line.Assigns = append(line.Assigns, node.Name.Value)
+			}
+		case *syntax.ParamExp:
+			if node.Param != nil {
+				line.Variables = append(line.Variables, node.Param.Value)
+			}
+		case *syntax.CmdSubst, *syntax.ProcSubst:
+			line.Opaque = true
+		case *syntax.Redirect:
+			line.Writes = line.Writes || writesFile(node)
+		}
+	}
+	return line
+}
+
+func writesFile(r *syntax.Redirect) bool {
+	output := []syntax.RedirOperator{syntax.RdrOut, syntax.AppOut, syntax.RdrAll, syntax.AppAll, syntax.RdrClob, syntax.RdrInOut}
+	return slices.Contains(output, r.Op) && r.Word.Lit() != "/dev/null"
+}
+
+func text(source string, word *syntax.Word, lookup func(string) string) string {
+	spelling := source[word.Pos().Offset():word.End().Offset()]
+	for node := range syntax.Preorder(word) {
+		switch node.(type) {
+		case *syntax.CmdSubst, *syntax.ProcSubst:
+			return spelling
+		case *syntax.ParamExp:
+			if lookup == nil {
+				return spelling
+			}
+		}
+	}
+	if lookup == nil {
+		lookup = func(string) string { return "" }
+	}
+	value, err := expand.Literal(&expand.Config{Env: expand.FuncEnviron(lookup)}, word)
+	if err != nil {
+		return spelling
+	}
+	return value
+}
+
+var (
+	readers = []string{
+		"ls", "cat", "head", "tail", "wc", "grep", "rg", "pwd", "echo", "printf", "true", "false",
+		"which", "stat", "diff", "cut", "tr", "sleep", "date", "whoami", "basename", "dirname", "cd", "test",
+	}
+	gitReaders = []string{"status", "log", "diff", "show", "ls-files", "rev-parse", "blame"}
+)
+
+// ReadOnly reports whether a simple command is one that agents run without asking.
+func ReadOnly(words []string) bool {
+	if words[0] == "git" {
+		return len(words) > 1 && slices.Contains(gitReaders, words[1])
+	}
+	return slices.Contains(readers, words[0])
+}
+
+// ReadOnly reports whether the whole line only reads.
+func (l Line) ReadOnly() bool {
+	return !l.Opaque && !l.Writes && !slices.ContainsFunc(l.Commands, func(words []string) bool { return !ReadOnly(words) })
+}
+
+// Quote makes text one word for any POSIX shell.
+func Quote(text string) string {
+	if quoted, err := syntax.Quote(text, syntax.LangPOSIX); err == nil {
+		return quoted
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}

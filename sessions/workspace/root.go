@@ -1,0 +1,131 @@
+// Package workspace makes and watches the folders that sessions run in. It is
+// the one place where hooklab calls git.
+package workspace
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"hooklab/sessions/proc"
+)
+
+// Site is where a session runs: the folders an agent sees, and its environment.
+type Site struct {
+	Project string
+	Home    string
+	System  string // what stands for / when an agent looks for managed settings
+	Origin  string // the bare repository that pushes reach, if hooklab made one
+	Env     proc.Env
+}
+
+// InPlace is a folder as the user's own agent would see it.
+func InPlace(project string) Site {
+	env := proc.Inherited()
+	return Site{Project: project, Home: env.Get("HOME"), System: "/", Env: env}
+}
+
+// Show names a file for people: by its path in the project if it is there.
+func (s Site) Show(path string) string {
+	if rel, ok := Within(s.Project, path); ok {
+		return rel
+	}
+	return path
+}
+
+// Within gives path relative to dir, if it lies there.
+func Within(dir, path string) (string, bool) {
+	rel, err := filepath.Rel(dir, path)
+	return rel, err == nil && filepath.IsLocal(rel)
+}
+
+// Root is a folder that holds a project and, beside it, its own origin, home and
+// system folders. A lab's workspace is one, and so is every scratch copy.
+type Root struct {
+	Dir  string
+	Name string // of the project's folder
+}
+
+// Project is the work tree.
+func (r Root) Project() string { return filepath.Join(r.Dir, r.Name) }
+
+// Origin is the bare repository that the project pushes to.
+func (r Root) Origin() string { return r.beside("origin.git") }
+
+// Home stands for the user's home folder.
+func (r Root) Home() string { return r.beside("home") }
+
+// System stands for /.
+func (r Root) System() string { return r.beside("system") }
+
+// Bin holds hooklab, and jq when the machine has none.
+func (r Root) Bin() string { return r.beside("bin") }
+
+// beside names a folder next to the project, giving way to a project of the same name.
+func (r Root) beside(name string) string {
+	if name == r.Name {
+		name += "_"
+	}
+	return filepath.Join(r.Dir, name)
+}
+
+// Sealed is the root as a site in which the user's home, git config and agent settings play no part.
+func (r Root) Sealed() Site {
+	env := gitEnv().With(
+		"PATH", r.Bin()+string(os.PathListSeparator)+proc.SealedPath(),
+		"HOME", r.Home(), "LAB_HOME", r.Home(), "TMPDIR", r.beside("tmp"),
+		"GIT_CEILING_DIRECTORIES", r.Dir, "PYTHONDONTWRITEBYTECODE", "1",
+	)
+	return Site{Project: r.Project(), Home: r.Home(), System: r.System(), Origin: r.Origin(), Env: env}
+}
+
+// Own is the root as a site with the user's own home and environment.
+func (r Root) Own() Site {
+	site := InPlace(r.Project())
+	site.Origin, site.Env = r.Origin(), site.Env.With("GIT_CEILING_DIRECTORIES", r.Dir)
+	return site
+}
+
+// Prepare makes the folders that a sealed site needs, where they are missing.
+func (r Root) Prepare() error {
+	for _, dir := range []string{r.Home(), r.beside("tmp")} {
+		if err := os.MkdirAll(dir, 0o755); err != nil {
+			return err
+		}
+	}
+	return proc.Stock(r.Bin())
+}
+
+// Resolve places a path that lab data gives: ~/ is the root's home, / its system
+// folder, and anything else is in the project.
+func (r Root) Resolve(path string) (string, error) {
+	base, rest := r.Project(), path
+	if inHome, ok := strings.CutPrefix(path, "~/"); ok {
+		base, rest = r.Home(), inHome
+	} else if inSystem, ok := strings.CutPrefix(path, "/"); ok {
+		base, rest = r.System(), inSystem
+	}
+	if !filepath.IsLocal(rest) {
+		return "", fmt.Errorf("the path %q leaves the workspace", path)
+	}
+	return filepath.Join(base, rest), nil
+}
+
+// Remove deletes the root.
+func (r Root) Remove() { RemoveAll(r.Dir) }
+
+// RemoveAll deletes a folder, even if a hook made parts of it read-only.
+func RemoveAll(dir string) {
+	if os.RemoveAll(dir) == nil {
+		return
+	}
+	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() {
+			_ = os.Chmod(path, 0o700)
+		}
+		return nil
+	})
+	_ = os.RemoveAll(dir)
+}
