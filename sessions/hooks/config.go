@@ -1,0 +1,172 @@
+package hooks
+
+import (
+	"errors"
+	"io/fs"
+	"strings"
+	"syscall"
+	"time"
+
+	"hooklab/sessions/doc"
+	"hooklab/sessions/workspace"
+)
+
+// Config is what an agent makes of its files.
+type Config struct {
+	Hooks   []Hook    `json:"hooks"`
+	Dropped []Dropped `json:"dropped"`
+	Servers []Server  `json:"servers"`
+}
+
+// Place is a line in a configuration file. The file is relative to the project if it lies there.
+type Place struct {
+	File  string `json:"file"`
+	Line  int    `json:"line"`
+	Scope string `json:"scope"` // the layer, in the agent's own word
+}
+
+// At is another line of the same file.
+func (p Place) At(line int) Place {
+	p.Line = line
+	return p
+}
+
+// Hook is one handler that loaded.
+type Hook struct {
+	Event   string   `json:"event"`
+	Matcher string   `json:"matcher"`
+	Command string   `json:"command"` // or the prompt or URL of another type
+	Args    []string `json:"args,omitempty"`
+	Type    string   `json:"type"`
+	Place
+	Timeout float64 `json:"timeout,omitempty"` // in seconds; zero means the agent's default
+	Async   bool    `json:"async,omitempty"`
+
+	// Dir is the folder it runs in, where its source decides that.
+	Dir string `json:"-"`
+	// Entry and Group are the handler and its matcher group as written, for the keys that one agent has.
+	Entry *doc.Node `json:"-"`
+	Group *doc.Node `json:"-"`
+}
+
+// CommandType is the only type of hook that can be run offline.
+const CommandType = "command"
+
+// Text is the command with its arguments.
+func (h Hook) Text() string { return strings.Join(append([]string{h.Command}, h.Args...), " ") }
+
+// Limit is the hook's timeout, or the agent's default.
+func (h Hook) Limit(standard time.Duration) time.Duration {
+	if h.Timeout <= 0 {
+		return standard
+	}
+	const year = 365 * 24 * 60 * 60 // keeps a wild figure from overflowing
+	return time.Duration(min(h.Timeout, year) * float64(time.Second))
+}
+
+// Fault is the kind of reason for which something did not load.
+type Fault string
+
+// The faults.
+const (
+	BadSyntax    Fault = "bad-syntax"
+	BadShape     Fault = "bad-shape"
+	WrongPlace   Fault = "wrong-place"
+	UnknownEvent Fault = "unknown-event"
+	Disabled     Fault = "disabled"
+	Shadowed     Fault = "shadowed"
+)
+
+// Dropped is a file or entry that the agent passes over, mostly in silence.
+type Dropped struct {
+	Place
+	Fault  Fault  `json:"fault"`
+	Reason string `json:"reason"`
+	Fix    string `json:"fix"`
+	Basis  Basis  `json:"basis"`
+}
+
+// Server is an MCP server that loaded. One with no command is remote, and is not started.
+type Server struct {
+	Name    string   `json:"name"`
+	Command string   `json:"command"`
+	Args    []string `json:"args,omitempty"`
+	Place
+	Env map[string]string `json:"-"`
+}
+
+// Drop records something that did not load.
+func (c *Config) Drop(at Place, fault Fault, basis Basis, reason, fix string) {
+	c.Dropped = append(c.Dropped, Dropped{at, fault, reason, fix, basis})
+}
+
+// DropUnknown records an event that the agent does not have.
+func (c *Config) DropUnknown(at Place, p Profile, event string) {
+	fix := "Use one of the agent's events: " + strings.Join(p.EventNames(), ", ") + "."
+	if name := doc.Closest(event, p.EventNames()); name != "" {
+		fix = "Rename it " + name + "."
+	}
+	c.Drop(at, UnknownEvent, p.Basis, p.Name+" has no event "+event+", so these hooks are skipped.", fix)
+}
+
+// File is a configuration file, parsed. Its root is nil if it is absent or broken.
+type File struct {
+	Place
+	Root   *doc.Node
+	Exists bool
+}
+
+// Read parses a file as an agent with that dialect does, and records it as dropped if it is broken.
+func (c *Config) Read(site workspace.Site, path, scope string, dialect doc.Dialect, basis Basis) File {
+	file := File{Place: Place{File: site.Show(path), Line: 1, Scope: scope}}
+	data, err := doc.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+		return file
+	}
+	file.Exists = true
+	if err == nil && strings.TrimSpace(string(data)) == "" {
+		return file
+	}
+	var root *doc.Node
+	if err == nil {
+		root, err = doc.ParseJSON(data, dialect)
+	}
+	if err == nil && !root.Is(doc.Map) {
+		err = doc.Errorf(root.Line, "it holds %s where an object should be", root.Kind)
+	}
+	if err != nil {
+		located := doc.Locate(err)
+		c.Drop(file.At(max(located.Line, 1)), BadSyntax, basis,
+			"The whole file is skipped: "+located.Reason+".", "Make it one valid JSON object, saved as UTF-8.")
+		return file
+	}
+	file.Root = root
+	return file
+}
+
+// Peek parses a file that the agent does not read, to see whether hooks were put there.
+func Peek(site workspace.Site, path, scope string) File {
+	return new(Config).Read(site, path, scope, doc.Lenient, Assumed)
+}
+
+// AddServers loads the servers in an mcpServers object. An earlier server keeps its name.
+func (c *Config) AddServers(at Place, servers *doc.Node) {
+	for _, m := range servers.Fields() {
+		if _, taken := c.Server(m.Key); taken || m.Value.Get("disabled").True() {
+			continue
+		}
+		server := Server{Name: m.Key, Place: at.At(m.Line), Env: map[string]string{}}
+		if kind := m.Value.Get("type").Str(); kind == "" || kind == "stdio" {
+			server.Command, server.Args = m.Value.Get("command").Str(), m.Value.Get("args").Strings()
+		}
+		for _, variable := range m.Value.Get("env").Fields() {
+			server.Env[variable.Key] = variable.Value.Text
+		}
+		c.Servers = append(c.Servers, server)
+	}
+}
+
+// Server finds a server by name.
+func (c *Config) Server(name string) (Server, bool) {
+	return find(c.Servers, func(s Server) bool { return s.Name == name })
+}

@@ -1,0 +1,60 @@
+package hooks
+
+import (
+	"strings"
+
+	"hooklab/sessions/doc"
+)
+
+// ReadGroups reads one event's list of matcher groups, the shape that Claude
+// Code and Droid share. It returns the sound handlers and a mistake for each of
+// the rest. check gives the agent's own objection to a handler, or "".
+func ReadGroups(at Place, event doc.Member, check func(handler *doc.Node) string) (loaded []Hook, mistakes []doc.Error) {
+	mistake := func(line int, reason string) { mistakes = append(mistakes, doc.Error{Line: line, Reason: reason}) }
+	if !event.Value.Is(doc.List) {
+		mistake(event.Line, event.Key+" should be a list of groups")
+	}
+	for _, group := range event.Value.Elements() {
+		matcher := group.Get("matcher")
+		switch {
+		case !group.Get("hooks").Is(doc.List):
+			mistake(group.Line, `a group needs a "hooks" list to hold its handlers`)
+			continue
+		case matcher != nil && !matcher.Is(doc.String):
+			mistake(matcher.Line, `"matcher" should be text`)
+			continue
+		}
+		for _, handler := range group.Get("hooks").Items {
+			if reason := check(handler); reason != "" {
+				mistake(handler.Line, reason)
+				continue
+			}
+			hook := Hook{
+				Event: event.Key, Matcher: matcher.Str(), Type: handler.Get("type").Str(), Place: at.At(handler.Line),
+				Timeout: handler.Get("timeout").Float(), Entry: handler, Group: group,
+			}
+			for _, key := range []string{"url", "prompt", "command"} {
+				if text := handler.Get(key); text.Is(doc.String) {
+					hook.Command, hook.Line = text.Text, text.Line
+				}
+			}
+			loaded = append(loaded, hook)
+		}
+	}
+	return loaded, mistakes
+}
+
+// WriteGroups is the reverse of ReadGroups, for all events.
+func WriteGroups(p Profile, wirings []Wiring) *doc.Node {
+	events := doc.Object()
+	for _, w := range wirings {
+		group := doc.Object()
+		if len(w.Tools) > 0 {
+			group = group.With("matcher", strings.Join(p.ToolNames(w.Tools...), "|"))
+		}
+		group = group.With("hooks", doc.Array(doc.Object("type", CommandType, "command", `"$`+p.ProjectVar+`"/`+w.Script)))
+		name := p.EventAt(w.Moment).Name
+		events = events.With(name, doc.Array(append(events.Get(name).Elements(), group)...))
+	}
+	return events
+}

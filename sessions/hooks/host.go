@@ -1,0 +1,138 @@
+package hooks
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"sync"
+	"time"
+
+	"hooklab/sessions/doc"
+	"hooklab/sessions/proc"
+	"hooklab/sessions/workspace"
+)
+
+// Host is what a conversation runs on: a site, and the processes started there.
+type Host struct {
+	Site    workspace.Site
+	Options Options
+	Group   *proc.Group
+	// Cap bounds every hook and command, whatever the agent would allow. Zero means no cap.
+	Cap time.Duration
+	// Only, if not nil, replaces the configured hooks.
+	Only []Hook
+}
+
+// Dir is the folder that the agent starts in.
+func (h *Host) Dir() string { return filepath.Join(h.Site.Project, string(h.Options.Cwd)) }
+
+// Env is the environment that the agent starts with.
+func (h *Host) Env() proc.Env { return h.Site.Env.WithAll(h.Options.Env) }
+
+// Raise adds an event to an outcome, with a run for each of its hooks. None has fired yet.
+func (h *Host) Raise(out *Outcome, configured []Hook, name, subject, stdin string) *Event {
+	if h.Only != nil {
+		configured = h.Only
+	}
+	event := &Event{Name: name, Subject: subject, Stdin: stdin, Runs: []*Run{}}
+	for _, hook := range configured {
+		if hook.Event == name {
+			event.Runs = append(event.Runs, &Run{Hook: hook, Effect: Skipped, Heard: Nobody})
+		}
+	}
+	out.Events = append(out.Events, event)
+	return event
+}
+
+// Plan is an agent's decision on one hook: the process to start, or why it does not fire.
+type Plan func(run *Run) (spec proc.Spec, skip string)
+
+// Fire starts all of an event's hooks that the plan admits, and waits for them. It
+// returns those with an answer to read, in configuration order, and those left running.
+func (h *Host) Fire(ctx context.Context, event *Event, basis Basis, plan Plan) (answered []*Run, background []*Pending) {
+	var running sync.WaitGroup
+	for _, run := range event.Runs {
+		spec, skip := plan(run)
+		spec.Stdin = event.Stdin
+		h.findScript(run, spec)
+		switch {
+		case skip != "":
+			run.Explain(Skipped, basis, skip)
+		case run.Type != CommandType:
+			if h.supply(run) {
+				answered = append(answered, run)
+			}
+		case run.Async:
+			run.Fired = true
+			pending := &Pending{Run: run, done: make(chan proc.Result, 1)}
+			go func() { pending.done <- h.Run(ctx, spec) }()
+			background = append(background, pending)
+		default:
+			running.Go(func() { run.Record(h.Run(ctx, spec)) })
+			answered = append(answered, run)
+		}
+	}
+	running.Wait()
+	return answered, background
+}
+
+// Run runs a hook or a tool's command, within the cap.
+func (h *Host) Run(ctx context.Context, spec proc.Spec) proc.Result {
+	if h.Cap > 0 && (spec.Timeout == 0 || spec.Timeout > h.Cap) {
+		spec.Timeout = h.Cap
+	}
+	return h.Group.Run(ctx, spec)
+}
+
+// Record notes how the hook's process ended.
+func (r *Run) Record(p proc.Result) {
+	r.Fired, r.Process = true, p
+	r.Stdout, r.Stderr, r.Exit, r.TimedOut = p.Stdout, p.Stderr, p.Exit, p.TimedOut
+	r.Millis = float64(p.Duration.Microseconds()) / 1000
+	if p.Err != nil {
+		r.Stderr = p.Err.Error()
+	}
+}
+
+// supply gives a hook that needs a model or a network the script's answer, if there is one.
+func (h *Host) supply(run *Run) bool {
+	answer, ok := find(h.Options.Answers, func(a Answer) bool {
+		return (a.Event == "" || a.Event == run.Event) && strings.Contains(run.Command, a.Match)
+	})
+	if !ok {
+		run.Explain(NotRun, Assumed, fmt.Sprintf(
+			"It would fire, but a hook of type %s cannot be run offline. The script can supply its answer, under answers.", run.Type))
+		return false
+	}
+	stdout := answer.Output.JSON()
+	if answer.Output.Is(doc.String) {
+		stdout = answer.Output.Text
+	}
+	run.Record(proc.Result{Stdout: stdout, Finished: time.Now()})
+	return true
+}
+
+// Pending is a hook that runs in the background.
+type Pending struct {
+	Run  *Run
+	done chan proc.Result
+}
+
+// Finished records the hook's result if it has one within the wait. Once it has said yes, do not ask again.
+func (p *Pending) Finished(wait time.Duration) bool {
+	if len(p.done) == 0 && wait == 0 {
+		return false
+	}
+	var expired <-chan time.Time
+	if len(p.done) == 0 {
+		expired = time.After(wait)
+	}
+	select {
+	case result := <-p.done:
+		p.Run.Record(result)
+		return true
+	case <-expired:
+		return false
+	}
+}

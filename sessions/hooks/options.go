@@ -1,0 +1,67 @@
+package hooks
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"hooklab/sessions/doc"
+)
+
+// Options are a script's settings for the agent. Each agent reads those it has.
+type Options struct {
+	AllowedTools []string          `doc:"allowed_tools"` // nil means the agent's usual ones
+	Model        string            `doc:"model"`
+	Env          map[string]string `doc:"env"`
+	Autonomy     Autonomy          `doc:"autonomy"`
+	Approve      bool              `doc:"approve"` // the user says yes when asked
+	Cwd          Folder            `doc:"cwd"`
+	Mode         Mode              `doc:"mode"`
+	Answers      []Answer          `doc:"answers"`
+}
+
+// Answer stands in for a hook that cannot be run offline.
+type Answer struct {
+	Event  string    `doc:"event"`
+	Match  string    `doc:"match"` // part of the hook's prompt or URL
+	Output *doc.Node `doc:"output"`
+}
+
+// Mode is how the agent was started.
+type Mode string
+
+// The modes. The default is Headless.
+const (
+	Headless    Mode = "headless"
+	OneShot     Mode = "one-shot"
+	Interactive Mode = "interactive"
+)
+
+// Validate implements doc.Validator.
+func (m *Mode) Validate() error {
+	return OneOf("mode", string(*m), string(Headless), string(OneShot), string(Interactive))
+}
+
+// Autonomy is how much an agent may do without asking.
+type Autonomy string
+
+// Validate implements doc.Validator.
+func (a *Autonomy) Validate() error {
+	return OneOf("autonomy", string(*a), "off", "low", "medium", "high")
+}
+
+// Folder is a folder in the project.
+type Folder string
+
+// Validate implements doc.Validator.
+func (f *Folder) Validate() error {
+	return need(*f == "" || filepath.IsLocal(string(*f)), "the folder should be a relative path inside the project")
+}
+
+// OneOf is an error unless value is among the known ones.
+func OneOf(what, value string, known ...string) error {
+	if slices.Contains(known, value) {
+		return nil
+	}
+	return fmt.Errorf("there is no %s %q: %s", what, value, doc.Suggest(value, known))
+}

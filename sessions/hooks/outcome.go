@@ -1,0 +1,163 @@
+package hooks
+
+import (
+	"iter"
+	"strings"
+
+	"hooklab/sessions/proc"
+)
+
+// Outcome is what came of one step.
+type Outcome struct {
+	Denied      bool `json:"denied"`
+	IsError     bool `json:"is_error"`
+	StopBlocked bool `json:"stop_blocked"`
+	Asked       bool `json:"asked"`   // the user was asked, or would have been
+	Aborted     bool `json:"aborted"` // a hook cut the turn short
+
+	Told    string   `json:"told"`    // the tool's result, or a Stop hook's message
+	Context []string `json:"context"` // other hook text that the model got
+	Notices []string `json:"notices"` // text for the user alone
+	// Feedback is the hooks' own words among Told and Context, without the agent's framing.
+	Feedback []string `json:"feedback"`
+	// Note explains what the hooks do not: a permission rule, a tool that is not modelled.
+	Note string `json:"note,omitempty"`
+	// Ran is the call as it ran, after any rewriting; nil if it did not.
+	Ran *Call `json:"ran,omitempty"`
+
+	Events []*Event `json:"events"`
+	// Ended is set when a hook ends the run.
+	Ended Ending `json:"ended,omitempty"`
+	// Endless says that the agent would obey a Stop hook for ever.
+	Endless bool `json:"-"`
+}
+
+// Ending is how a run ended.
+type Ending string
+
+// The endings.
+const (
+	Completed      Ending = "completed"
+	PromptRejected Ending = "prompt_rejected"
+	HookStopped    Ending = "hook_stopped"
+	StopPrevented  Ending = "stop_hook_prevented"
+	TurnLimit      Ending = "turn_limit"
+)
+
+// Event is one event and what each hook configured for it did.
+type Event struct {
+	Name    string `json:"event"`
+	Subject string `json:"subject,omitempty"` // what matchers were tested against
+	Stdin   string `json:"stdin"`
+	Runs    []*Run `json:"hooks"`
+	// PluginHooks are what the event maps to, in an agent that has plugins.
+	PluginHooks []string `json:"plugin_hooks,omitempty"`
+}
+
+// Effect is what the agent made of a hook.
+type Effect string
+
+// The effects.
+const (
+	Skipped  Effect = "skipped" // it did not fire
+	NotRun   Effect = "not-run" // it would fire, but cannot be run offline
+	Passed   Effect = "passed"  // it had no objection
+	Blocked  Effect = "blocked"
+	Allowed  Effect = "allowed"
+	Asked    Effect = "asked"
+	Rewrote  Effect = "rewrote"
+	Informed Effect = "informed"
+	Halted   Effect = "halted"
+	Failed   Effect = "failed"  // it broke, and the work went on
+	Ignored  Effect = "ignored" // it answered, to no effect
+)
+
+// Audience is who heard a hook's message.
+type Audience string
+
+// The audiences.
+const (
+	Nobody Audience = "nobody"
+	Model  Audience = "model"
+	User   Audience = "user"
+)
+
+// Run is one hook at one event.
+type Run struct {
+	Hook
+	Fired    bool    `json:"fired"`
+	Stdout   string  `json:"stdout"`
+	Stderr   string  `json:"stderr"`
+	Exit     int     `json:"exit"`
+	TimedOut bool    `json:"timed_out,omitempty"`
+	Millis   float64 `json:"duration_ms"`
+
+	Effect  Effect   `json:"effect"`
+	Why     string   `json:"why"`
+	Basis   Basis    `json:"basis"`
+	Heard   Audience `json:"heard"`
+	Message string   `json:"message,omitempty"`
+	State   string   `json:"state,omitempty"` // as the agent's own log would put it
+
+	Script     string      `json:"script,omitempty"` // the file that the command runs
+	ScriptText string      `json:"-"`
+	Process    proc.Result `json:"-"`
+}
+
+// Explain records what the agent made of the run.
+func (r *Run) Explain(effect Effect, basis Basis, why string) {
+	r.Effect, r.Basis, r.Why = effect, basis, why
+}
+
+// Hear records that a hook's words reached the model. The caller frames them in Told or Context.
+func (o *Outcome) Hear(r *Run, words string) {
+	if words = strings.TrimSpace(words); words != "" {
+		r.Heard, r.Message = Model, strings.TrimSpace(r.Message+"\n"+words)
+		o.Feedback = append(o.Feedback, words)
+	}
+}
+
+// Notify shows a hook's words, in the agent's framing, to the user alone.
+func (o *Outcome) Notify(r *Run, words, framed string) {
+	if words = strings.TrimSpace(words); words != "" && r.Heard != Model {
+		r.Heard, r.Message = User, words
+	}
+	if framed != "" {
+		o.Notices = append(o.Notices, framed)
+	}
+}
+
+// Refuse records that a call was refused, and what the model reads in place of its result.
+func (o *Outcome) Refuse(told string) { o.Denied, o.IsError, o.Told = true, true, told }
+
+// Heard is everything that reached the model.
+func (o *Outcome) Heard() string {
+	return strings.TrimSpace(strings.Join(append([]string{o.Told}, o.Context...), "\n"))
+}
+
+// Runs yields every hook of every event.
+func (o *Outcome) Runs() iter.Seq2[*Event, *Run] {
+	return func(yield func(*Event, *Run) bool) {
+		for _, event := range o.Events {
+			for _, run := range event.Runs {
+				if !yield(event, run) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Join adds a later outcome of the same step.
+func (o *Outcome) Join(later Outcome) {
+	o.Context = append(o.Context, later.Context...)
+	o.Notices = append(o.Notices, later.Notices...)
+	o.Feedback = append(o.Feedback, later.Feedback...)
+	o.Events = append(o.Events, later.Events...)
+	o.Denied, o.StopBlocked = o.Denied || later.Denied, o.StopBlocked || later.StopBlocked
+	o.Told = strings.TrimSpace(o.Told + "\n" + later.Told)
+	o.Note = strings.TrimSpace(o.Note + " " + later.Note)
+	if later.Ended != "" {
+		o.Ended = later.Ended
+	}
+}

@@ -1,0 +1,161 @@
+package hooks
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"hooklab/sessions/doc"
+)
+
+// Basis says how a rule is known.
+type Basis string
+
+// The bases, firmest first.
+const (
+	Observed   Basis = "observed"
+	Documented Basis = "documented"
+	Assumed    Basis = "assumed"
+)
+
+// Moment is the place of an event in a session, in no agent's own words.
+type Moment string
+
+// The moments that every agent has. Any other event is an Aside.
+const (
+	AtStart    Moment = "start"
+	AtPrompt   Moment = "prompt"
+	BeforeTool Moment = "before"
+	AfterTool  Moment = "after"
+	AtStop     Moment = "stop"
+	AtEnd      Moment = "end"
+	Aside      Moment = "aside"
+)
+
+// ToolKind is what a tool does, in no agent's own words.
+type ToolKind string
+
+// The kinds of tool.
+const (
+	ShellTool ToolKind = "shell"
+	ReadTool  ToolKind = "read"
+	WriteTool ToolKind = "write"
+	EditTool  ToolKind = "edit"
+	PatchTool ToolKind = "patch"
+	OtherTool ToolKind = "other"
+)
+
+// Profile is the plain facts about an agent.
+type Profile struct {
+	ID, Name   string
+	Version    string // what the rules were checked against
+	Basis      Basis
+	Folder     string   // its folder in a project
+	Markers    []string // files that show a project uses it
+	ProjectVar string   // the variable that holds the project's path
+	MCPFormat  string   // a tool's name, from its server's and its own
+	LineEnd    string   // what follows the JSON on stdin
+	Events     []EventSpec
+	Tools      []Tool
+}
+
+// EventSpec describes one event.
+type EventSpec struct {
+	Name    string
+	Moment  Moment
+	Subject string // the payload key that a matcher is tested against; "" if it is ignored
+	Blocks  bool   // exit 2 stops what was about to happen
+}
+
+// OnTool reports whether the event is about one tool call.
+func (e EventSpec) OnTool() bool { return e.Moment == BeforeTool || e.Moment == AfterTool }
+
+// Tool describes one tool, and the keys of its input that hold each part of an action.
+type Tool struct {
+	Name                             string
+	Kind                             ToolKind
+	Command, Path, Content, Old, New string
+	Required                         []string
+}
+
+// Title is the agent's name and version.
+func (p Profile) Title() string { return strings.TrimSpace(p.Name + " " + p.Version) }
+
+// Event finds an event by its exact name.
+func (p Profile) Event(name string) (EventSpec, bool) {
+	return find(p.Events, func(e EventSpec) bool { return e.Name == name })
+}
+
+// EventAt is the main event of a moment.
+func (p Profile) EventAt(moment Moment) EventSpec {
+	event, _ := find(p.Events, func(e EventSpec) bool { return e.Moment == moment })
+	return event
+}
+
+// EventNames lists the events.
+func (p Profile) EventNames() []string {
+	var names []string
+	for _, e := range p.Events {
+		names = append(names, e.Name)
+	}
+	return names
+}
+
+// Tool finds a tool by its exact name.
+func (p Profile) Tool(name string) (Tool, bool) {
+	return find(p.Tools, func(t Tool) bool { return t.Name == name })
+}
+
+// ToolNames lists the tools of some kinds, or all of them.
+func (p Profile) ToolNames(kinds ...ToolKind) []string {
+	var names []string
+	for _, t := range p.Tools {
+		if (len(kinds) == 0 || slices.Contains(kinds, t.Kind)) && !slices.Contains(names, t.Name) {
+			names = append(names, t.Name)
+		}
+	}
+	return names
+}
+
+// Call turns an action into a call of the first tool of its kind.
+func (p Profile) Call(a Action) Call {
+	tool, _ := find(p.Tools, func(t Tool) bool { return t.Kind == a.Kind() })
+	switch {
+	case a.Shell != "":
+		return Call{tool.Name, doc.Object(tool.Command, a.Shell)}
+	case a.Read != "":
+		return Call{tool.Name, doc.Object(tool.Path, a.Read)}
+	case a.Write != nil:
+		return Call{tool.Name, doc.Object(tool.Path, a.Write.Path, tool.Content, a.Write.Content)}
+	case a.Edit != nil:
+		return Call{tool.Name, doc.Object(tool.Path, a.Edit.Path, tool.Old, a.Edit.Old, tool.New, a.Edit.New)}
+	case a.MCP != nil:
+		return Call{fmt.Sprintf(p.MCPFormat, a.MCP.Server, a.MCP.Tool), doc.Object().Merge(a.MCP.Input)}
+	}
+	return Call{a.Tool, doc.Object().Merge(a.Input)}
+}
+
+// Action is the reverse of Call. A call with no neutral form stays raw.
+func (p Profile) Action(c Call) Action {
+	tool, _ := p.Tool(c.Tool)
+	text := func(key string) string { return c.Input.Get(key).Str() }
+	switch {
+	case tool.Kind == ShellTool && text(tool.Command) != "":
+		return Action{Shell: text(tool.Command)}
+	case text(tool.Path) == "":
+	case tool.Kind == ReadTool:
+		return Action{Read: text(tool.Path)}
+	case tool.Kind == WriteTool:
+		return Action{Write: &Write{text(tool.Path), text(tool.Content)}}
+	case tool.Kind == EditTool:
+		return Action{Edit: &Edit{text(tool.Path), text(tool.Old), text(tool.New)}}
+	}
+	return Action{Tool: c.Tool, Input: c.Input}
+}
+
+func find[T any](all []T, match func(T) bool) (found T, ok bool) {
+	if i := slices.IndexFunc(all, match); i >= 0 {
+		return all[i], true
+	}
+	return found, false
+}
