@@ -1,0 +1,52 @@
+// Package agents lists the agents that hooklab knows.
+package agents
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+
+	"hooklab/sessions/agents/claude"
+	"hooklab/sessions/agents/droid"
+	"hooklab/sessions/hooks"
+)
+
+// All has every agent. The first is the default.
+var All = []hooks.Agent{
+	claude.Agent{},
+	droid.Agent{},
+}
+
+// IDs are the names that --agent takes.
+func IDs() []string {
+	var ids []string
+	for _, agent := range All {
+		ids = append(ids, agent.Profile().ID)
+	}
+	return ids
+}
+
+// Find returns the agent with that id.
+func Find(id string) (hooks.Agent, error) {
+	if i := slices.Index(IDs(), id); i >= 0 {
+		return All[i], nil
+	}
+	return nil, hooks.OneOf("agent", id, IDs()...)
+}
+
+// Detect lists the agents that a project has files for, those with hook files first.
+func Detect(project string) []hooks.Agent {
+	exists := func(name string) bool {
+		_, err := os.Stat(filepath.Join(project, name))
+		return err == nil
+	}
+	var marked, housed []hooks.Agent
+	for _, agent := range All {
+		if p := agent.Profile(); slices.ContainsFunc(p.Markers, exists) {
+			marked = append(marked, agent)
+		} else if exists(p.Folder) {
+			housed = append(housed, agent)
+		}
+	}
+	return append(marked, housed...)
+}

@@ -1,0 +1,114 @@
+package claude
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"hooklab/sessions/doc"
+	"hooklab/sessions/hooks"
+	"hooklab/sessions/tools"
+
+	"github.com/google/uuid"
+)
+
+// maxStopBlocks is how many times in a row a Stop hook is obeyed.
+const maxStopBlocks = 8
+
+type conversation struct {
+	host     *hooks.Host
+	settings settings
+	servers  tools.Servers
+	notes    tools.Notes
+
+	sessionID, promptID string
+	cwd                 string
+	calls               int
+	read                map[string]bool // files whose content the model knows
+	stopActive          bool
+	stopBlocks          int
+	background          []*hooks.Pending
+}
+
+// Start implements hooks.Agent.
+func (Agent) Start(host *hooks.Host) hooks.Conversation {
+	return &conversation{
+		host: host, settings: load(host.Site, host.Dir()), servers: tools.Servers{Host: host},
+		sessionID: uuid.NewString(), promptID: uuid.NewString(), cwd: host.Dir(), read: map[string]bool{},
+	}
+}
+
+func (c *conversation) Open(ctx context.Context) (out hooks.Outcome) {
+	c.raise(ctx, &out, sessionStart, hooks.Call{}, "source", "startup")
+	return out
+}
+
+func (c *conversation) Prompt(ctx context.Context, text string) (out hooks.Outcome) {
+	c.promptID, c.stopActive, c.stopBlocks = uuid.NewString(), false, 0
+	c.raise(ctx, &out, userPromptSubmit, hooks.Call{}, "prompt", text)
+	c.collect(&out)
+	return out
+}
+
+func (c *conversation) Think(context.Context, string) hooks.Outcome { return hooks.Outcome{} }
+
+func (c *conversation) Stop(ctx context.Context, text string) (out hooks.Outcome) {
+	c.raise(ctx, &out, stop, hooks.Call{}, "last_assistant_message", text)
+	if !out.StopBlocked {
+		return out
+	}
+	c.stopActive = true
+	if c.stopBlocks++; c.stopBlocks > maxStopBlocks {
+		note := fmt.Sprintf("Claude Code obeys %d Stop blocks in a row and no more, so the run ends anyway.", maxStopBlocks)
+		return hooks.Outcome{Events: out.Events, Notices: out.Notices, Note: note}
+	}
+	c.collect(&out)
+	return out
+}
+
+func (c *conversation) Delegate(ctx context.Context, task hooks.Subagent) (out hooks.Outcome) {
+	kind := cmp.Or(task.Type, "general-purpose")
+	call := hooks.Call{Tool: "Agent", Input: doc.Object("description", task.Task, "prompt", task.Task, "subagent_type", kind)}
+	c.attempt(ctx, &out, call, func(hooks.Call) result {
+		// What these two hooks say is for the subagent, not for the model that called it.
+		var inner hooks.Outcome
+		c.raise(ctx, &inner, subagentStart, hooks.Call{}, "agent_type", kind)
+		c.raise(ctx, &inner, subagentStop, hooks.Call{}, "agent_type", kind, "last_assistant_message", task.Result)
+		out.Events = append(out.Events, inner.Events...)
+		return result{told: task.Result, response: textBlocks(task.Result)}
+	})
+	return out
+}
+
+func (c *conversation) Compact(ctx context.Context, trigger string) (out hooks.Outcome) {
+	if c.raise(ctx, &out, preCompact, hooks.Call{}, "trigger", trigger); !out.Denied {
+		c.raise(ctx, &out, sessionStart, hooks.Call{}, "source", "compact")
+		c.raise(ctx, &out, postCompact, hooks.Call{}, "trigger", trigger)
+	}
+	return out
+}
+
+func (c *conversation) Close(ctx context.Context) (out hooks.Outcome) {
+	if ctx.Err() == nil {
+		c.raise(ctx, &out, sessionEnd, hooks.Call{})
+	}
+	for _, pending := range c.background {
+		pending.Finished(0)
+		pending.Run.Explain(hooks.Ignored, hooks.Observed, "It is async, so nothing waited for it, and the run ended before its answer could be used.")
+	}
+	c.servers.Close()
+	c.notes.Remove()
+	return out
+}
+
+func (c *conversation) Send(ctx context.Context, event, stdin string, call hooks.Call) (out hooks.Outcome) {
+	defer c.notes.Remove()
+	payload, _ := doc.ParseJSON([]byte(stdin), doc.Lenient)
+	c.dispatch(ctx, &out, event, c.Sample(event, call).Merge(payload), stdin)
+	for _, pending := range c.background {
+		if pending.Finished(pending.Run.Limit(defaultTimeout)) {
+			c.deliver(&out, pending.Run)
+		}
+	}
+	return out
+}

@@ -1,0 +1,210 @@
+package claude
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"unicode/utf16"
+
+	"hooklab/sessions/doc"
+	"hooklab/sessions/hooks"
+	"hooklab/sessions/tools"
+)
+
+const (
+	maxContext = 10000 // characters; longer context is replaced by a file's path
+	maxRefusal = 52000
+)
+
+// verdict is what the hooks of one event decide beyond what they tell the model.
+type verdict struct {
+	allow         bool
+	ask           *answer
+	input, output *doc.Node
+}
+
+// judge applies one event's answers to an outcome.
+type judge struct {
+	*conversation
+	out   *hooks.Outcome
+	spec  hooks.EventSpec
+	label string
+
+	verdict
+	refusal *objection
+	rewrite *hooks.Run
+}
+
+// objection is a hook's refusal, by exit 2, by JSON or by failing with onFailure set.
+type objection struct {
+	run    *hooks.Run
+	how    string // to begin a sentence
+	words  string // the hook's own
+	reason string // as the model gets it
+	more   string // a further sentence of explanation
+}
+
+// weigh reads the answers in the order in which the hooks finished: of two alike, the last counts.
+func (j *judge) weigh(runs []*hooks.Run) verdict {
+	var answers []answer
+	for _, run := range runs {
+		a := readAnswer(run)
+		answers = append(answers, a)
+		j.passed(a)
+		j.inform(a)
+		if o := j.objection(a); o != nil {
+			j.object(o)
+		} else {
+			j.grant(a)
+		}
+	}
+	if o := j.refusal; o != nil {
+		j.out.Refuse(o.reason)
+		j.out.Hear(o.run, o.words)
+		j.overrule(answers)
+		j.verdict = verdict{}
+	}
+	for _, a := range answers {
+		j.halt(a)
+	}
+	if j.spec.Name == userPromptSubmit && j.out.Ended != "" {
+		j.out.Context, j.out.Feedback = nil, nil
+	}
+	return j.verdict
+}
+
+func (j *judge) explain(run *hooks.Run, effect hooks.Effect, why string) {
+	run.Explain(effect, basisOf(j.spec.Name), why)
+}
+
+func (j *judge) goesOn() string {
+	switch j.spec.Moment {
+	case hooks.BeforeTool:
+		return "the call goes on"
+	case hooks.AfterTool:
+		return "the result stands, and the model hears nothing"
+	case hooks.AtPrompt:
+		return "the prompt is sent"
+	case hooks.AtStop:
+		return "the agent stops"
+	default:
+		return "the session goes on"
+	}
+}
+
+// passed explains a run as if it changed nothing. A later finding replaces that.
+func (j *judge) passed(a answer) {
+	switch run := a.run; {
+	case a.rejected != "":
+		j.explain(run, hooks.Failed, fmt.Sprintf("Its JSON is rejected, so %s: %s.", j.goesOn(), a.rejected))
+	case a.failed():
+		j.explain(run, hooks.Failed, run.FailedOpen(j.goesOn(), j.spec.Blocks))
+	case a.useless != "":
+		j.explain(run, hooks.Ignored, fmt.Sprintf("No effect, and %s: %s.", j.goesOn(), a.useless))
+	case a.json:
+		j.explain(run, hooks.Passed, fmt.Sprintf("Its JSON raises no objection: %s.", j.goesOn()))
+	default:
+		j.explain(run, hooks.Passed, fmt.Sprintf("Exit %d, no objection: %s.%s", run.Exit, j.goesOn(), run.Unheard()))
+	}
+}
+
+func (j *judge) inform(a answer) {
+	run, event := a.run, j.spec.Name
+	if a.notice != "" {
+		j.out.Notify(run, a.notice, j.label+" says: "+a.notice)
+		j.explain(run, hooks.Informed, "Its systemMessage is shown to the user. The model does not see it.")
+	}
+	plain := strings.TrimSpace(run.Stdout)
+	switch {
+	case a.context != "" && j.spec.Moment == hooks.AtStop:
+		j.out.StopBlocked = true
+		j.out.Told = strings.TrimSpace(j.out.Told + "\n" + event + " hook additional context: " + a.context)
+		j.out.Hear(run, a.context)
+		j.explain(run, hooks.Blocked, "On "+event+", additionalContext alone gives the model another turn.")
+	case a.context != "" && event != sessionEnd && !j.suspect(a):
+		name := j.label
+		if !j.spec.OnTool() {
+			name = event
+		}
+		j.tell(run, name+" hook additional context: ", a.context)
+		j.explain(run, hooks.Informed, "Its additionalContext reaches the model.")
+	case plain != "" && !a.json && !a.failed() && run.Exit == 0 && (event == sessionStart || event == userPromptSubmit):
+		j.tell(run, j.label+" hook success: ", plain)
+		j.explain(run, hooks.Informed, "Exit 0: on "+event+", stdout becomes context for the model.")
+	}
+}
+
+func (j *judge) tell(run *hooks.Run, frame, words string) {
+	if len(utf16.Encode([]rune(words))) > maxContext {
+		path := j.notes.Path(fmt.Sprintf("hook-%d-%d.txt", j.calls, len(j.out.Context)))
+		_ = tools.Write(path, words) // the model is given the path either way
+		words = fmt.Sprintf("<persisted-output>\nOutput too large (%.1fKB). Full output saved to: %s\n\nPreview (first 2KB):\n%s\n...\n</persisted-output>",
+			float64(len(words))/1024, path, cut(words, 2000))
+	}
+	j.out.Context = append(j.out.Context, frame+words)
+	j.out.Hear(run, words)
+}
+
+func cut(text string, size int) string {
+	return strings.ToValidUTF8(text[:min(len(text), size)], "")
+}
+
+// suspect reports whether a child that held stdout open could have changed a granting answer.
+func (j *judge) suspect(a answer) bool {
+	return j.spec.Name == preToolUse && a.run.Process.HeldOpen && a.grants()
+}
+
+func (j *judge) grant(a answer) {
+	if a.output != nil {
+		j.output = a.output
+		j.explain(a.run, hooks.Rewrote, "Its updatedToolOutput replaces what the model reads.")
+	}
+	switch a.decision {
+	case "allow":
+		j.allow = true
+		j.explain(a.run, hooks.Allowed, "It allows the call, which skips the permission check. Only a deny rule or another hook can still refuse.")
+	case "ask":
+		j.ask = &a
+		j.explain(a.run, hooks.Asked, "It asks for the user's approval. In a headless run nobody can answer, so that is a refusal.")
+	}
+	if a.input == nil {
+		return
+	}
+	if j.rewrite != nil {
+		j.explain(j.rewrite, hooks.Ignored, "Another hook rewrote the input too, and finished later, so that one counts.")
+	}
+	j.input, j.rewrite = a.input, a.run
+	if a.decision != "ask" {
+		j.explain(a.run, hooks.Rewrote, "Its updatedInput replaces the whole input of the call.")
+	}
+}
+
+func (j *judge) overrule(answers []answer) {
+	for _, a := range answers {
+		if effect := a.run.Effect; effect == hooks.Allowed || effect == hooks.Asked || effect == hooks.Rewrote {
+			j.explain(a.run, hooks.Ignored, "Another hook refused the call, and a refusal beats every other answer.")
+		}
+	}
+}
+
+func (j *judge) halt(a answer) {
+	if !a.halt || j.spec.Name == sessionStart || j.spec.Name == sessionEnd {
+		return
+	}
+	why := "continue: false ends the run."
+	j.out.Ended = hooks.HookStopped
+	switch j.spec.Moment {
+	case hooks.BeforeTool:
+		why = "continue: false ends the run, but only after this call has run. It does not block the call."
+	case hooks.AtStop:
+		why = "continue: false ends the run, even if a hook asks for another turn."
+		j.out.Ended, j.out.StopBlocked, j.out.Told, j.out.Feedback = hooks.StopPrevented, false, "", nil
+	case hooks.AtPrompt:
+		j.out.Ended, j.out.Denied = hooks.PromptRejected, true
+	default:
+	}
+	j.out.Notify(a.run, a.haltWhy, "Operation stopped by hook: "+cmp.Or(a.haltWhy, "no reason given"))
+	if a.run.Effect != hooks.Blocked || j.spec.Moment == hooks.AtStop {
+		j.explain(a.run, hooks.Halted, why)
+	}
+}

@@ -1,0 +1,100 @@
+package claude
+
+import (
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"hooklab/sessions/hooks"
+	"hooklab/sessions/shell"
+	"hooklab/sessions/tools"
+	"hooklab/sessions/workspace"
+)
+
+var plainNames = regexp.MustCompile(`^[\w|, -]+$`)
+
+// Matches implements hooks.Agent. Plain names must be equal; anything else is a pattern.
+func (Agent) Matches(matcher, subject string) bool {
+	if matcher == "" || matcher == "*" {
+		return true
+	}
+	if plainNames.MatchString(matcher) {
+		names := strings.FieldsFunc(matcher, func(r rune) bool { return r == '|' || r == ',' })
+		return slices.ContainsFunc(names, func(name string) bool { return strings.TrimSpace(name) == subject })
+	}
+	matched, _ := hooks.Pattern(matcher, subject)
+	return matched
+}
+
+// rule is a permission rule such as Bash(git *), which is also the form of a handler's "if".
+type rule struct{ tool, content string }
+
+var ruleShape = regexp.MustCompile(`(?s)^([^()]+)\((.*)\)$`)
+
+func parseRule(text string) rule {
+	if parts := ruleShape.FindStringSubmatch(text); parts != nil {
+		return rule{parts[1], parts[2]}
+	}
+	return rule{tool: text}
+}
+
+func (r rule) whole() bool { return r.content == "" || r.content == "*" }
+
+func (r rule) names(tool string) bool {
+	server := strings.TrimSuffix(r.tool, "__*")
+	return r.tool == tool || strings.HasPrefix(tool, "mcp__") && strings.HasPrefix(tool, server+"__") && server != "mcp"
+}
+
+// fits tests the rule's wildcards against one simple command.
+func (r rule) fits(words []string) bool {
+	pattern := r.content
+	if prefix, old := strings.CutSuffix(pattern, ":*"); old {
+		pattern = prefix + " *"
+	}
+	expr := strings.ReplaceAll(regexp.QuoteMeta(pattern), `\*`, ".*")
+	if bare, ok := strings.CutSuffix(expr, " .*"); ok {
+		expr = bare + "( .*)?"
+	}
+	matched, _ := regexp.MatchString("(?s)^"+expr+"$", strings.Join(words, " "))
+	return matched
+}
+
+// covers reports whether the rule applies to a call, or to any part of a shell command.
+func (c *conversation) covers(r rule, call hooks.Call) bool {
+	switch action := profile.Action(call); {
+	case !r.names(call.Tool):
+		return false
+	case r.whole():
+		return true
+	case action.Shell != "":
+		return slices.ContainsFunc(shell.Read(action.Shell, nil).Commands, r.fits)
+	case action.Path() != "":
+		return c.coversPath(r.content, action.Path())
+	}
+	return false
+}
+
+func (c *conversation) coversPath(pattern, path string) bool {
+	base := c.host.Dir()
+	if rest, ok := strings.CutPrefix(pattern, "//"); ok {
+		base, pattern = "/", "/"+rest
+	} else if rest, ok := strings.CutPrefix(pattern, "~/"); ok {
+		base, pattern = c.host.Site.Home, "/"+rest
+	}
+	rel, inside := workspace.Within(base, filepath.Clean(path))
+	return inside && tools.MatchPath(pattern, rel)
+}
+
+// admits tests a handler's "if". Where a command's meaning is not plain from its text, the hook fires.
+func (c *conversation) admits(condition string, call hooks.Call) bool {
+	r := parseRule(condition)
+	if command := profile.Action(call).Shell; command != "" && r.names(call.Tool) {
+		line := shell.Read(command, nil)
+		unknown := slices.ContainsFunc(line.Variables, func(name string) bool { return name != "HOME" && !slices.Contains(line.Assigns, name) })
+		if line.Opaque || unknown {
+			return true
+		}
+	}
+	return c.covers(r, call)
+}

@@ -1,0 +1,110 @@
+package claude
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"hooklab/sessions/doc"
+	"hooklab/sessions/hooks"
+	"hooklab/sessions/proc"
+)
+
+const (
+	defaultTimeout    = 10 * time.Minute
+	sessionEndTimeout = 1500 * time.Millisecond
+)
+
+// raise sends an event's sample payload, with some keys and values written over it.
+func (c *conversation) raise(ctx context.Context, out *hooks.Outcome, event string, call hooks.Call, pairs ...any) verdict {
+	payload := c.Sample(event, call).With(pairs...)
+	return c.dispatch(ctx, out, event, payload, payload.JSON()+profile.LineEnd)
+}
+
+// dispatch runs an event's hooks and applies their answers to the outcome.
+func (c *conversation) dispatch(ctx context.Context, out *hooks.Outcome, name string, payload *doc.Node, stdin string) verdict {
+	c.settings = load(c.host.Site, c.host.Dir())
+	spec, _ := profile.Event(name)
+	event := c.host.Raise(out, c.settings.Hooks, name, payload.Get(spec.Subject).Str(), stdin)
+	call := hooks.Call{Tool: payload.Get("tool_name").Str(), Input: payload.Get("tool_input")}
+	started := map[string]*hooks.Run{}
+	answered, background := c.host.Fire(ctx, event, basisOf(name), func(run *hooks.Run) (proc.Spec, string) {
+		condition := run.Entry.Get("if").Str()
+		identity := strings.Join(slices.Concat([]string{run.Type, run.Command, condition}, run.Args), "\x00")
+		switch first := started[identity]; {
+		case spec.Subject != "" && !Agent{}.Matches(run.Matcher, event.Subject):
+			return c.process(run), hooks.Mismatch(Agent{}, run.Matcher, event.Subject)
+		case condition != "" && !spec.OnTool():
+			return c.process(run), fmt.Sprintf("It has an if, and on %s there is no tool call to test it against.", name)
+		case condition != "" && !c.admits(condition, call):
+			return c.process(run), fmt.Sprintf("Its if, %s, does not match this call.", condition)
+		case first != nil:
+			return c.process(run), fmt.Sprintf("The same command is at %s:%d, and runs only once.", first.File, first.Line)
+		}
+		started[identity] = run
+		return c.process(run), ""
+	})
+	c.background = append(c.background, background...)
+	slices.SortStableFunc(answered, func(a, b *hooks.Run) int { return a.Process.Finished.Compare(b.Process.Finished) })
+	j := judge{conversation: c, out: out, spec: spec, label: label(name, event.Subject)}
+	return j.weigh(answered)
+}
+
+// label is how Claude Code names an event in its messages.
+func label(event, subject string) string {
+	if subject == "" {
+		return event
+	}
+	return event + ":" + subject
+}
+
+func (c *conversation) process(run *hooks.Run) proc.Spec {
+	spec := proc.Spec{Path: "/bin/sh", Args: []string{"-c", run.Command}, Dir: c.cwd, Env: c.hookEnv(run.Event), Timeout: run.Limit(defaultTimeout)}
+	if run.Event == sessionEnd {
+		spec.Timeout = run.Limit(sessionEndTimeout)
+	}
+	if run.Args != nil {
+		fill := strings.NewReplacer("${"+profile.ProjectVar+"}", c.host.Dir()).Replace
+		spec.Path, spec.Args = fill(run.Command), nil
+		for _, arg := range run.Args {
+			spec.Args = append(spec.Args, fill(arg))
+		}
+	}
+	return spec
+}
+
+// collect adds to the model's next turn the answers of async hooks that have finished.
+func (c *conversation) collect(out *hooks.Outcome) {
+	c.background = slices.DeleteFunc(c.background, func(p *hooks.Pending) bool {
+		finished := p.Finished(0)
+		if finished {
+			c.deliver(out, p.Run)
+		}
+		return finished
+	})
+}
+
+func (c *conversation) deliver(out *hooks.Outcome, run *hooks.Run) {
+	const async = "It is async, so nothing waited for it and it cannot block."
+	a := readAnswer(run)
+	name := run.Event
+	for event, r := range out.Runs() {
+		if r == run {
+			name = label(event.Name, event.Subject)
+		}
+	}
+	text := a.context
+	if run.Exit == 2 {
+		text = fmt.Sprintf("%s hook ran in the background and exited with code 2, so it didn't block anything. Its stderr: %s", name, strings.TrimSpace(run.Stderr))
+		out.Hear(run, run.Stderr)
+	}
+	if text == "" {
+		run.Explain(hooks.Ignored, hooks.Observed, async)
+		return
+	}
+	out.Hear(run, a.context)
+	out.Context = append(out.Context, name+" hook additional context: "+text)
+	run.Explain(hooks.Informed, hooks.Observed, async+" Its message joined the model's next turn.")
+}

@@ -1,0 +1,146 @@
+package claude
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"hooklab/sessions/doc"
+	"hooklab/sessions/hooks"
+	"hooklab/sessions/shell"
+	"hooklab/sessions/tools"
+	"hooklab/sessions/workspace"
+)
+
+const (
+	bashTimeout = 2 * time.Minute
+	stateKnown  = " (file state is current in your context — no need to Read it back)"
+)
+
+// result is what a tool gives back.
+type result struct {
+	told           string
+	failed         bool
+	response       *doc.Node // for PostToolUse
+	wrote, content string
+}
+
+func failure(told string) result { return result{told: told, failed: true} }
+
+func (c *conversation) run(ctx context.Context, out *hooks.Outcome, call hooks.Call) result {
+	path := workspace.Abs(c.cwd, call.Input.Get("file_path").Str())
+	switch call.Tool {
+	case "Bash":
+		return c.bash(ctx, call.Input)
+	case "Read":
+		return c.readFile(path, call.Input)
+	case "Write":
+		return c.writeFile(path, call.Input.Get("content").Str())
+	case "Edit":
+		return c.editFile(path, call.Input)
+	case "Glob", "Grep":
+		return c.search(call)
+	}
+	if server, name, ok := c.serverOf(call.Tool); ok {
+		text, err := c.servers.Call(ctx, server, name, call.Input)
+		if err != nil {
+			return failure(err.Error())
+		}
+		return result{told: text, response: textBlocks(text)}
+	}
+	out.Note = "hooklab raises the hooks for " + call.Tool + " but does not carry out the tool."
+	return result{response: doc.Object()}
+}
+
+func (c *conversation) bash(ctx context.Context, input *doc.Node) result {
+	command := tools.Command{
+		Text: input.Get("command").Str(), Dir: c.cwd, DirFile: c.notes.Path("cwd"),
+		Env:     tools.Exports(ctx, c.host, c.notes.Path("env.sh"), c.env()),
+		Timeout: cmp.Or(time.Duration(input.Get("timeout").Float())*time.Millisecond, bashTimeout),
+	}
+	ran, dir := command.Run(ctx, c.host)
+	output := strings.TrimRight(strings.TrimLeft(ran.Stdout, "\n"), " \t\r\n")
+	if ran.TimedOut {
+		output = strings.TrimSpace("Command timed out\n" + output)
+	}
+	if ran.Exit != 0 && (ran.Exit != 1 || !answersByStatus(command.Text)) {
+		return failure(strings.TrimSpace(fmt.Sprintf("Exit code %d\n%s", ran.Exit, output)))
+	}
+	r := result{told: cmp.Or(output, "(Bash completed with no output)"), response: bashResponse(output)}
+	if _, inside := workspace.Within(c.host.Dir(), dir); inside {
+		c.cwd = dir
+	} else {
+		c.cwd = c.host.Dir()
+		r.told = strings.TrimSpace(output + "\nShell cwd was reset to " + c.cwd)
+	}
+	return r
+}
+
+// answersByStatus reports whether a command ends in a program whose exit 1 is an answer and no error.
+func answersByStatus(command string) bool {
+	commands := shell.Read(command, nil).Commands
+	return len(commands) > 0 && slices.Contains([]string{"grep", "rg", "diff", "find", "test", "["}, commands[len(commands)-1][0])
+}
+
+func (c *conversation) readFile(path string, input *doc.Node) result {
+	text, err := tools.Read(path)
+	if err != nil {
+		return failure(c.unreadable(err))
+	}
+	c.read[path] = true
+	first := max(int(input.Get("offset").Float()), 1)
+	lines := tools.Window(text, first-1, int(input.Get("limit").Float()))
+	var numbered strings.Builder
+	for i, line := range lines {
+		fmt.Fprintf(&numbered, "%d\t%s\n", first+i, line)
+	}
+	return result{told: strings.TrimSpace(numbered.String()), response: readResponse(path, lines, first, strings.Count(text, "\n")+1)}
+}
+
+func (c *conversation) writeFile(path, content string) result {
+	var before *string
+	told := "File created successfully at: " + path
+	if text, err := tools.Read(path); err == nil {
+		before, told = &text, "The file "+path+" has been updated successfully."
+	}
+	if err := tools.Write(path, content); err != nil {
+		return failure(err.Error())
+	}
+	c.read[path] = true
+	return result{told: told + stateKnown, response: writeResponse(path, before, content), wrote: path, content: content}
+}
+
+func (c *conversation) editFile(path string, input *doc.Node) result {
+	before, err := tools.Read(path)
+	after, invalid := c.edited(input, before, err)
+	if invalid != "" {
+		return failure(invalid)
+	}
+	if err := tools.Write(path, after); err != nil {
+		return failure(err.Error())
+	}
+	told := "The file " + path + " has been updated successfully."
+	if c.read[path] {
+		told += stateKnown
+	}
+	c.read[path] = true
+	return result{told: told, response: editResponse(input, before, after), wrote: path, content: after}
+}
+
+func (c *conversation) search(call hooks.Call) result {
+	dir, pattern := workspace.Abs(c.cwd, call.Input.Get("path").Str()), call.Input.Get("pattern").Str()
+	found := tools.Glob(dir, pattern)
+	if call.Tool == "Grep" {
+		var err error
+		if found, err = tools.Grep(dir, pattern); err != nil {
+			return failure(err.Error())
+		}
+	}
+	return result{
+		told:     cmp.Or(strings.Join(found, "\n"), "No files found"),
+		response: doc.Object("filenames", doc.Array(found...), "numFiles", len(found)),
+	}
+}

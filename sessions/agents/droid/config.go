@@ -1,0 +1,141 @@
+package droid
+
+import (
+	"fmt"
+	"path/filepath"
+	"runtime"
+	"slices"
+
+	"hooklab/sessions/doc"
+	"hooklab/sessions/hooks"
+	"hooklab/sessions/workspace"
+)
+
+var dialect = doc.Dialect{Comments: true, BOM: true}
+
+// switches are the keys that may stand beside the event names.
+var switches = []string{"hooksDisabled", "showHookOutput"}
+
+type loader struct {
+	hooks.Config
+	site workspace.Site
+	// disabled is the hooksDisabled of the nearest scope that has one.
+	disabled   *doc.Node
+	disabledAt hooks.Place
+}
+
+// table is the hooks of one file, by event.
+type table struct {
+	hooks.Place
+	events *doc.Node
+	loaded []hooks.Hook
+}
+
+// Load implements hooks.Agent.
+func (Agent) Load(site workspace.Site, dir string) hooks.Config {
+	l := loader{site: site}
+	managed := "etc/factory"
+	if runtime.GOOS == "darwin" {
+		managed = "Library/Application Support/Factory"
+	}
+	org := l.Read(site, filepath.Join(site.System, managed, "settings.json"), "organisation", dialect, hooks.Documented)
+	l.Hooks = l.table(org.Place, org.Root.Get("hooks")).loaded
+	ordered := len(l.Hooks)
+
+	top := workspace.Top(dir)
+	if dir != top {
+		l.scope("folder", dir)
+	}
+	l.scope("project", top)
+	if site.Home != top {
+		l.scope("user", site.Home)
+	}
+	switch lower := len(l.Hooks) - ordered; {
+	case lower == 0:
+	case org.Root.Get("allowManagedHooksOnly").True() || org.Root.Get("hooks", "allowManagedHooksOnly").True():
+		l.Hooks = l.Hooks[:ordered]
+		l.Drop(org.Place, hooks.Disabled, hooks.Documented,
+			fmt.Sprintf("allowManagedHooksOnly turns off the project's and user's hooks (%d).", lower), "Ask whoever manages this machine.")
+	case l.disabled.True():
+		l.Hooks = l.Hooks[:ordered]
+		l.Drop(l.disabledAt, hooks.Disabled, hooks.Observed,
+			fmt.Sprintf("hooksDisabled is true here, which turns off the hooks of every scope (%d).", lower), "Remove hooksDisabled if they should run.")
+	}
+	return l.Config
+}
+
+// scope loads one .factory folder. An event in hooks.json replaces that event in settings.json.
+func (l *loader) scope(scope, dir string) {
+	path := func(name string) string { return filepath.Join(dir, ".factory", name) }
+	file := l.Read(l.site, path("hooks.json"), scope, dialect, hooks.Observed)
+	if !file.Exists {
+		file = l.Read(l.site, path("hooks/hooks.json"), scope, dialect, hooks.Observed)
+	} else if legacy := hooks.Peek(l.site, path("hooks/hooks.json"), scope); len(legacy.Root.Fields()) > 0 {
+		l.Drop(legacy.Place, hooks.Shadowed, hooks.Observed, "This older file is read only when .factory/hooks.json does not exist.", "Move its events into .factory/hooks.json.")
+	}
+	settings := l.Read(l.site, path("settings.json"), scope, dialect, hooks.Observed)
+	main, extra := l.table(file.Place, file.Root), l.table(settings.Place, settings.Root.Get("hooks"))
+	l.Hooks = append(l.Hooks, main.loaded...)
+	for _, hook := range extra.loaded {
+		if main.events.Get(hook.Event) == nil {
+			l.Hooks = append(l.Hooks, hook)
+			continue
+		}
+		l.Drop(hook.Place, hooks.Shadowed, hooks.Observed,
+			fmt.Sprintf("%s names %s too, and replaces this file's list for it.", main.File, hook.Event), "Keep each event in one file.")
+	}
+	for _, t := range []table{main, extra} {
+		if value := t.events.Get("hooksDisabled"); value.Is(doc.Bool) && l.disabled == nil {
+			l.disabled, l.disabledAt = value, t.At(value.Line)
+		}
+	}
+	l.noteMisplaced(settings, hooks.Peek(l.site, path("settings.local.json"), scope))
+	servers := l.Read(l.site, path("mcp.json"), scope, dialect, hooks.Observed)
+	l.AddServers(servers.Place, servers.Root.Get("mcpServers"))
+}
+
+// table reads an object keyed by event. One bad entry costs all of it.
+func (l *loader) table(at hooks.Place, events *doc.Node) table {
+	t := table{Place: at, events: events}
+	for _, event := range events.Fields() {
+		switch _, known := profile.Event(event.Key); {
+		case event.Key == "hooks" && event.Value.Is(doc.Map):
+			l.Drop(at.At(event.Line), hooks.BadShape, hooks.Observed,
+				`The events are wrapped in "hooks", and Droid looks for them one level up, so none loads.`, `Remove the "hooks" wrapper: the file is keyed by event.`)
+		case !known && event.Value.Is(doc.List) && !slices.Contains(switches, event.Key):
+			l.DropUnknown(at.At(event.Line), profile, event.Key)
+		case known:
+			loaded, mistakes := hooks.ReadGroups(at, event, checkHandler)
+			if mistakes != nil {
+				l.Drop(at.At(mistakes[0].Line), hooks.BadShape, hooks.Observed, "The whole file is skipped for one bad entry: "+mistakes[0].Reason+".",
+					`Write each group as {"matcher": "…", "hooks": [{"type": "command", "command": "…"}]}.`)
+				return table{Place: at}
+			}
+			t.loaded = append(t.loaded, loaded...)
+		}
+	}
+	return t
+}
+
+func checkHandler(handler *doc.Node) string {
+	switch timeout := handler.Get("timeout"); {
+	case handler.Get("type").Str() != hooks.CommandType:
+		return `a handler needs "type": "command", the only type there is`
+	case !handler.Get("command").Is(doc.String):
+		return `a handler needs "command" as text`
+	case timeout != nil && !timeout.Is(doc.Number):
+		return `"timeout" should be a number`
+	}
+	return ""
+}
+
+func (l *loader) noteMisplaced(settings, local hooks.File) {
+	for _, m := range settings.Root.Fields() {
+		if _, isEvent := profile.Event(m.Key); isEvent || m.Key == "hooksDisabled" && m.Value.True() {
+			l.Drop(settings.At(m.Line), hooks.BadShape, hooks.Observed, m.Key+" does nothing at the top level of settings.json.", `Put it inside "hooks": {…}.`)
+		}
+	}
+	if events := local.Root.Get("hooks"); len(events.Fields()) > 0 {
+		l.Drop(local.At(events.Line), hooks.WrongPlace, hooks.Observed, "Droid does not load hooks from settings.local.json.", "Move them to .factory/hooks.json.")
+	}
+}

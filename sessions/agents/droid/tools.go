@@ -1,0 +1,140 @@
+package droid
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+	"time"
+
+	"hooklab/sessions/doc"
+	"hooklab/sessions/hooks"
+	"hooklab/sessions/tools"
+	"hooklab/sessions/workspace"
+)
+
+const (
+	executeTimeout = 90 * time.Second
+	silentSuccess  = "Command completed successfully"
+)
+
+// result is what a tool gives back.
+type result struct {
+	told     string
+	response string // for PostToolUse
+	failed   bool
+}
+
+func success(text string) result { return result{told: text, response: text} }
+
+func failure(format string, args ...any) result {
+	return result{told: "Error: " + fmt.Sprintf(format, args...), failed: true}
+}
+
+func exited(output string, status int) string {
+	return fmt.Sprintf("%s\n\n[Process exited with code %d]", output, status)
+}
+
+func (c *conversation) run(ctx context.Context, out *hooks.Outcome, call hooks.Call) result {
+	tool, known := profile.Tool(call.Tool)
+	for _, key := range tool.Required {
+		if call.Input.Get(key) == nil {
+			return failure("%s needs the parameter %s", call.Tool, key)
+		}
+	}
+	path := workspace.Abs(c.host.Dir(), call.Input.Get("file_path").Str())
+	switch call.Tool {
+	case "Execute":
+		return c.execute(ctx, call.Input)
+	case "Read":
+		return read(path, call.Input)
+	case "Create":
+		return create(path, call.Input.Get("content").Str())
+	case "Edit":
+		return edit(path, call.Input)
+	case "ApplyPatch":
+		return applyPatch(c.host.Dir(), call.Input.Get("input").Str())
+	case "LS", "Glob", "Grep":
+		return c.search(ctx, call)
+	case "ToolSearch":
+		return c.toolSearch(ctx, call.Input.Get("query").Str())
+	}
+	if known {
+		out.Note = "hooklab raises the hooks for " + call.Tool + " but does not carry out the tool."
+		return success("")
+	}
+	return c.callServer(ctx, call)
+}
+
+func (c *conversation) execute(ctx context.Context, input *doc.Node) result {
+	ran, _ := tools.Command{
+		Text: input.Get("command").Str(), Dir: c.host.Dir(), Env: c.env,
+		Timeout: cmp.Or(time.Duration(input.Get("timeout").Float())*time.Second, executeTimeout),
+	}.Run(ctx, c.host)
+	if ran.Exit != 0 {
+		return failure("%s", exited(strings.TrimSuffix(fmt.Sprintf("Command failed (exit code: %d)\n%s", ran.Exit, ran.Stdout), "\n"), ran.Exit))
+	}
+	return success(exited(cmp.Or(ran.Stdout, silentSuccess), 0))
+}
+
+func read(path string, input *doc.Node) result {
+	text, err := tools.Read(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return failure("Error reading file: ENOENT: no such file or directory, access '%s'", path)
+	} else if err != nil {
+		return failure("Error reading file: %v", err)
+	}
+	return success(strings.Join(tools.Window(text, int(input.Get("offset").Float()), int(input.Get("limit").Float())), "\n"))
+}
+
+func (c *conversation) search(ctx context.Context, call hooks.Call) result {
+	in := call.Input
+	dir := workspace.Abs(c.host.Dir(), cmp.Or(in.Get("directory_path").Str(), in.Get("folder").Str(), in.Get("path").Str()))
+	var found []string
+	switch call.Tool {
+	case "LS":
+		listing, _ := tools.Command{Text: "ls -la", Dir: dir, Env: c.env}.Run(ctx, c.host)
+		return success(listing.Stdout)
+	case "Glob":
+		found = tools.Glob(dir, append(in.Get("patterns").Strings(), in.Get("patterns").Str())...)
+	default:
+		all, err := tools.Grep(dir, in.Get("pattern").Str())
+		if err != nil {
+			return failure("%v", err)
+		}
+		found = slices.DeleteFunc(all, func(rel string) bool { return !tools.MatchPath(cmp.Or(in.Get("glob_pattern").Str(), "*"), rel) })
+	}
+	if len(found) == 0 {
+		return success("No matching files found")
+	}
+	return success("./" + strings.Join(found, "\n./"))
+}
+
+func (c *conversation) toolSearch(ctx context.Context, query string) result {
+	var found []string
+	for _, server := range c.config.Servers {
+		offered, _ := c.servers.Tools(ctx, server)
+		for _, tool := range offered {
+			if name := fmt.Sprintf(profile.MCPFormat, server.Name, tool); strings.Contains(name, query) {
+				found = append(found, name)
+			}
+		}
+	}
+	return success(fmt.Sprintf("Loaded %d tool(s) matching %q: %s. These are in your tool list now; call them directly.", len(found), query, strings.Join(found, ", ")))
+}
+
+func (c *conversation) callServer(ctx context.Context, call hooks.Call) result {
+	name, tool, _ := strings.Cut(call.Tool, "___")
+	server, ok := c.config.Server(name)
+	if !ok {
+		return failure("Unknown tool: %s", call.Tool)
+	}
+	text, err := c.servers.Call(ctx, server, tool, call.Input)
+	if err != nil {
+		return failure("%v", err)
+	}
+	return success(text)
+}
