@@ -111,8 +111,11 @@ func Top(dir string) string {
 func Unfinished(workTree string) string {
 	own, _ := gitDirs(workTree)
 	for _, op := range [][2]string{
-		{"MERGE_HEAD", "merge"}, {"REVERT_HEAD", "revert"}, {"CHERRY_PICK_HEAD", "cherry-pick"},
-		{"rebase-merge", "rebase"}, {"rebase-apply", "rebase"},
+		{"MERGE_HEAD", "merge"},
+		{"REVERT_HEAD", "revert"},
+		{"CHERRY_PICK_HEAD", "cherry-pick"},
+		{"rebase-merge", "rebase"},
+		{"rebase-apply", "rebase"},
 	} {
 		if _, err := os.Stat(filepath.Join(own, op[0])); err == nil {
 			return op[1]

@@ -40,10 +40,17 @@ func initGitDir(dir string, bare bool, settings []setting) error {
 	escape := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`).Replace
 	previous := ""
 	for _, s := range append([]setting{
-		{"core.repositoryformatversion", "0"}, {"core.filemode", "true"}, {"core.autocrlf", "false"}, {"core.bare", strconv.FormatBool(bare)},
-		{"user.name", "Learner"}, {"user.email", "learner@example.invalid"},
-		{"commit.gpgsign", "false"}, {"tag.gpgsign", "false"}, {"push.gpgsign", "false"},
-		{"gc.auto", "0"}, {"maintenance.auto", "false"},
+		{"core.repositoryformatversion", "0"},
+		{"core.filemode", "true"},
+		{"core.autocrlf", "false"},
+		{"core.bare", strconv.FormatBool(bare)},
+		{"user.name", "Learner"},
+		{"user.email", "learner@example.invalid"},
+		{"commit.gpgsign", "false"},
+		{"tag.gpgsign", "false"},
+		{"push.gpgsign", "false"},
+		{"gc.auto", "0"},
+		{"maintenance.auto", "false"},
 	}, settings...) {
 		dot := strings.LastIndex(s.key, ".")
 		section := s.key[:dot]

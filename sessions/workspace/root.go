@@ -41,6 +41,21 @@ func Within(dir, path string) (string, bool) {
 	return rel, err == nil && filepath.IsLocal(rel)
 }
 
+// Contains reports whether path lies in dir once links are followed. It need not exist.
+func Contains(dir, path string) bool {
+	resolved := func(path string) string {
+		rest := ""
+		for ; path != filepath.Dir(path); path, rest = filepath.Dir(path), filepath.Join(filepath.Base(path), rest) {
+			if target, err := filepath.EvalSymlinks(path); err == nil {
+				return filepath.Join(target, rest)
+			}
+		}
+		return filepath.Join(path, rest)
+	}
+	_, inside := Within(resolved(dir), resolved(path))
+	return inside
+}
+
 // Root is a folder that holds a project and, beside it, its own origin, home and
 // system folders. A lab's workspace is one, and so is every scratch copy.
 type Root struct {

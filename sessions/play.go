@@ -1,0 +1,116 @@
+package sessions
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"hooklab/sessions/hooks"
+	"hooklab/sessions/proc"
+)
+
+// What the scripted model does where its script is silent.
+const (
+	DefaultPrompt = "Do the task."
+	DefaultSay    = "Done."
+	// MaxRepeats is how often it repeats its last words to a Stop hook that sends it back.
+	MaxRepeats = 30
+)
+
+// Play runs a script through hooklab's own engine. When it returns, every process it started has ended.
+func Play(ctx context.Context, request Request) (*Trace, error) {
+	r, err := Record(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	host := r.host()
+	defer host.Group.Close()
+	p := play{Recorder: r, agent: r.Agent.Start(host), walk: NewWalk(r.Script.Steps), lastSay: DefaultSay}
+	p.run(ctx)
+	return r.Finish(ctx)
+}
+
+func (r *Request) host() *hooks.Host {
+	return &hooks.Host{Site: r.Site, Options: r.Script.Options, Group: new(proc.Group), Cap: r.Cap, Only: r.Only}
+}
+
+type play struct {
+	*Recorder
+	agent   hooks.Conversation
+	walk    *Walk
+	lastSay string
+}
+
+func (p *play) run(ctx context.Context) {
+	t := p.Trace
+	t.Start = &Frame{Place: Place{ID: "start"}, Kind: StartFrame, Text: cmp.Or(p.Script.Prompt, DefaultPrompt)}
+	opening := p.agent.Open(ctx)
+	if opening.Ended == "" {
+		opening.Join(p.agent.Prompt(ctx, t.Start.Text))
+	}
+	p.Settle(ctx, t.Start, opening)
+
+	var closing hooks.Outcome
+	for working := opening.Ended == ""; ctx.Err() == nil; {
+		if working && p.walk.AtTurnEnd() {
+			closing.Join(p.runOut(ctx))
+			working = false
+		}
+		if !working {
+			for _, move := range p.walk.EndTurn() {
+				p.Add(move)
+			}
+		}
+		move, more := p.walk.Next()
+		if !more {
+			break
+		}
+		working = p.step(ctx, move)
+	}
+	closing.Join(p.agent.Close(ctx))
+	t.End = &Frame{Place: Place{ID: "end", Order: MaxSteps + 1}, Kind: EndFrame}
+	p.Settle(ctx, t.End, closing)
+}
+
+// step plays one move, and reports whether the turn goes on.
+func (p *play) step(ctx context.Context, move Move) bool {
+	f := p.Add(move)
+	var out hooks.Outcome
+	switch f.Kind {
+	case ThinkFrame:
+		out = p.agent.Think(ctx, f.Text)
+	case SayFrame:
+		p.lastSay = f.Text
+		out = p.agent.Stop(ctx, f.Text)
+	case PromptFrame:
+		p.Trace.Ended = hooks.Completed
+		out = p.agent.Prompt(ctx, f.Text)
+	case SubagentFrame:
+		out = p.agent.Delegate(ctx, *move.Subagent)
+	case CompactFrame:
+		out = p.agent.Compact(ctx, f.Text)
+	default:
+		out = p.agent.Use(ctx, f.Call())
+	}
+	p.Settle(ctx, f, out)
+	p.walk.React(move, out)
+	return out.Ended == "" && (f.Kind != SayFrame || out.StopBlocked)
+}
+
+// runOut ends a turn that the script has no more steps for: the model repeats its last words.
+func (p *play) runOut(ctx context.Context) (all hooks.Outcome) {
+	for turn := 1; ; turn++ {
+		out := p.agent.Stop(ctx, p.lastSay)
+		all.Join(out)
+		if !out.StopBlocked || ctx.Err() != nil {
+			return all
+		}
+		if turn == MaxRepeats {
+			all.Ended, all.Note = hooks.TurnLimit, fmt.Sprintf("hooklab ended the run after %d turns in which a Stop hook sent the model back.", MaxRepeats)
+			if out.Endless {
+				all.Note += " " + p.Agent.Profile().Name + " would go on for ever."
+			}
+			return all
+		}
+	}
+}

@@ -1,0 +1,114 @@
+package sessions
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"hooklab/sessions/hooks"
+	"hooklab/sessions/workspace"
+)
+
+// Request is a script, a project and an agent: all that a trace comes from.
+type Request struct {
+	Agent  hooks.Agent
+	Site   workspace.Site
+	Script Script
+	// Cap bounds each hook and command. Zero leaves that to the agent.
+	Cap time.Duration
+	// Only, if not nil, replaces the configured hooks.
+	Only []hooks.Hook
+}
+
+// Player plays a request. Play is one; the real Claude Code is another.
+type Player func(ctx context.Context, request Request) (*Trace, error)
+
+// Recorder builds a trace, noting what each frame changed.
+type Recorder struct {
+	Request
+	Trace   *Trace
+	tracker *workspace.Tracker
+}
+
+// Record starts a trace. The recorder's script has {{project}} and {{home}} filled in.
+func Record(ctx context.Context, request Request) (*Recorder, error) {
+	dir := filepath.Join(request.Site.Project, string(request.Script.Cwd))
+	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+		return nil, fmt.Errorf("the agent cannot start in %s: there is no such folder", request.Site.Show(dir))
+	}
+	r := &Recorder{Request: request, tracker: workspace.Track(ctx, request.Site)}
+	r.Script = r.Script.Rewrite(r.Fill)
+	r.Trace = &Trace{
+		Agent: r.Agent.Profile().ID, Title: r.Script.Title, Project: r.Site.Project, Ended: hooks.Completed,
+		Steps: []*Frame{}, Denials: []hooks.Call{}, Config: r.Agent.Load(r.Site, dir),
+	}
+	return r, nil
+}
+
+// Fill replaces {{project}} and {{home}}.
+func (r *Request) Fill(text string) string {
+	if !strings.Contains(text, "{{") {
+		return text
+	}
+	return strings.NewReplacer("{{project}}", r.Site.Project, "{{home}}", r.Site.Home).Replace(text)
+}
+
+// Add appends the frame for a move, not yet reached.
+func (r *Recorder) Add(move Move) *Frame {
+	f := &Frame{Place: move.Place}
+	switch {
+	case move.Think != nil:
+		f.Kind, f.Text = ThinkFrame, *move.Think
+	case move.Say != nil:
+		f.Kind, f.Text = SayFrame, *move.Say
+	case move.Prompt != nil:
+		f.Kind, f.Text = PromptFrame, *move.Prompt
+	case move.Subagent != nil:
+		f.Kind, f.Text = SubagentFrame, move.Subagent.Task
+	case move.Compact != "":
+		f.Kind, f.Text = CompactFrame, move.Compact
+	default:
+		call := r.Agent.Call(move.In(r.Site.Project))
+		f.Kind, f.Tool, f.Input, f.Text = ToolFrame, call.Tool, call.Input, describe(r.Agent.Profile(), r.Site, call)
+	}
+	r.Trace.Steps = append(r.Trace.Steps, f)
+	return f
+}
+
+// Settle gives a frame its outcome, and what has changed since the last one.
+func (r *Recorder) Settle(ctx context.Context, f *Frame, out hooks.Outcome) {
+	f.Reached, f.Outcome = true, out
+	if f.Kind == ToolFrame && out.Denied {
+		r.Trace.Denials = append(r.Trace.Denials, f.Call())
+	}
+	if out.Ended != "" {
+		r.Trace.Ended = out.Ended
+	}
+	if r.Trace.Live || out.Ran != nil || anyFired(out) {
+		f.Changes, f.Pushes = r.tracker.Changes(), r.tracker.Pushes(ctx)
+	}
+}
+
+func anyFired(out hooks.Outcome) bool {
+	for _, run := range out.Runs() {
+		if run.Fired {
+			return true
+		}
+	}
+	return false
+}
+
+// Finish completes the trace.
+func (r *Recorder) Finish(ctx context.Context) (*Trace, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	r.Trace.Changes, r.Trace.Files = r.tracker.Total()
+	if r.Trace.Start != nil {
+		r.Trace.StartContext = r.Trace.Start.Context
+	}
+	return r.Trace, nil
+}

@@ -1,0 +1,113 @@
+// Package sessions plays a script through an agent and yields a trace. Only the
+// model is scripted: hooks, commands, files, git and MCP servers are real.
+package sessions
+
+import (
+	"errors"
+	"fmt"
+
+	"hooklab/sessions/doc"
+	"hooklab/sessions/hooks"
+)
+
+// The limits of a script.
+const (
+	MaxSteps   = 10000
+	MaxNesting = 32
+)
+
+// Script is what the model does in one session.
+type Script struct {
+	Title  string `doc:"title"`
+	Prompt string `doc:"prompt"`
+	Steps  []Step `doc:"steps"`
+	hooks.Options
+}
+
+// Step is one move of the model's or the user's. One of its forms is set.
+type Step struct {
+	hooks.Action
+	Think    *string         `doc:"think"`
+	Say      *string         `doc:"say"`
+	Prompt   *string         `doc:"prompt"`
+	Subagent *hooks.Subagent `doc:"subagent"`
+	Compact  string          `doc:"compact"` // the trigger: auto or manual
+
+	IfBlocked []Step `doc:"if_blocked"`
+	IfTold    []Step `doc:"if_told"`
+}
+
+// Forms counts the forms that are set, which should be one.
+func (s Step) Forms() int {
+	return s.Action.Forms() + hooks.Count(s.Think != nil, s.Say != nil, s.Prompt != nil, s.Subagent != nil, s.Compact != "")
+}
+
+// Validate implements doc.Validator.
+func (s *Step) Validate() error {
+	const forms = "shell, read, write, edit, mcp, tool, think, say, prompt, subagent or compact"
+	switch {
+	case s.Forms() == 0:
+		return errors.New("this step does nothing; give it one of " + forms)
+	case s.Forms() > 1:
+		return errors.New("this step does several things; start each with its own dash")
+	case s.Input != nil && (s.Tool == "" || !s.Input.Is(doc.Map)):
+		return errors.New(`"input" should be an object, beside "tool"`)
+	case s.Compact != "":
+		return hooks.OneOf("trigger", s.Compact, "auto", "manual")
+	}
+	return nil
+}
+
+// Validate implements doc.Validator.
+func (s *Script) Validate() error {
+	switch count, depth := measure(s.Steps); {
+	case s.Steps == nil:
+		return errors.New(`a script needs a list of "steps"`)
+	case count > MaxSteps:
+		return fmt.Errorf("it has %d steps, and the limit is %d; split it", count, MaxSteps)
+	case depth > MaxNesting:
+		return fmt.Errorf("its branches nest %d levels deep, and the limit is %d; flatten them", depth, MaxNesting)
+	}
+	return nil
+}
+
+func measure(steps []Step) (count, depth int) {
+	for _, step := range steps {
+		blocked, blockedDepth := measure(step.IfBlocked)
+		told, toldDepth := measure(step.IfTold)
+		count, depth = count+1+blocked+told, max(depth, 1+blockedDepth, 1+toldDepth)
+	}
+	return count, depth
+}
+
+// ReadScript reads a script file, in YAML or JSON.
+func ReadScript(path string) (script Script, err error) {
+	err = doc.DecodeFile(path, &script)
+	return script, err
+}
+
+// Rewrite returns the script with all the text of its steps passed through change.
+func (s Script) Rewrite(change func(string) string) Script {
+	s.Prompt, s.Steps = change(s.Prompt), rewrite(s.Steps, change)
+	env := map[string]string{}
+	for name, value := range s.Env {
+		env[name] = change(value)
+	}
+	s.Env = env
+	return s
+}
+
+func rewrite(steps []Step, change func(string) string) []Step {
+	var changed []Step
+	for _, step := range steps {
+		step.Action = step.Rewrite(change)
+		for _, text := range []**string{&step.Think, &step.Say, &step.Prompt} {
+			if *text != nil {
+				*text = new(change(**text))
+			}
+		}
+		step.IfBlocked, step.IfTold = rewrite(step.IfBlocked, change), rewrite(step.IfTold, change)
+		changed = append(changed, step)
+	}
+	return changed
+}
