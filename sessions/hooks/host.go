@@ -22,6 +22,9 @@ type Host struct {
 	Cap time.Duration
 	// Only, if not nil, replaces the configured hooks.
 	Only []Hook
+	// StandIn, if not nil, answers in place of every process, so that nothing runs. It is
+	// asked for each of an event's hooks, whether or not that hook would fire.
+	StandIn func(proc.Spec) proc.Result
 }
 
 // Dir is the folder that the agent starts in.
@@ -57,7 +60,7 @@ func (h *Host) Fire(ctx context.Context, event *Event, basis Basis, plan Plan) (
 		spec.Stdin = event.Stdin
 		h.findScript(run, spec)
 		switch {
-		case skip != "":
+		case skip != "" && h.StandIn == nil:
 			run.Explain(Skipped, basis, skip)
 		case run.Type != CommandType:
 			if h.supply(run) {
@@ -79,6 +82,9 @@ func (h *Host) Fire(ctx context.Context, event *Event, basis Basis, plan Plan) (
 
 // Run runs a hook or a tool's command, within the cap.
 func (h *Host) Run(ctx context.Context, spec proc.Spec) proc.Result {
+	if h.StandIn != nil {
+		return h.StandIn(spec)
+	}
 	if h.Cap > 0 && (spec.Timeout == 0 || spec.Timeout > h.Cap) {
 		spec.Timeout = h.Cap
 	}
