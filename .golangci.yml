@@ -55,7 +55,7 @@ linters:
         linters: [forbidigo] # tests start the built binary, and kill it
 
 formatters:
-  enable: [gofumpt, goimports]
+  enable: [gofmt, goimports]
   settings:
     goimports:
       local-prefixes: [hooklab]
