@@ -50,13 +50,40 @@ func release(conversation hooks.Conversation) {
 	conversation.Close(over)
 }
 
+// call is the tool call that a shot is about: the one in its raw payload, if that names one.
 func (r *Request) call(spec hooks.EventSpec, shot Shot) hooks.Call {
-	if shot.Action.Forms() == 0 && !spec.OnTool() {
-		return hooks.Call{}
-	} else if shot.Action.Forms() == 0 {
-		shot.Action.Shell = "git status"
+	action := shot.Action
+	if shot.Stdin != nil {
+		sent, _ := doc.ParseJSON([]byte(r.Fill(*shot.Stdin)), doc.Lenient)
+		if tool := sent.Get("tool_name").Str(); tool != "" {
+			return hooks.Call{Tool: tool, Input: sent.Get("tool_input")}
+		}
+		if profile := r.Agent.Profile(); spec.Only != "" {
+			if named := profile.Action(hooks.Call{Tool: profile.ToolNames(spec.Only)[0], Input: sent}); named.Tool == "" {
+				action = named
+			}
+		}
 	}
-	return r.Agent.Call(shot.Action.Rewrite(r.Fill).In(r.Site.Project))
+	if action.Forms() == 0 && !spec.OnTool() {
+		return hooks.Call{}
+	}
+	return r.Agent.Call(fit(action, spec.Only).Rewrite(r.Fill).In(r.Site.Project))
+}
+
+// fit makes an action one that an event about one kind of tool could see, keeping its path.
+func fit(action hooks.Action, only hooks.ToolKind) hooks.Action {
+	path := cmp.Or(action.Path(), "notes.md")
+	switch {
+	case only == hooks.ReadTool:
+		return hooks.Action{Read: path}
+	case only == hooks.WriteTool && action.Write == nil && action.Edit == nil:
+		return hooks.Action{Write: &hooks.Write{Path: path, Content: "A sample.\n"}}
+	case only == hooks.OtherTool && action.MCP == nil && action.Tool == "":
+		return hooks.Action{MCP: &hooks.MCP{Server: "server", Tool: "tool"}}
+	case action.Forms() == 0, only == hooks.ShellTool && action.Shell == "" && action.Tool == "":
+		return hooks.Action{Shell: "git status"}
+	}
+	return action
 }
 
 // Fire sends one event through the same code as a session, and runs no tool.
@@ -68,13 +95,8 @@ func Fire(ctx context.Context, request Request, shot Shot) (*Trace, error) {
 		return nil, err
 	}
 	call := request.call(spec, shot)
-	if shot.Stdin != nil {
-		sent, _ := doc.ParseJSON([]byte(request.Fill(*shot.Stdin)), doc.Lenient)
-		if tool := sent.Get("tool_name").Str(); tool != "" {
-			call = hooks.Call{Tool: tool, Input: sent.Get("tool_input")}
-		}
-	}
-	if spec.Moment == hooks.AfterTool {
+	// A raw payload with no tool input names a file, but does not say what it should hold.
+	if spec.Moment == hooks.AfterTool && (shot.Stdin == nil || spec.Only == "") {
 		if err := stage(request.Site, profile.Action(call)); err != nil {
 			return nil, err
 		}
@@ -91,7 +113,7 @@ func Fire(ctx context.Context, request Request, shot Shot) (*Trace, error) {
 	if shot.Stdin != nil {
 		stdin = r.Fill(*shot.Stdin)
 	}
-	f := &Frame{Place: Place{ID: "1", Order: 1}, Kind: EventFrame, Tool: call.Tool, Input: call.Input}
+	f := &Frame{Place: Place{ID: "1", Order: 1}, Kind: EventFrame, Tool: call.Tool, Input: call.Input, Server: call.Server}
 	if call.Tool != "" {
 		f.Text = describe(profile, r.Site, call)
 	}

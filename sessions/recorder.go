@@ -73,6 +73,7 @@ func (r *Recorder) Add(move Move) *Frame {
 	default:
 		call := r.Agent.Call(move.In(r.Site.Project))
 		f.Kind, f.Tool, f.Input, f.Text = ToolFrame, call.Tool, call.Input, describe(r.Agent.Profile(), r.Site, call)
+		f.Server = call.Server
 	}
 	r.Trace.Steps = append(r.Trace.Steps, f)
 	return f

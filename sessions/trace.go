@@ -52,7 +52,8 @@ type Frame struct {
 	Kind    Kind      `json:"kind"`
 	Tool    string    `json:"tool,omitempty"`
 	Input   *doc.Node `json:"input,omitempty"`
-	Text    string    `json:"text"` // the command, path or words
+	Server  string    `json:"server,omitempty"` // see hooks.Call
+	Text    string    `json:"text"`             // the command, path or words
 	Reached bool      `json:"reached"`
 	hooks.Outcome
 	Changes []workspace.Change `json:"changes"` // in the work tree, by the tool or by hooks
@@ -65,7 +66,7 @@ func (t *Trace) Frames() []*Frame {
 }
 
 // Call is the frame's tool call, as the model made it.
-func (f *Frame) Call() hooks.Call { return hooks.Call{Tool: f.Tool, Input: f.Input} }
+func (f *Frame) Call() hooks.Call { return hooks.Call{Tool: f.Tool, Input: f.Input, Server: f.Server} }
 
 // Label is the tool's name, or a word for the kind of frame.
 func (f *Frame) Label() string {

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"hooklab/sessions/agents/claude"
+	"hooklab/sessions/agents/cursor"
 	"hooklab/sessions/agents/droid"
 	"hooklab/sessions/hooks"
 )
@@ -15,6 +16,8 @@ import (
 var All = []hooks.Agent{
 	claude.Agent{},
 	droid.Agent{},
+	cursor.Cursor,
+	cursor.CFactory,
 }
 
 // IDs are the names that --agent takes.

@@ -12,6 +12,8 @@ import (
 type Call struct {
 	Tool  string    `json:"tool_name"`
 	Input *doc.Node `json:"tool_input"`
+	// Server is an MCP call's server, in an agent whose tool names leave it out.
+	Server string `json:"-"`
 }
 
 // Action is a tool call in terms that play on every agent, or a raw one. One of its forms is set.

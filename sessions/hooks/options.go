@@ -17,6 +17,8 @@ type Options struct {
 	Approve      bool              `doc:"approve"` // the user says yes when asked
 	Cwd          Folder            `doc:"cwd"`
 	Mode         Mode              `doc:"mode"`
+	Enforce      bool              `doc:"enforce"`   // the organisation enforces its hooks
+	Untrusted    bool              `doc:"untrusted"` // the user has not trusted the workspace
 	Answers      []Answer          `doc:"answers"`
 }
 

@@ -65,6 +65,10 @@ type EventSpec struct {
 	Moment  Moment
 	Subject string // the payload key that a matcher is tested against; "" if it is ignored
 	Blocks  bool   // exit 2 stops what was about to happen
+	// Word, if set, is what a matcher is tested against, whatever the payload holds.
+	Word string
+	// Only is set for an event about one kind of tool, whose input is then at the top of the payload.
+	Only ToolKind
 }
 
 // OnTool reports whether the event is about one tool call.
@@ -122,24 +126,32 @@ func (p Profile) Call(a Action) Call {
 	tool, _ := find(p.Tools, func(t Tool) bool { return t.Kind == a.Kind() })
 	switch {
 	case a.Shell != "":
-		return Call{tool.Name, doc.Object(tool.Command, a.Shell)}
+		return Call{Tool: tool.Name, Input: doc.Object(tool.Command, a.Shell)}
 	case a.Read != "":
-		return Call{tool.Name, doc.Object(tool.Path, a.Read)}
+		return Call{Tool: tool.Name, Input: doc.Object(tool.Path, a.Read)}
 	case a.Write != nil:
-		return Call{tool.Name, doc.Object(tool.Path, a.Write.Path, tool.Content, a.Write.Content)}
+		return Call{Tool: tool.Name, Input: doc.Object(tool.Path, a.Write.Path, tool.Content, a.Write.Content)}
 	case a.Edit != nil:
-		return Call{tool.Name, doc.Object(tool.Path, a.Edit.Path, tool.Old, a.Edit.Old, tool.New, a.Edit.New)}
+		return Call{Tool: tool.Name, Input: doc.Object(tool.Path, a.Edit.Path, tool.Old, a.Edit.Old, tool.New, a.Edit.New)}
 	case a.MCP != nil:
-		return Call{fmt.Sprintf(p.MCPFormat, a.MCP.Server, a.MCP.Tool), doc.Object().Merge(a.MCP.Input)}
+		return Call{Tool: fmt.Sprintf(p.MCPFormat, a.MCP.Server, a.MCP.Tool), Input: doc.Object().Merge(a.MCP.Input)}
 	}
-	return Call{a.Tool, doc.Object().Merge(a.Input)}
+	return Call{Tool: a.Tool, Input: doc.Object().Merge(a.Input)}
 }
 
 // Action is the reverse of Call. A call with no neutral form stays raw.
 func (p Profile) Action(c Call) Action {
-	tool, _ := p.Tool(c.Tool)
+	// One name can stand for two kinds of tool, which their inputs tell apart.
+	tool, fits := find(p.Tools, func(t Tool) bool {
+		return t.Name == c.Tool && !slices.ContainsFunc(t.Required, func(key string) bool { return c.Input.Get(key) == nil })
+	})
+	if !fits {
+		tool, _ = p.Tool(c.Tool)
+	}
 	text := func(key string) string { return c.Input.Get(key).Str() }
 	switch {
+	case c.Server != "":
+		return Action{MCP: &MCP{c.Server, strings.TrimPrefix(c.Tool, fmt.Sprintf(p.MCPFormat, c.Server, "")), c.Input}}
 	case tool.Kind == ShellTool && text(tool.Command) != "":
 		return Action{Shell: text(tool.Command)}
 	case text(tool.Path) == "":

@@ -1,0 +1,81 @@
+// Package cursor holds the rules by which Cursor runs hooks, and CFactory, which
+// follows its format. Neither program could be run, so no rule here is observed.
+package cursor
+
+import (
+	"strings"
+
+	"hooklab/sessions/doc"
+	"hooklab/sessions/hooks"
+	"hooklab/sessions/shell"
+	"hooklab/sessions/workspace"
+)
+
+// Agent is one of the two programs. Its fields are the ways in which they differ.
+type Agent struct {
+	profile hooks.Profile
+	// borrowed is the basis of a rule that only Cursor's pages give.
+	borrowed            hooks.Basis
+	version, versionVar string
+
+	// sources lists the hook files, highest priority first.
+	sources func(site workspace.Site, root string) []source
+	// serverFiles lists the files of MCP servers.
+	serverFiles func(site workspace.Site, root string) []source
+
+	highestWins  bool // of rival answers; otherwise messages are joined and the last of anything else wins
+	strictOutput bool // output that is invalid blocks, and so does none under failClosed
+	readsClaude  bool // it loads Claude Code's hooks and understands their answers
+	readsFirst   bool // a write begins with preToolUse as Read
+	needsTrust   bool // project hooks run only in a trusted workspace
+	// plugins maps events to further plugin hooks. It is nil in a program with no plugins and no hooks.run log.
+	plugins map[string]string
+	// enforced reports whether the organisation enforces its hooks. It is nil where there is no such setting.
+	enforced func(host *hooks.Host) bool
+}
+
+// Profile implements hooks.Agent.
+func (a *Agent) Profile() hooks.Profile { return a.profile }
+
+// Matches implements hooks.Agent. A matcher is a pattern, searched for anywhere.
+func (*Agent) Matches(matcher, subject string) bool {
+	if matcher == "" || matcher == "*" {
+		return true
+	}
+	matched, _ := hooks.Pattern(matcher, subject)
+	return matched
+}
+
+// Call implements hooks.Agent.
+func (a *Agent) Call(action hooks.Action) hooks.Call {
+	call := a.profile.Call(action)
+	if action.MCP != nil {
+		call.Server = action.MCP.Server
+	}
+	if call.Tool == shellTool {
+		call.Input = call.Input.Merge(doc.Object("cwd", "", "timeout", shellTimeout.Milliseconds())).Merge(call.Input)
+	}
+	return call
+}
+
+// Wire implements hooks.Agent. A project's hooks run in its root, so a relative path will do.
+func (a *Agent) Wire(wirings []hooks.Wiring) (string, *doc.Node) {
+	events := doc.Object()
+	for _, w := range wirings {
+		command := w.Script
+		if !strings.Contains(command, "/") {
+			command = "./" + command
+		}
+		entry := doc.Object("command", shell.Quote(command))
+		if len(w.Tools) > 0 {
+			names := a.profile.ToolNames(w.Tools...)
+			if names == nil {
+				continue // it has no tool of these kinds
+			}
+			entry = entry.With("matcher", strings.Join(names, "|"))
+		}
+		name := a.profile.EventAt(w.Moment).Name
+		events = events.With(name, doc.Array(append(events.Get(name).Elements(), entry)...))
+	}
+	return a.profile.Folder + "/hooks.json", doc.Object("version", 1, "hooks", events)
+}

@@ -1,0 +1,86 @@
+package cursor
+
+import (
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"hooklab/sessions/doc"
+	"hooklab/sessions/hooks"
+	"hooklab/sessions/workspace"
+)
+
+const claudeUserScope = "claude-user"
+
+var (
+	claudeEvents = map[string]string{
+		"SessionStart": sessionStart, "UserPromptSubmit": beforePrompt, "PreToolUse": preToolUse, "PostToolUse": postToolUse,
+		"Stop": stop, "SubagentStop": subagentStop, "PreCompact": preCompact, "SessionEnd": sessionEnd,
+	}
+	claudeTools    = map[string]string{"Bash": shellTool, "Edit": writeTool}
+	claudeToolName = regexp.MustCompile(`\b(Bash|Edit)\b`)
+	claudeFields   = [][2]string{
+		{"permissionDecision", permission},
+		{"permissionDecisionReason", userMessage},
+		{"updatedInput", updatedInput},
+		{"additionalContext", addedContext},
+	}
+)
+
+// claudeSources run in the project's root, as they would in Claude Code. That is assumed.
+func claudeSources(site workspace.Site, root string) []source {
+	return []source{
+		{scope: "claude-local", path: filepath.Join(root, ".claude/settings.local.json"), dir: root},
+		{scope: "claude-project", path: filepath.Join(root, ".claude/settings.json"), dir: root},
+		{scope: claudeUserScope, path: filepath.Join(site.Home, ".claude/settings.json"), dir: root},
+	}
+}
+
+// imported reports whether a hook came from Claude Code's settings, the only files with groups.
+func imported(hook hooks.Hook) bool { return hook.Group != nil }
+
+// claudeFile loads Claude Code's settings under Cursor's names.
+func (l *loader) claudeFile(s source) {
+	file := l.Read(l.site, s.path, s.scope, dialect, hooks.Assumed)
+	for _, event := range file.Root.Get("hooks").Fields() {
+		name := claudeEvents[event.Key]
+		if name == "" {
+			l.Drop(file.At(event.Line), hooks.UnknownEvent, hooks.Documented,
+				"Cursor does not take "+event.Key+" hooks from Claude Code's settings.", "If Cursor has such an event, add the hook to .cursor/hooks.json.")
+			continue
+		}
+		loaded, mistakes := hooks.ReadGroups(file.Place, event, checkHandler)
+		for _, mistake := range mistakes {
+			l.Drop(file.At(mistake.Line), hooks.BadShape, hooks.Assumed, "This entry is skipped: "+mistake.Reason+".",
+				`Write each group as {"matcher": "…", "hooks": [{"type": "command", "command": "…"}]}.`)
+		}
+		for _, hook := range loaded {
+			if hook.Matcher == "Glob" {
+				l.Drop(hook.Place, hooks.BadShape, hooks.Documented, "Cursor has no Glob tool to match.", "Match Grep, or keep the hook for Claude Code alone.")
+				continue
+			}
+			hook.Event, hook.Dir = name, s.dir
+			hook.Matcher = claudeToolName.ReplaceAllStringFunc(hook.Matcher, func(tool string) string { return claudeTools[tool] })
+			l.Hooks = append(l.Hooks, hook)
+		}
+	}
+}
+
+func checkHandler(handler *doc.Node) string {
+	reason, _ := checkEntry(handler)
+	return reason
+}
+
+// fromClaude adds Cursor's names for the fields of an answer in Claude Code's form, and reports whether it had any.
+func fromClaude(root *doc.Node, event string) (*doc.Node, bool) {
+	renamed := doc.Object()
+	for _, names := range claudeFields {
+		if value := root.Get("hookSpecificOutput", names[0]); value != nil {
+			renamed = renamed.With(names[1], value)
+		}
+	}
+	if reason := root.Get("reason").Str(); root.Get("decision").Str() == "block" && reads(event, followup) && strings.TrimSpace(reason) != "" {
+		renamed = renamed.With(followup, reason)
+	}
+	return renamed.Merge(root), len(renamed.Members) > 0
+}

@@ -1,0 +1,113 @@
+package cursor
+
+import (
+	"slices"
+
+	"hooklab/sessions/hooks"
+)
+
+const (
+	sessionStart    = "sessionStart"
+	sessionEnd      = "sessionEnd"
+	beforePrompt    = "beforeSubmitPrompt"
+	preToolUse      = "preToolUse"
+	postToolUse     = "postToolUse"
+	postToolFailure = "postToolUseFailure"
+	beforeShell     = "beforeShellExecution"
+	afterShell      = "afterShellExecution"
+	beforeMCP       = "beforeMCPExecution"
+	afterMCP        = "afterMCPExecution"
+	beforeRead      = "beforeReadFile"
+	afterEdit       = "afterFileEdit"
+	subagentStart   = "subagentStart"
+	subagentStop    = "subagentStop"
+	stop            = "stop"
+	preCompact      = "preCompact"
+	afterResponse   = "afterAgentResponse"
+	afterThought    = "afterAgentThought"
+
+	beforeTabRead = "beforeTabFileRead"
+	afterTabEdit  = "afterTabFileEdit"
+	workspaceOpen = "workspaceOpen"
+)
+
+var agentEvents = []hooks.EventSpec{
+	{Name: sessionStart, Moment: hooks.AtStart},
+	{Name: beforePrompt, Moment: hooks.AtPrompt, Word: "UserPromptSubmit", Blocks: true},
+	{Name: preToolUse, Moment: hooks.BeforeTool, Subject: "tool_name", Blocks: true},
+	{Name: postToolUse, Moment: hooks.AfterTool, Subject: "tool_name"},
+	{Name: postToolFailure, Moment: hooks.AfterTool, Subject: "tool_name"},
+	{Name: beforeShell, Moment: hooks.BeforeTool, Subject: "command", Only: hooks.ShellTool, Blocks: true},
+	{Name: afterShell, Moment: hooks.AfterTool, Subject: "command", Only: hooks.ShellTool},
+	{Name: beforeMCP, Moment: hooks.BeforeTool, Only: hooks.OtherTool, Blocks: true},
+	{Name: afterMCP, Moment: hooks.AfterTool, Only: hooks.OtherTool},
+	{Name: beforeRead, Moment: hooks.BeforeTool, Word: readTool, Only: hooks.ReadTool, Blocks: true},
+	{Name: afterEdit, Moment: hooks.AfterTool, Word: writeTool, Only: hooks.WriteTool},
+	{Name: stop, Moment: hooks.AtStop, Word: "Stop"},
+	{Name: sessionEnd, Moment: hooks.AtEnd},
+	{Name: subagentStart, Moment: hooks.Aside, Subject: "subagent_type", Blocks: true},
+	{Name: subagentStop, Moment: hooks.AtStop, Subject: "subagent_type"},
+	{Name: preCompact, Moment: hooks.Aside},
+	{Name: afterResponse, Moment: hooks.Aside, Word: "AgentResponse"},
+	{Name: afterThought, Moment: hooks.Aside, Word: "AgentThought"},
+}
+
+// editorEvents belong to Cursor's editor. No step raises them, but they load and can be fired.
+var editorEvents = []hooks.EventSpec{
+	{Name: beforeTabRead, Moment: hooks.BeforeTool, Word: "TabRead", Only: hooks.ReadTool, Blocks: true},
+	{Name: afterTabEdit, Moment: hooks.AfterTool, Word: "TabWrite", Only: hooks.WriteTool},
+	{Name: workspaceOpen, Moment: hooks.Aside},
+}
+
+// The fields of an answer.
+const (
+	permission    = "permission"
+	userMessage   = "user_message"
+	agentMessage  = "agent_message"
+	updatedInput  = "updated_input"
+	addedContext  = "additional_context"
+	updatedOutput = "updated_mcp_tool_output"
+	followup      = "followup_message"
+	proceed       = "continue"
+	variables     = "env"
+)
+
+// outputs are the fields that each event reads.
+var outputs = map[string][]string{
+	sessionStart:    {variables, addedContext},
+	beforePrompt:    {proceed, userMessage},
+	preToolUse:      {permission, userMessage, agentMessage, updatedInput},
+	postToolUse:     {addedContext, updatedOutput},
+	postToolFailure: {addedContext},
+	beforeShell:     {permission, userMessage, agentMessage},
+	beforeMCP:       {permission, userMessage, agentMessage},
+	beforeRead:      {permission, userMessage},
+	beforeTabRead:   {permission},
+	subagentStart:   {permission, userMessage},
+	subagentStop:    {followup},
+	stop:            {followup},
+	preCompact:      {userMessage},
+	workspaceOpen:   {"pluginPaths"},
+}
+
+func reads(event, field string) bool { return slices.Contains(outputs[event], field) }
+
+const (
+	shellTool = "Shell"
+	readTool  = "Read"
+	writeTool = "Write"
+	taskTool  = "Task"
+	mcpPrefix = "MCP:"
+	mcpFormat = mcpPrefix + "%[2]s"
+)
+
+var toolset = []hooks.Tool{
+	{Name: shellTool, Kind: hooks.ShellTool, Command: "command", Required: []string{"command"}},
+	{Name: readTool, Kind: hooks.ReadTool, Path: "file_path", Required: []string{"file_path"}},
+	{Name: writeTool, Kind: hooks.WriteTool, Path: "file_path", Content: "content", Required: []string{"file_path", "content"}},
+	// There is no Edit. Hooks see this form as a Write of the whole new text.
+	{Name: writeTool, Kind: hooks.EditTool, Path: "file_path", Old: "old_string", New: "new_string", Required: []string{"file_path", "old_string", "new_string"}},
+	{Name: "Grep", Kind: hooks.OtherTool, Required: []string{"pattern"}},
+	{Name: "Delete", Kind: hooks.OtherTool, Required: []string{"file_path"}},
+	{Name: taskTool, Kind: hooks.OtherTool},
+}
