@@ -25,9 +25,14 @@ func Play(ctx context.Context, request Request) (*Trace, error) {
 	}
 	host := r.host()
 	defer host.Group.Close()
-	p := play{Recorder: r, agent: r.Agent.Start(host), walk: NewWalk(r.Script.Steps), lastSay: DefaultSay}
-	p.run(ctx)
+	r.Drive(ctx, r.Agent.Start(host))
 	return r.Finish(ctx)
+}
+
+// Drive takes an actor through the whole script, and records each step.
+func (r *Recorder) Drive(ctx context.Context, actor hooks.Actor) {
+	p := play{Recorder: r, agent: actor, walk: NewWalk(r.Script.Steps), lastSay: DefaultSay}
+	p.run(ctx)
 }
 
 func (r *Request) host() *hooks.Host {
@@ -36,7 +41,7 @@ func (r *Request) host() *hooks.Host {
 
 type play struct {
 	*Recorder
-	agent   hooks.Conversation
+	agent   hooks.Actor
 	walk    *Walk
 	lastSay string
 }

@@ -23,9 +23,9 @@ type Agent interface {
 	Start(host *Host) Conversation
 }
 
-// Conversation is one session with an agent. Each method raises the events that
-// the real agent would, and does what their hooks allow.
-type Conversation interface {
+// Actor is what a script drives. Each method raises the events that the real
+// agent would, and does what their hooks allow.
+type Actor interface {
 	Open(ctx context.Context) Outcome
 	Prompt(ctx context.Context, text string) Outcome
 	Think(ctx context.Context, text string) Outcome
@@ -35,6 +35,11 @@ type Conversation interface {
 	// Stop is the model saying its last words. A hook may send it back.
 	Stop(ctx context.Context, text string) Outcome
 	Close(ctx context.Context) Outcome
+}
+
+// Conversation is one session with an agent.
+type Conversation interface {
+	Actor
 
 	// Sample is a payload that the agent could send for an event. Only tool events use the call.
 	Sample(event string, call Call) *doc.Node

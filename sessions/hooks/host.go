@@ -58,7 +58,7 @@ func (h *Host) Fire(ctx context.Context, event *Event, basis Basis, plan Plan) (
 	for _, run := range event.Runs {
 		spec, skip := plan(run)
 		spec.Stdin = event.Stdin
-		h.findScript(run, spec)
+		h.FindScript(run, spec)
 		switch {
 		case skip != "" && h.StandIn == nil:
 			run.Explain(Skipped, basis, skip)

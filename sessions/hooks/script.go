@@ -16,8 +16,8 @@ import (
 
 var scriptName = regexp.MustCompile(`\.(sh|bash|zsh|py|[cm]?[jt]s|rb|pl)$`)
 
-// findScript keeps the text of the script that a hook runs, since the copy it ran in will go.
-func (h *Host) findScript(run *Run, spec proc.Spec) {
+// FindScript keeps the text of the script that a hook runs, since the copy it ran in will go.
+func (h *Host) FindScript(run *Run, spec proc.Spec) {
 	commands := [][]string{append([]string{spec.Path}, spec.Args...)}
 	if run.Args == nil {
 		commands = shell.Read(run.Command, spec.Env.Get).Commands

@@ -66,9 +66,15 @@ func (c *conversation) Stop(ctx context.Context, text string) (out hooks.Outcome
 	return out
 }
 
+// Delegation is the call by which the model hands on a task and waits for its result.
+func Delegation(task hooks.Subagent) hooks.Call {
+	return hooks.Call{Tool: "Agent", Input: doc.Object(
+		"description", task.Task, "prompt", task.Task, "subagent_type", cmp.Or(task.Type, "general-purpose"), "run_in_background", false)}
+}
+
 func (c *conversation) Delegate(ctx context.Context, task hooks.Subagent) (out hooks.Outcome) {
-	kind := cmp.Or(task.Type, "general-purpose")
-	call := hooks.Call{Tool: "Agent", Input: doc.Object("description", task.Task, "prompt", task.Task, "subagent_type", kind)}
+	call := Delegation(task)
+	kind := call.Input.Get("subagent_type").Str()
 	c.attempt(ctx, &out, call, func(hooks.Call) result {
 		// What these two hooks say is for the subagent, not for the model that called it.
 		var inner hooks.Outcome

@@ -15,6 +15,8 @@ import (
 const (
 	defaultTimeout    = 10 * time.Minute
 	sessionEndTimeout = 1500 * time.Millisecond
+
+	notAwaited = "It is async, so nothing waited for it and it cannot block."
 )
 
 // raise sends an event's sample payload, with some keys and values written over it.
@@ -29,26 +31,40 @@ func (c *conversation) dispatch(ctx context.Context, out *hooks.Outcome, name st
 	spec, _ := profile.Event(name)
 	event := c.host.Raise(out, c.settings.Hooks, name, payload.Get(spec.Subject).Str(), stdin)
 	call := hooks.Call{Tool: payload.Get("tool_name").Str(), Input: payload.Get("tool_input")}
-	started := map[string]*hooks.Run{}
+	skip := c.skipper(event, call)
 	answered, background := c.host.Fire(ctx, event, basisOf(name), func(run *hooks.Run) (proc.Spec, string) {
+		return c.process(run), skip(run)
+	})
+	c.background = append(c.background, background...)
+	return c.weigh(out, event, answered)
+}
+
+// skipper says of each of an event's hooks in turn why it does not fire, or "".
+func (c *conversation) skipper(event *hooks.Event, call hooks.Call) func(*hooks.Run) string {
+	spec, _ := profile.Event(event.Name)
+	started := map[string]*hooks.Run{}
+	return func(run *hooks.Run) string {
 		condition := run.Entry.Get("if").Str()
 		identity := strings.Join(slices.Concat([]string{run.Type, run.Command, condition}, run.Args), "\x00")
 		switch first := started[identity]; {
 		case spec.Subject != "" && !Agent{}.Matches(run.Matcher, event.Subject):
-			return c.process(run), hooks.Mismatch(Agent{}, run.Matcher, event.Subject)
+			return hooks.Mismatch(Agent{}, run.Matcher, event.Subject)
 		case condition != "" && !spec.OnTool():
-			return c.process(run), fmt.Sprintf("It has an if, and on %s there is no tool call to test it against.", name)
+			return fmt.Sprintf("It has an if, and on %s there is no tool call to test it against.", event.Name)
 		case condition != "" && !c.admits(condition, call):
-			return c.process(run), fmt.Sprintf("Its if, %s, does not match this call.", condition)
+			return fmt.Sprintf("Its if, %s, does not match this call.", condition)
 		case first != nil:
-			return c.process(run), fmt.Sprintf("The same command is at %s:%d, and runs only once.", first.File, first.Line)
+			return fmt.Sprintf("The same command is at %s:%d, and runs only once.", first.File, first.Line)
 		}
 		started[identity] = run
-		return c.process(run), ""
-	})
-	c.background = append(c.background, background...)
+		return ""
+	}
+}
+
+func (c *conversation) weigh(out *hooks.Outcome, event *hooks.Event, answered []*hooks.Run) verdict {
+	spec, _ := profile.Event(event.Name)
 	slices.SortStableFunc(answered, func(a, b *hooks.Run) int { return a.Process.Finished.Compare(b.Process.Finished) })
-	j := judge{conversation: c, out: out, spec: spec, label: label(name, event.Subject)}
+	j := judge{conversation: c, out: out, spec: spec, label: label(event.Name, event.Subject)}
 	return j.weigh(answered)
 }
 
@@ -87,7 +103,6 @@ func (c *conversation) collect(out *hooks.Outcome) {
 }
 
 func (c *conversation) deliver(out *hooks.Outcome, run *hooks.Run) {
-	const async = "It is async, so nothing waited for it and it cannot block."
 	a := readAnswer(run)
 	name := run.Event
 	for event, r := range out.Runs() {
@@ -101,10 +116,10 @@ func (c *conversation) deliver(out *hooks.Outcome, run *hooks.Run) {
 		out.Hear(run, run.Stderr)
 	}
 	if text == "" {
-		run.Explain(hooks.Ignored, hooks.Observed, async)
+		run.Explain(hooks.Ignored, hooks.Observed, notAwaited)
 		return
 	}
 	out.Hear(run, a.context)
 	out.Context = append(out.Context, name+" hook additional context: "+text)
-	run.Explain(hooks.Informed, hooks.Observed, async+" Its message joined the model's next turn.")
+	run.Explain(hooks.Informed, hooks.Observed, notAwaited+" Its message joined the model's next turn.")
 }

@@ -18,6 +18,10 @@ type settings struct {
 	env              map[string]string
 }
 
+var settingsDialect = doc.Dialect{BOM: true}
+
+func userFile(site workspace.Site) string { return filepath.Join(site.Home, ".claude/settings.json") }
+
 // Load implements hooks.Agent.
 func (Agent) Load(site workspace.Site, dir string) hooks.Config { return load(site, dir).Config }
 
@@ -29,12 +33,12 @@ func load(site workspace.Site, dir string) settings {
 	}
 	layers := map[string]hooks.File{}
 	for _, source := range [][2]string{
-		{"user", filepath.Join(site.Home, ".claude/settings.json")},
+		{"user", userFile(site)},
 		{"project", filepath.Join(dir, ".claude/settings.json")},
 		{"local", filepath.Join(dir, ".claude/settings.local.json")},
 		{"managed", filepath.Join(site.System, managed, "managed-settings.json")},
 	} {
-		file := s.Read(site, source[1], source[0], doc.Dialect{BOM: true}, hooks.Observed)
+		file := s.Read(site, source[1], source[0], settingsDialect, hooks.Observed)
 		if file.Root != nil && s.add(file) {
 			layers[file.Scope] = file
 		}
@@ -134,13 +138,12 @@ func (s *settings) noteMisplaced(site workspace.Site, dir string) {
 }
 
 func (s *settings) loadServers(site workspace.Site, dir string, layers map[string]hooks.File) {
-	dialect := doc.Dialect{BOM: true}
 	// This file also holds the program's own state, so a fault in it is not reported as a hook's.
 	user := hooks.Peek(site, filepath.Join(site.Home, ".claude.json"), "user")
 	local := user.Place
 	local.Scope = "local"
 	s.AddServers(local, user.Root.Get("projects", dir, "mcpServers"))
-	project := s.Read(site, filepath.Join(dir, ".mcp.json"), "project", dialect, hooks.Documented)
+	project := s.Read(site, filepath.Join(dir, ".mcp.json"), "project", settingsDialect, hooks.Documented)
 	servers := project.Root.Get("mcpServers")
 	for _, file := range layers {
 		for _, name := range file.Root.Get("disabledMcpjsonServers").Strings() {

@@ -1,0 +1,114 @@
+package live
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"hooklab/sessions/doc"
+	"hooklab/sessions/hooks"
+)
+
+var (
+	// opening is how the program begins each message that it passes on from a hook.
+	opening = regexp.MustCompile(`(?m)^[A-Z]\w+(:\S+)? hook (additional context: |success: |blocking error from command: |feedback:$|stopped continuation: )`)
+	// boilerplate is where the program's own text certainly starts.
+	boilerplate = regexp.MustCompile(`\n</system-reminder>|\n\n# Environment\n`)
+)
+
+const (
+	savedToFile = "</persisted-output>"
+	// longText is a length beyond which the program may have cut a hook's words.
+	longText = 2000
+)
+
+// hear fills in what the model was sent from hooks, and whose words those are.
+func (s *session) hear(out *hooks.Outcome, seen *stretch) {
+	for _, run := range s.finished {
+		if run.Heard == hooks.Model { // by the rules; only the request can say
+			run.Heard, run.Message = hooks.Nobody, ""
+		}
+	}
+	if seen.next == nil {
+		return
+	}
+	result, texts := seen.next.news()
+	var heard []string
+	for _, message := range hookMessages(texts) {
+		message = s.trim(message)
+		out.Context, heard = append(out.Context, message), append(heard, message)
+	}
+	if seen.denied {
+		heard = append(heard, textOf(result.Get("content")))
+	}
+	s.finished = slices.DeleteFunc(s.finished, func(run *hooks.Run) bool {
+		for _, words := range sayings(run) {
+			if slices.ContainsFunc(heard, func(message string) bool { return endOf(words, message) > 0 }) {
+				out.Hear(run, words)
+			}
+		}
+		// An async hook that has only just finished is passed on a turn later.
+		return !run.Async || run.Heard == hooks.Model
+	})
+}
+
+// hookMessages picks the hooks' messages out of a request. Each runs on to the next.
+func hookMessages(texts []string) (messages []string) {
+	for _, text := range texts {
+		starts := opening.FindAllStringIndex(text, -1)
+		for i, start := range starts {
+			end := len(text)
+			if i+1 < len(starts) {
+				end = starts[i+1][0]
+			}
+			messages = append(messages, strings.TrimSpace(boilerplate.Split(text[start[0]:end], 2)[0]))
+		}
+	}
+	return messages
+}
+
+// trim cuts off the program's own notes, which follow a hook's words with only a blank line between.
+func (s *session) trim(message string) string {
+	end := strings.LastIndex(message, savedToFile) + 1
+	for _, run := range s.finished {
+		for _, words := range sayings(run) {
+			end = max(end, endOf(words, message))
+		}
+	}
+	if blank := strings.Index(message[end:], "\n\n"); blank >= 0 {
+		return message[:end+blank]
+	}
+	return message
+}
+
+// sayings are the parts of a hook's output that the program might pass on.
+func sayings(run *hooks.Run) []string {
+	root, _ := doc.ParseJSON([]byte(run.Stdout), doc.Strict)
+	specific := root.Get("hookSpecificOutput")
+	var all []string
+	for _, words := range []string{
+		specific.Get("additionalContext").Str(), specific.Get("permissionDecisionReason").Str(), specific.Get("decision", "message").Str(),
+		root.Get("reason").Str(), run.Stdout, run.Stderr,
+	} {
+		if words = strings.TrimSpace(words); words != "" && !slices.Contains(all, words) {
+			all = append(all, words)
+		}
+	}
+	return all
+}
+
+// endOf is where a hook's words end in a message that passes them on, or zero. They must fill
+// the rest of their lines, since the message may also quote the command that printed them.
+func endOf(words, message string) int {
+	if len(words) > longText && !strings.Contains(message, words) && strings.Contains(message, words[:longText/2]) {
+		return len(message)
+	}
+	for at := strings.LastIndex(message, words); at >= 0; at = strings.LastIndex(message[:at+len(words)-1], words) {
+		before := strings.TrimRight(message[:at], " \t")
+		after, _, _ := strings.Cut(message[at+len(words):], "\n")
+		if (before == "" || strings.HasSuffix(before, ":") || strings.HasSuffix(before, "\n")) && strings.TrimSpace(after) == "" {
+			return at + len(words)
+		}
+	}
+	return 0
+}
