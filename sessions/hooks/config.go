@@ -44,6 +44,8 @@ type Hook struct {
 
 	// Dir is the folder it runs in, where its source decides that.
 	Dir string `json:"-"`
+	// Plugin is the folder of the plugin that it came with, if any.
+	Plugin string `json:"-"`
 	// Entry and Group are the handler and its matcher group as written, for the keys that one agent has.
 	Entry *doc.Node `json:"-"`
 	Group *doc.Node `json:"-"`

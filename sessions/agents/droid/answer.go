@@ -19,7 +19,7 @@ func readAnswer(run *hooks.Run, spec hooks.EventSpec) answer {
 	if run.TimedOut || run.Process.Signalled {
 		a.exit = 1
 	}
-	if root, _ := doc.ParseJSON([]byte(run.Stdout), doc.Strict); root.Is(doc.Map) && (a.exit == 0 || spec.OnTool()) {
+	if root, _ := doc.ParseJSON([]byte(run.Stdout), doc.Strict); root.Is(doc.Map) && (a.exit == 0 || spec.OnTool() && a.exit <= 2) {
 		a.json = root
 	}
 	return a

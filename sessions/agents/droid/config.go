@@ -22,6 +22,7 @@ type loader struct {
 	// disabled is the hooksDisabled of the nearest scope that has one.
 	disabled   *doc.Node
 	disabledAt hooks.Place
+	enabled    *doc.Node // plugins by name; the nearest scope decides
 }
 
 // table is the hooks of one file, by event.
@@ -39,17 +40,22 @@ func (Agent) Load(site workspace.Site, dir string) hooks.Config {
 		managed = "Library/Application Support/Factory"
 	}
 	org := l.Read(site, filepath.Join(site.System, managed, "settings.json"), "organisation", dialect, hooks.Documented)
-	l.Hooks = l.table(org.Place, org.Root.Get("hooks")).loaded
+	orders := l.table(org.Place, org.Root.Get("hooks"))
+	l.Hooks = orders.loaded
 	ordered := len(l.Hooks)
+	if l.noteSwitch(orders); l.disabled.True() {
+		ordered = 0 // only the organisation can turn off its own hooks
+	}
 
 	top := workspace.Top(dir)
 	if dir != top {
 		l.scope("folder", dir)
 	}
 	l.scope("project", top)
-	if site.Home != top {
+	if site.Home != top && site.Home != dir {
 		l.scope("user", site.Home)
 	}
+	l.plugins()
 	switch lower := len(l.Hooks) - ordered; {
 	case lower == 0:
 	case org.Root.Get("allowManagedHooksOnly").True() || org.Root.Get("hooks", "allowManagedHooksOnly").True():
@@ -84,14 +90,18 @@ func (l *loader) scope(scope, dir string) {
 		l.Drop(hook.Place, hooks.Shadowed, hooks.Observed,
 			fmt.Sprintf("%s names %s too, and replaces this file's list for it.", main.File, hook.Event), "Keep each event in one file.")
 	}
-	for _, t := range []table{main, extra} {
-		if value := t.events.Get("hooksDisabled"); value.Is(doc.Bool) && l.disabled == nil {
-			l.disabled, l.disabledAt = value, t.At(value.Line)
-		}
-	}
+	l.noteSwitch(main)
+	l.noteSwitch(extra)
+	l.enabled = settings.Root.Get("enabledPlugins").Merge(l.enabled)
 	l.noteMisplaced(settings, hooks.Peek(l.site, path("settings.local.json"), scope))
 	servers := l.Read(l.site, path("mcp.json"), scope, dialect, hooks.Observed)
 	l.AddServers(servers.Place, servers.Root.Get("mcpServers"))
+}
+
+func (l *loader) noteSwitch(t table) {
+	if value := t.events.Get("hooksDisabled"); value.Is(doc.Bool) && l.disabled == nil {
+		l.disabled, l.disabledAt = value, t.At(value.Line)
+	}
 }
 
 // table reads an object keyed by event. One bad entry costs all of it.
@@ -106,6 +116,11 @@ func (l *loader) table(at hooks.Place, events *doc.Node) table {
 			l.DropUnknown(at.At(event.Line), profile, event.Key)
 		case known:
 			loaded, mistakes := hooks.ReadGroups(at, event, checkHandler)
+			for _, group := range event.Value.Elements() {
+				if expr := group.Get("commandRegex"); expr != nil && !expr.Is(doc.String) {
+					mistakes = append(mistakes, doc.Error{Line: expr.Line, Reason: `"commandRegex" should be text`})
+				}
+			}
 			if mistakes != nil {
 				l.Drop(at.At(mistakes[0].Line), hooks.BadShape, hooks.Observed, "The whole file is skipped for one bad entry: "+mistakes[0].Reason+".",
 					`Write each group as {"matcher": "…", "hooks": [{"type": "command", "command": "…"}]}.`)

@@ -3,6 +3,7 @@ package droid
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"time"
 
 	"hooklab/sessions/doc"
@@ -12,6 +13,9 @@ import (
 
 	"github.com/google/uuid"
 )
+
+// maxSubagentTurns ends a loop that Droid is not known to end.
+const maxSubagentTurns = 30
 
 type conversation struct {
 	host    *hooks.Host
@@ -69,10 +73,16 @@ func (c *conversation) Delegate(ctx context.Context, task hooks.Subagent) (out h
 	kind := cmp.Or(task.Type, "worker")
 	call := hooks.Call{Tool: "Task", Input: doc.Object("subagent_type", kind, "description", task.Task, "prompt", task.Task)}
 	c.attempt(ctx, &out, call, func(hooks.Call) result {
-		// What this hook says is for the sub-droid, not for the model that called it.
-		var inner hooks.Outcome
-		c.raise(ctx, &inner, subagentStop, hooks.Call{}, "task_name", kind, "task_result", task.Result)
-		out.Events = append(out.Events, inner.Events...)
+		for turn := range maxSubagentTurns {
+			// What this hook says is for the sub-droid, not for the model that called it.
+			var inner hooks.Outcome
+			c.raise(ctx, &inner, subagentStop, hooks.Call{}, "task_name", kind, "task_result", task.Result, "stop_hook_active", turn > 0)
+			out.Events = append(out.Events, inner.Events...)
+			if !inner.StopBlocked {
+				return success(task.Result)
+			}
+		}
+		out.Note = fmt.Sprintf("hooklab let the sub-droid go after a hook had sent it back %d times.", maxSubagentTurns)
 		return success(task.Result)
 	})
 	return out

@@ -100,7 +100,10 @@ func (j *judge) passed(a answer) {
 }
 
 func (j *judge) aborts() bool {
-	a := j.first(func(a answer) bool { return a.exit == 3 || a.halts() })
+	a := j.first(exits(3))
+	if a == nil {
+		a = j.first(answer.halts)
+	}
 	if a == nil {
 		return false
 	}

@@ -44,7 +44,7 @@ func (c *conversation) Sample(event string, call hooks.Call) *doc.Node {
 	case notification:
 		return p.With("message", "Factory CLI needs permission to execute 1 tool(s)", "notification_type", "permission_prompt")
 	case subagentStop:
-		return p.With("task_name", "worker", "task_result", "Done.", "stop_hook_active", false)
+		return p.With("task_name", "worker", "task_result", "Done.", "task_error", "", "stop_hook_active", false)
 	case preCompact:
 		return p.With("trigger", "auto", "custom_instructions", "", "message_count", c.messages, "estimated_tokens", 0)
 	}
@@ -63,10 +63,8 @@ func (c *conversation) sampleResponse(call hooks.Call) string {
 
 // hookEnv has each plain value of the payload as a variable too.
 func (c *conversation) hookEnv(payload *doc.Node) proc.Env {
-	const notAPlugin = "/PLUGIN_ROOT_NOT_EXPANDED_ERROR"
 	dir := c.host.Dir()
-	env := c.env.With(profile.ProjectVar, dir, "DROID_PROJECT_DIR", dir, "CLAUDE_PROJECT_DIR", dir,
-		"DROID_PLUGIN_ROOT", notAPlugin, "CLAUDE_PLUGIN_ROOT", notAPlugin)
+	env := c.env.With(profile.ProjectVar, dir, "DROID_PROJECT_DIR", dir, "CLAUDE_PROJECT_DIR", dir)
 	for _, m := range payload.Fields() {
 		plain := m.Value.Is(doc.String) || m.Value.Is(doc.Number) || m.Value.Is(doc.Bool)
 		if plain && len(m.Value.Text) < maxVariable && !strings.ContainsRune(m.Key+m.Value.Text, 0) {

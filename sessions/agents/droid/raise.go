@@ -26,7 +26,7 @@ func (c *conversation) dispatch(ctx context.Context, out *hooks.Outcome, name st
 	event := c.host.Raise(out, c.config.Hooks, name, payload.Get(spec.Subject).Str(), stdin)
 	env := c.hookEnv(payload)
 	runs, _ := c.host.Fire(ctx, event, basisOf(name), func(run *hooks.Run) (proc.Spec, string) {
-		process := proc.Spec{Path: "/bin/sh", Name: "sh", Args: []string{"-c", run.Command}, Dir: c.host.Dir(), Env: env, Timeout: run.Limit(defaultTimeout)}
+		process := proc.Spec{Path: "/bin/sh", Name: "sh", Args: []string{"-c", run.Command}, Dir: c.host.Dir(), Env: withPlugin(env, run.Hook), Timeout: run.Limit(defaultTimeout)}
 		if spec.Subject != "" && !(Agent{}).Matches(run.Matcher, event.Subject) {
 			return process, hooks.Mismatch(Agent{}, run.Matcher, event.Subject)
 		}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -72,7 +73,7 @@ func (c *conversation) run(ctx context.Context, out *hooks.Outcome, call hooks.C
 func (c *conversation) execute(ctx context.Context, input *doc.Node) result {
 	ran, _ := tools.Command{
 		Text: input.Get("command").Str(), Dir: c.host.Dir(), Env: c.env,
-		Timeout: cmp.Or(time.Duration(input.Get("timeout").Float())*time.Second, executeTimeout),
+		Timeout: cmp.Or(time.Duration(input.Get("timeout").Float()*float64(time.Second)), executeTimeout),
 	}.Run(ctx, c.host)
 	if ran.Exit != 0 {
 		return failure("%s", exited(strings.TrimSuffix(fmt.Sprintf("Command failed (exit code: %d)\n%s", ran.Exit, ran.Stdout), "\n"), ran.Exit))
@@ -100,8 +101,18 @@ func (c *conversation) search(ctx context.Context, call hooks.Call) result {
 		return success(listing.Stdout)
 	case "Glob":
 		found = tools.Glob(dir, append(in.Get("patterns").Strings(), in.Get("patterns").Str())...)
+		for _, pattern := range append(in.Get("excludePatterns").Strings(), in.Get("excludePatterns").Str()) {
+			found = slices.DeleteFunc(found, func(rel string) bool { return tools.MatchPath(pattern, rel) })
+		}
 	default:
-		all, err := tools.Grep(dir, in.Get("pattern").Str())
+		expr := in.Get("pattern").Str()
+		if in.Get("fixed_string").True() {
+			expr = regexp.QuoteMeta(expr)
+		}
+		if in.Get("case_insensitive").True() {
+			expr = "(?i)" + expr
+		}
+		all, err := tools.Grep(dir, expr)
 		if err != nil {
 			return failure("%v", err)
 		}

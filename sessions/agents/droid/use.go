@@ -42,6 +42,11 @@ func (c *conversation) attempt(ctx context.Context, out *hooks.Outcome, call hoo
 // abort ends the turn with no further model call. Stop hooks run, but cannot revive it.
 func (c *conversation) abort(ctx context.Context, out *hooks.Outcome, v verdict) {
 	out.Told, out.Context, out.Feedback = "", nil, nil
+	for _, run := range out.Runs() {
+		if run.Heard == hooks.Model {
+			run.Heard = hooks.Nobody
+		}
+	}
 	if v.skipStop {
 		return
 	}
