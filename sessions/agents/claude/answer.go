@@ -46,6 +46,9 @@ func readAnswer(run *hooks.Run) answer {
 		root, err := doc.ParseJSON([]byte(text), doc.Strict)
 		if err != nil {
 			a.rejected = "it is not one valid JSON object: " + doc.Locate(err).Reason
+		} else if (run.Type == "prompt" || run.Type == "agent") && root.Get("ok").False() {
+			// A model's refusal, which the script supplied, counts as a block.
+			a.read(doc.Object("decision", "block", "reason", root.Get("reason").Str()))
 		} else if a.rejected = checkAnswer(root, run.Event); a.rejected == "" {
 			a.read(root)
 		}
