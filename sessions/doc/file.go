@@ -6,7 +6,9 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -50,6 +52,10 @@ func Parse(data []byte) (*Node, error) {
 		return nil, Errorf(0, "it is larger than the limit of %d MiB", MaxSize>>20)
 	}
 	text := Text(data)
+	if !utf8.ValidString(text) {
+		line := slices.IndexFunc(strings.Split(text, "\n"), func(line string) bool { return !utf8.ValidString(line) })
+		return nil, Errorf(line+1, "it is not saved as UTF-8, so this line cannot be read; save it as UTF-8")
+	}
 	start := strings.TrimSpace(text)
 	if !strings.HasPrefix(start, "{") && !strings.HasPrefix(start, "[") && !strings.HasPrefix(start, "/") {
 		return parseYAML(text)

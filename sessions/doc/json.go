@@ -42,7 +42,7 @@ func ParseJSON(data []byte, dialect Dialect) (*Node, error) {
 	// A closing line comment needs a line end.
 	value, err := hujson.Parse(append(slices.Clip(data), '\n'))
 	if err != nil {
-		return nil, syntaxError(err, bytes.Count(bytes.TrimSpace(data), []byte("\n"))+1)
+		return nil, syntaxError(err, bytes.Count(bytes.TrimRight(data, " \t\r\n"), []byte("\n"))+1)
 	}
 	r := jsonReader{dialect: dialect}
 	for i, c := range data {
@@ -77,6 +77,12 @@ func checkBrackets(data []byte) error {
 		case c == '"':
 			inString = !inString
 		case inString:
+		case bytes.HasPrefix(data[i:], []byte("//")):
+			comment, _, _ := bytes.Cut(data[i:], []byte("\n"))
+			i += len(comment) - 1
+		case bytes.HasPrefix(data[i:], []byte("/*")):
+			comment, _, _ := bytes.Cut(data[i+2:], []byte("*/"))
+			i, line = i+len("/**/")+len(comment)-1, line+bytes.Count(comment, []byte("\n"))
 		case c == '[' || c == '{':
 			if depth++; depth > maxDepth {
 				return tooDeep(line)

@@ -2,6 +2,7 @@ package doc
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/goccy/go-yaml"
@@ -11,8 +12,12 @@ import (
 	"github.com/goccy/go-yaml/token"
 )
 
-// maxValues bounds what aliases can expand a small file to.
-const maxValues = 1_000_000
+const (
+	// maxValues bounds what aliases can expand a small file to.
+	maxValues = 1_000_000
+	// valueSize is how many bytes of text count as one more value.
+	valueSize = 32
+)
 
 func parseYAML(text string) (*Node, error) {
 	tokens := lexer.Tokenize(text)
@@ -90,8 +95,8 @@ func (r *yamlReader) node(from ast.Node, depth int) (*Node, error) {
 	if depth > maxDepth {
 		return nil, tooDeep(line)
 	}
-	if r.values++; r.values > maxValues {
-		return nil, Errorf(line, "it expands to more than %d values; split it", maxValues)
+	if err := r.count(1, line); err != nil {
+		return nil, err
 	}
 	switch from := from.(type) {
 	case *ast.MappingNode:
@@ -119,14 +124,20 @@ func (r *yamlReader) node(from ast.Node, depth int) (*Node, error) {
 		if !ok {
 			return nil, Errorf(line, "*%s names no anchor; put text that starts with * in quotes", name)
 		}
-		r.values += a.values
-		return a.node, nil
+		return a.node, r.count(a.values, line)
 	case *ast.TagNode:
 		return nil, Errorf(line, "YAML tags are not supported; put text that starts with ! in quotes")
 	}
 	n := scalar(from)
 	n.Line = line
-	return n, nil
+	return n, r.count(len(n.Text)/valueSize, line)
+}
+
+func (r *yamlReader) count(values, line int) error {
+	if r.values += values; r.values > maxValues {
+		return Errorf(line, "it expands to more than %d values; split it", maxValues)
+	}
+	return nil
 }
 
 func scalar(from ast.Node) *Node {
@@ -154,13 +165,37 @@ func (r *yamlReader) mapping(pairs []*ast.MappingValueNode, line, depth int) (*N
 		if err != nil {
 			return nil, err
 		}
-		if pair.Key.IsMergeKey() {
-			n.Members = append(value.Fields(), n.Members...)
-			continue
-		}
 		key := pair.Key.GetToken()
-		n.Members = append(n.Members, Member{Key: key.Value, Value: value, Line: key.Position.Line})
+		switch pair.Key.(type) {
+		case *ast.MergeKeyNode:
+			err = merge(n, value, key.Position.Line)
+		case *ast.MappingKeyNode, *ast.AnchorNode, *ast.AliasNode, *ast.TagNode:
+			err = Errorf(key.Position.Line, "a key should be plain text; put it in quotes")
+		default:
+			n.Members = append(n.Members, Member{Key: key.Value, Value: value, Line: key.Position.Line})
+			err = r.count(len(key.Value)/valueSize, key.Position.Line)
+		}
+		if err != nil {
+			return nil, err
+		}
 	}
 	n.Members = n.Fields()
 	return n, nil
+}
+
+// merge puts the keys of one object, or of a list of them, beneath those that n has.
+func merge(n, from *Node, line int) error {
+	objects := from.Items
+	if !from.Is(List) {
+		objects = []*Node{from}
+	}
+	var beneath []Member
+	for _, object := range slices.Backward(objects) {
+		if !object.Is(Map) {
+			return Errorf(line, "<< takes an object or a list of objects, not %s", object.Kind)
+		}
+		beneath = append(beneath, object.Members...)
+	}
+	n.Members = append(beneath, n.Members...)
+	return nil
 }
