@@ -1,11 +1,14 @@
 package tools
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
-	"slices"
+	"path/filepath"
 	"strings"
+	"syscall"
 
 	"hooklab/sessions/workspace"
 )
@@ -45,9 +48,11 @@ func ParsePatch(text string) ([]FilePatch, error) {
 			files = append(files, FilePatch{Operation: patchHeaders[header], Path: path})
 		case last < 0:
 			return nil, fmt.Errorf("the line %q comes before any file is named", line)
+		case header == "*** Move to" && files[last].Operation != Update:
+			return nil, errors.New("*** Move to can only follow *** Update File")
 		case header == "*** Move to":
 			files[last].MoveTo = path
-		case line != "*** End of File":
+		default:
 			files[last].body = append(files[last].body, line)
 		}
 	}
@@ -61,8 +66,9 @@ func ApplyPatch(dir, text string) ([]FilePatch, error) {
 	if err != nil {
 		return nil, err
 	}
+	planned := plan{}
 	for i := range files {
-		if err := files[i].prepare(dir); err != nil {
+		if err := planned.add(dir, &files[i]); err != nil {
 			return nil, err
 		}
 	}
@@ -74,80 +80,57 @@ func ApplyPatch(dir, text string) ([]FilePatch, error) {
 	return files, nil
 }
 
-func (f *FilePatch) prepare(dir string) (err error) {
+// plan is what the earlier parts of a patch will have made of each file; nil if it will be gone.
+type plan map[string]*string
+
+func (p plan) read(path string) (string, error) {
+	switch text, touched := p[path]; {
+	case !touched:
+		return Read(path)
+	case text == nil:
+		return "", &fs.PathError{Op: "open", Path: path, Err: syscall.ENOENT}
+	default:
+		return *text, nil
+	}
+}
+
+func (p plan) add(dir string, f *FilePatch) (err error) {
 	f.Path = workspace.Abs(dir, f.Path)
+	if f.Operation == Create {
+		var text strings.Builder
+		for _, line := range f.body {
+			if line != endOfFile {
+				text.WriteString(strings.TrimPrefix(line, "+") + "\n")
+			}
+		}
+		f.After, p[f.Path] = text.String(), &f.After
+		return nil
+	}
+	if f.Before, err = p.read(f.Path); err != nil {
+		return err
+	}
+	if p[f.Path] = nil; f.Operation == Delete {
+		return nil
+	}
 	if f.MoveTo != "" {
 		f.MoveTo = workspace.Abs(dir, f.MoveTo)
 	}
-	if f.Operation == Create {
-		for i, line := range f.body {
-			f.body[i] = strings.TrimPrefix(line, "+")
-		}
-		f.After = strings.Join(f.body, "\n") + "\n"
-		return nil
+	p[cmp.Or(f.MoveTo, f.Path)] = &f.After
+	if f.After, err = applyHunks(f.Before, f.body); err != nil {
+		return fmt.Errorf("cannot update %s: %w", f.Path, err)
 	}
-	if f.Before, err = Read(f.Path); err != nil || f.Operation == Delete {
-		return err
-	}
-	f.After, err = f.patched()
-	return err
-}
-
-func (f *FilePatch) patched() (string, error) {
-	lines, at := strings.Split(f.Before, "\n"), 0
-	var old, replacement []string
-	// The closing @@ flushes the last hunk.
-	for _, line := range append(f.body, "@@") {
-		anchor, isHeader := strings.CutPrefix(line, "@@")
-		if !isHeader {
-			mark, text := line[:min(1, len(line))], line[min(1, len(line)):]
-			if mark != "+" {
-				old = append(old, text)
-			}
-			if mark != "-" {
-				replacement = append(replacement, text)
-			}
-			continue
-		}
-		if len(old)+len(replacement) > 0 {
-			start := locate(lines, old, at)
-			if start < 0 {
-				return "", fmt.Errorf("these lines are not in %s:\n%s", f.Path, strings.Join(old, "\n"))
-			}
-			lines, at = slices.Replace(lines, start, start+len(old), replacement...), start+len(replacement)
-		}
-		old, replacement = nil, nil
-		if anchor = strings.TrimSpace(anchor); anchor != "" {
-			at += max(0, slices.IndexFunc(lines[at:], func(l string) bool { return strings.Contains(l, anchor) }))
-		}
-	}
-	return strings.Join(lines, "\n"), nil
-}
-
-// locate finds a run of lines at or after from. A hunk with no context goes at the end.
-func locate(lines, run []string, from int) int {
-	if len(run) == 0 && len(lines) > 0 && lines[len(lines)-1] == "" {
-		return len(lines) - 1
-	} else if len(run) == 0 {
-		return len(lines)
-	}
-	for i := from; i+len(run) <= len(lines); i++ {
-		if slices.Equal(lines[i:i+len(run)], run) {
-			return i
-		}
-	}
-	return -1
+	return nil
 }
 
 func (f FilePatch) write() error {
-	switch {
-	case f.Operation == Delete:
+	if f.Operation == Delete {
 		return os.Remove(f.Path)
-	case f.MoveTo == "" || f.MoveTo == f.Path:
-		return Write(f.Path, f.After)
 	}
-	if err := Write(f.MoveTo, f.After); err != nil {
-		return err
+	if f.MoveTo != "" {
+		// Renaming keeps the mode.
+		if err := cmp.Or(os.MkdirAll(filepath.Dir(f.MoveTo), 0o755), os.Rename(f.Path, f.MoveTo)); err != nil {
+			return err
+		}
 	}
-	return os.Remove(f.Path)
+	return Write(cmp.Or(f.MoveTo, f.Path), f.After)
 }
