@@ -70,6 +70,10 @@ func (p *play) run(ctx context.Context) {
 		if !more {
 			break
 		}
+		if closing.Ended == hooks.TurnLimit {
+			p.Add(move) // the run is over, so a further prompt is not reached
+			continue
+		}
 		working = p.step(ctx, move)
 	}
 	closing.Join(p.agent.Close(ctx))

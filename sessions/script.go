@@ -106,6 +106,9 @@ func rewrite(steps []Step, change func(string) string) []Step {
 				*text = new(change(**text))
 			}
 		}
+		if task := step.Subagent; task != nil {
+			step.Subagent = &hooks.Subagent{Type: task.Type, Task: change(task.Task), Result: change(task.Result)}
+		}
 		step.IfBlocked, step.IfTold = rewrite(step.IfBlocked, change), rewrite(step.IfTold, change)
 		changed = append(changed, step)
 	}

@@ -57,6 +57,9 @@ func (e *Edit) Validate() error {
 
 // Validate implements doc.Validator.
 func (m *MCP) Validate() error {
+	if m.Input != nil && !m.Input.Is(doc.Map) {
+		return errors.New(`an MCP call's "input" should be an object`)
+	}
 	return need(m.Server != "" && m.Tool != "", `an MCP call needs a "server" and a "tool"`)
 }
 

@@ -16,14 +16,16 @@ const patternTime = time.Second
 var (
 	patterns sync.Map
 	// .NET has these groups and JavaScript does not.
-	foreignGroup = regexp.MustCompile(`(^|[^\\])\(\?([a-zA-Z-]+\)|[>#'P(])`)
+	foreignGroup = regexp.MustCompile(`\(\?([a-zA-Z-]+\)|[>#'P(])`)
+	// A bracket in an escape or a class opens no group.
+	quoted = regexp.MustCompile(`(?s)\\.|\[(\\.|[^\]\\])*\]`)
 )
 
 // Pattern tests an unanchored JavaScript regular expression.
 func Pattern(expr, subject string) (bool, error) {
 	cached, ok := patterns.Load(expr)
 	if !ok {
-		if foreignGroup.MatchString(expr) {
+		if foreignGroup.MatchString(quoted.ReplaceAllString(expr, ".")) {
 			return false, errors.New("JavaScript has no such (?…) group")
 		}
 		re, err := regexp2.Compile(expr, regexp2.ECMAScript)

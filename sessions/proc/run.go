@@ -71,6 +71,7 @@ func (g *Group) run(ctx context.Context, spec Spec) Result {
 		err = g.Start(cmd)
 	}
 	streams.started()
+	defer streams.stdin.Close()
 	if err != nil {
 		return Result{Exit: 1, Err: err}
 	}
@@ -81,7 +82,7 @@ func (g *Group) run(ctx context.Context, spec Spec) Result {
 	}()
 	result := wait(ctx, cmd, spec.Timeout)
 	g.forgetIfGone(cmd.Process.Pid)
-	_ = streams.stdin.Close()
+	_ = streams.stdin.Close() // a child may be waiting for the end of its input
 	streams.collect(&result)
 	return result
 }

@@ -55,7 +55,9 @@ func Read(command string, lookup func(name string) string) Line {
 
 func writesFile(r *syntax.Redirect) bool {
 	output := []syntax.RedirOperator{syntax.RdrOut, syntax.AppOut, syntax.RdrAll, syntax.AppAll, syntax.RdrClob, syntax.RdrInOut}
-	return slices.Contains(output, r.Op) && r.Word.Lit() != "/dev/null"
+	// >& names a file unless a descriptor follows.
+	toFile := r.Op == syntax.DplOut && (r.Word.Lit() == "" || strings.Trim(r.Word.Lit(), "0123456789-") != "")
+	return (toFile || slices.Contains(output, r.Op)) && r.Word.Lit() != "/dev/null"
 }
 
 func text(source string, word *syntax.Word, lookup func(string) string) string {
