@@ -1,0 +1,188 @@
+package script
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"hooklab/sessions/doc"
+)
+
+func (c *code) print(i int) {
+	next := c.match(i, "print (", "console . log (", "console . info (", "sys . stdout . write (", "process . stdout . write (", "json . dump (")
+	stderr := c.match(i, "console . error (", "console . warn (", "sys . stderr . write (", "process . stderr . write (")
+	if next = max(next, stderr); next == 0 {
+		return
+	}
+	closing := max(c.at(next-1).pair, next)
+	p := Print{Span: c.span(i, closing+1), Block: c.at(i).block, Stderr: stderr > 0}
+	dumps := c.at(i).text == "json"
+	for arg := c.end(next); c.at(arg).text == ","; arg = c.end(arg + 1) {
+		if target := c.source(arg+1, c.end(arg+1)); c.at(arg+1).text == "file" || dumps && arg == c.end(next) {
+			if p.Stderr = strings.Contains(target, "stderr"); !p.Stderr && !strings.Contains(target, "stdout") {
+				return
+			}
+			dumps = true
+		}
+	}
+	switch last := c.at(closing - 1); {
+	case dumps || closing == next:
+	case c.at(i).text == "console":
+		p.ToStderr = &Patch{c.at(i + 2).Span, "error"}
+	case c.at(i+2).text == "stdout":
+		p.ToStderr = &Patch{c.at(i + 2).Span, "stderr"}
+	case last.text != "," && slices.Contains(strings.Fields(c.Text), "sys") && !strings.Contains(c.Text, "from sys "):
+		end := c.span(next, closing).End
+		p.ToStderr = &Patch{Span{end, end}, ", file=sys.stderr"}
+	}
+	encoded := c.at(i).text == "json"
+	if inner := c.match(next, "json . dumps (", "JSON . stringify ("); inner > 0 {
+		next, encoded = inner, true
+	}
+	c.emit(p, next, encoded)
+}
+
+// emit records a print of the expression at i. If that is a function's parameter, each call's argument is printed.
+func (c *code) emit(p Print, i int, encoded bool) {
+	record := func(p Print, i int) {
+		i = c.resolve(i)
+		p.Literal = c.span(i, c.end(i))
+		switch value := c.value(i); {
+		case value.Is(doc.Map) && encoded:
+			p.Text = value.JSON()
+		case value.Is(doc.Map): // the language's own notation, which is not JSON
+			p.Text = strings.ReplaceAll(strings.ReplaceAll(value.JSON(), Hole, "…"), `"`, "'")
+		case encoded:
+			p.Text = Hole
+		default:
+			p.Text = value.Text
+		}
+		c.Prints = append(c.Prints, p)
+	}
+	record(p, i)
+	function := p.Block.Within(Function)
+	if function == nil || !encoded || !c.isName(i) {
+		return
+	}
+	relays := strings.Contains(function.Header, "("+c.at(i).text+")")
+	for j, t := range c.tokens {
+		passed := relays && t.text == function.Name && c.match(j+1, "( {") > 0
+		returned := c.match(j, "return {") > 0 && c.returns(t.block.Within(Function), i)
+		if call := (Print{Span: t.Span, Block: t.block, Stderr: p.Stderr}); passed {
+			record(call, j+2)
+		} else if returned {
+			record(call, j+1)
+		}
+	}
+}
+
+// returns reports whether the expression at i is what a function returns.
+func (c *code) returns(function *Block, i int) bool {
+	return function != nil && c.match(c.resolve(i), function.Name+" (", "await "+function.Name+" (") > 0
+}
+
+// resolve follows a name to its value, if it is given one once and never changed.
+func (c *code) resolve(i int) int {
+	name := c.at(i).text
+	if len(c.assigned[name]) != 1 || c.end(i) != i+1 {
+		return i
+	}
+	for j, t := range c.tokens {
+		if next := c.at(j + 1).text; t.text == name && (next == "[" || next == "." || next == "+=") {
+			return i
+		}
+	}
+	return c.assigned[name][0]
+}
+
+// value is the literal at i, with a Hole for whatever is computed.
+func (c *code) value(i int) *doc.Node {
+	t, end := c.at(i), c.end(i)
+	switch single := end == i+1; {
+	case t.quoted && (single || c.span(i, end).End == t.End):
+		return doc.Value(t.value)
+	case t.quoted:
+		return doc.Value(t.value + Hole)
+	case single && (strings.EqualFold(t.text, "true") || strings.EqualFold(t.text, "false")):
+		return doc.Value(strings.EqualFold(t.text, "true"))
+	case single && (t.text == "None" || t.text == "null"):
+		return doc.Value(nil)
+	case t.text != "{" || t.pair != end-1:
+		return doc.Value(Hole)
+	}
+	object := doc.Object()
+	for key := i + 1; key < t.pair; key = c.end(key) + 1 {
+		switch k := c.at(key); {
+		case (k.quoted || c.Language == JavaScript) && c.at(key+1).text == ":":
+			object = object.With(k.value+k.text, c.value(key+2))
+		case c.Language == JavaScript && c.isName(key) && c.end(key) == key+1:
+			object = object.With(k.text, Hole)
+		default: // a spread or a computed key
+			return doc.Value(Hole)
+		}
+	}
+	return object
+}
+
+func (c *code) exit(i int) {
+	t := c.at(i)
+	if c.match(i, "raise", "throw new") > 0 && c.at(i+1).text != "SystemExit" && !c.catchable(t.block) {
+		c.fail(t, c.source(i, c.end(i)))
+		return
+	}
+	next := c.match(i, "sys . exit (", "os . _exit (", "exit (", "SystemExit (", "process . exit (", "Deno . exit (", "process . exitCode =")
+	if function := t.block.Within(Function); t.text == "return" && function != nil && c.exitsWith(function.Name) {
+		next = i + 1
+	}
+	if next == 0 {
+		return
+	}
+	end, before := c.end(next), len(c.Exits)
+	if value := c.at(c.resolve(next)); value.quoted && c.Language == Python {
+		c.fail(t, value.value)
+		return
+	}
+	for j := next; j < end; j = max(j, c.at(j).pair) + 1 {
+		exit := Exit{Span: c.at(j).Span, Block: t.block}
+		status, err := strconv.Atoi(c.at(c.resolve(j)).text)
+		if choice := slices.Contains([]string{"?", ":", "else"}, c.at(j-1).text) || c.at(j+1).text == "if"; err != nil || end > next+1 && !choice {
+			continue
+		} else if choice {
+			exit.Block = &Block{Parent: t.block, Kind: Branch, Header: c.source(next, end)}
+		}
+		if exit.Status = status; c.resolve(j) != j {
+			exit.End = exit.Start
+		}
+		c.Exits = append(c.Exits, exit)
+	}
+	if exit := (Exit{Span: Span{t.Start, t.Start}, Block: t.block}); len(c.Exits) == before && !c.exitsWith(c.at(next).text) {
+		if end > next {
+			exit.Status = Unknown
+		}
+		c.Exits = append(c.Exits, exit)
+	}
+}
+
+// fail records an exception or the like, which prints a message and exits 1.
+func (c *code) fail(t token, message string) {
+	c.Prints = append(c.Prints, Print{Span: t.Span, Literal: t.Span, Block: t.block, Text: message, Stderr: true})
+	c.Exits = append(c.Exits, Exit{Span: Span{t.Start, t.Start}, Block: t.block, Status: 1})
+}
+
+// catchable reports whether something might catch an exception that is raised in a block.
+func (c *code) catchable(block *Block) bool {
+	for b := range block.Chain() {
+		if b.Kind == Function && b.Name != "main" || strings.Contains(b.Header, "try") {
+			return true
+		}
+	}
+	return block.Within(Function) != nil && (strings.Contains(c.Text, "except") || strings.Contains(c.Text, "catch"))
+}
+
+// exitsWith reports whether a function of the script's own gives its exit status.
+func (c *code) exitsWith(function string) bool {
+	defined := strings.Contains(c.Text, "def "+function+"(") || strings.Contains(c.Text, "function "+function+"(")
+	return defined && slices.ContainsFunc([]string{"xit(", "xit(await ", "exitCode = ", "exitCode = await "}, func(exit string) bool {
+		return strings.Contains(c.Text, exit+function+"(")
+	})
+}

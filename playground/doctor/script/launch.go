@@ -1,0 +1,131 @@
+package script
+
+import (
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// Launch is a shell command that starts a file or a program.
+type Launch struct {
+	Span        // of the word that names it
+	Path string // absolute, or a bare program's name; it has a Hole if it cannot be known
+	// Interpreter is the program that the file is handed to, if it is not run by its own #! line.
+	Interpreter Use
+	Arguments   int
+	Sourced     bool
+	Relative    bool // it depends on the folder that the script starts in
+	Optional    bool // the script tests for it first, or looks at its status
+	Captured    bool // its output and status go to the script, not to the agent
+}
+
+var (
+	// wrappers start the command that follows them.
+	wrappers   = strings.Fields("exec env nohup nice time timeout npx bunx uv uvx poetry pipenv pnpm run")
+	wrapperArg = regexp.MustCompile(`^(-.*|\w+=.*|[\d.]+[smh]?)$`)
+	scriptName = regexp.MustCompile(`\.(sh|bash|py|[cm]?[jt]s|rb|pl)$`)
+	codeFlag   = regexp.MustCompile(`^(-[a-z]*c|-e|-p|--eval|--print)$`)
+	// valueFlags take the next word, which is therefore not the script.
+	valueFlags = strings.Fields("-o -r -W -X --require --import --loader --with --python --project --directory --env-file")
+)
+
+func (r *shellReader) launch(stmt *syntax.Stmt, args []*syntax.Word, words []string, f flow) {
+	l, at := Launch{Optional: f.tested, Captured: f.out == toOther}, 0
+	for at < len(words)-1 && (slices.Contains(wrappers, words[at]) || at > 0 && wrapperArg.MatchString(words[at])) {
+		if words[at] == "run" {
+			l.Interpreter = Use{Span: spanOf(args[at]), Name: words[0]}
+		} else if slices.Contains(valueFlags, words[at]) && at < len(words)-2 {
+			at++
+		}
+		at++
+	}
+	name := words[at]
+	if l.Sourced = name == "." || name == "source"; l.Sourced || LanguageOf(name) != "" || name == "zsh" || name == "ruby" || name == "perl" {
+		l.Interpreter = Use{Span: spanOf(args[at]), Name: name}
+		for at++; at < len(words) && (strings.HasPrefix(words[at], "-") || words[at] == "run"); at++ {
+			switch flag := words[at]; {
+			case flag == "-m":
+				r.consume(stmt.Cmd, f)
+				return
+			case codeFlag.MatchString(flag) && (flag != "-e" || LanguageOf(name) != Shell) && at+1 < len(words):
+				r.embed(name, words[at+1], args[at+1], len(words)-at-2, f)
+				return
+			case slices.Contains(valueFlags, flag) || LanguageOf(name) == Shell && strings.HasSuffix(flag, "o"):
+				at++
+			case flag == "-":
+				at = len(words)
+			}
+		}
+		if at >= len(words) {
+			if body := hereDoc(stmt); body != nil {
+				r.embed(name, r.hereText(stmt), body, len(words), f)
+			}
+			return
+		}
+	}
+	l.Span, l.Path, l.Arguments = spanOf(args[at]), words[at], len(words)-at-1
+	l.Optional = l.Optional || slices.ContainsFunc(r.tests, func(test string) bool {
+		return strings.Contains(test, filepath.Base(strings.Trim(r.source(args[at]), `"'`)))
+	})
+	isFile := strings.Contains(l.Path, "/") && !strings.HasPrefix(l.Path, "@") || l.Interpreter.Name != "" && scriptName.MatchString(l.Path)
+	if isFile && !filepath.IsAbs(l.Path) && !strings.HasPrefix(l.Path, Hole) {
+		if l.Relative = !r.moved; r.Dir == "" {
+			l.Path = Hole
+		}
+		l.Path = filepath.Join(r.Dir, l.Path)
+	}
+	r.Launches = append(r.Launches, l)
+}
+
+// embed takes in code that is handed to an interpreter as text. Its places become that of the word that holds it.
+func (r *shellReader) embed(interpreter, code string, word *syntax.Word, arguments int, f flow) {
+	setting := r.Setting
+	setting.Env = r.variable
+	inner := Read(LanguageOf(interpreter), strings.ReplaceAll(code, Hole, "$_"), setting)
+	whole := spanOf(word)
+	offset := strings.Index(r.source(word), inner.Text)
+	place := func(s Span) Span {
+		if offset < 0 {
+			return Span{whole.Start, whole.Start}
+		}
+		at := whole.Start + offset + s.Start
+		return Span{at, at} // empty, since the quoting around it rules out a simple change
+	}
+	moved := func(uses []Use) []Use {
+		for i := range uses {
+			uses[i].Span = place(uses[i].Span)
+		}
+		return uses
+	}
+	r.Variables, r.Words = append(r.Variables, moved(inner.Variables)...), append(r.Words, moved(inner.Words)...)
+	r.Unquoted, r.Assigns = append(r.Unquoted, moved(inner.Unquoted)...), append(r.Assigns, inner.Assigns...)
+	if arguments == 0 && f.in == fromStdin {
+		r.Arguments = append(r.Arguments, moved(inner.Arguments)...)
+	}
+	if len(inner.Stdin) > 0 {
+		r.consume(word, f)
+	}
+	for _, field := range inner.Fields {
+		if f.in != fromOther {
+			r.Fields = append(r.Fields, Field{place(field.Span), field.Path, whole.Start + field.Group})
+		}
+	}
+	for _, l := range inner.Launches {
+		l.Span, l.Interpreter.Span, l.Relative = place(l.Span), place(l.Interpreter.Span), l.Relative && !r.moved
+		r.Launches = append(r.Launches, l)
+	}
+	if !f.final || f.tested || f.out != toStdout {
+		return
+	}
+	for _, p := range inner.Prints {
+		p.Span, p.Literal, p.ToStderr = place(p.Span), place(p.Literal), nil
+		r.Prints = append(r.Prints, p)
+	}
+	for _, exit := range inner.Exits {
+		exit.Span = place(exit.Span)
+		r.Exits = append(r.Exits, exit)
+	}
+}

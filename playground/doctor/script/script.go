@@ -1,0 +1,166 @@
+// Package script reads shell, Python and JavaScript without running them, and
+// describes each in the same terms: what it reads, prints, starts and exits with.
+package script
+
+import (
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// Language is what a script is written in. The empty one cannot be read.
+type Language string
+
+// The languages.
+const (
+	Shell      Language = "shell"
+	Python     Language = "Python"
+	JavaScript Language = "JavaScript"
+)
+
+// Hole stands in a text for a part that is known only at run time.
+const Hole = "\uFFFC"
+
+// Unknown is the status of an exit that is known only at run time.
+const Unknown = -1
+
+// Span is a range of bytes in a script.
+type Span struct{ Start, End int }
+
+// Patch replaces a span.
+type Patch struct {
+	Span
+	Text string
+}
+
+// Script is what can be told about a program from its text.
+type Script struct {
+	Language Language
+	Text     string
+
+	Stdin     []Input
+	Fields    []Field
+	Arguments []Use // named by position, from 1
+	Variables []Use
+	Assigns   []string
+	Words     []Use // its literal strings
+
+	Prints []Print
+	Exits  []Exit
+
+	Launches []Launch
+	Imports  []string // local modules, as paths from the script's folder with no ending
+	// Inspects is set if it looks beyond its input, at files or through other programs.
+	Inspects bool
+
+	// These are for the shell alone.
+	Unquoted []Use // paths that a space would split
+	Bashisms []Use
+	Broken   *Use // a syntax error
+}
+
+// Use is a named thing at a place.
+type Use struct {
+	Span
+	Name     string
+	Optional bool // the script copes without it
+}
+
+// Input is a read of all of stdin.
+type Input struct {
+	Span
+	Block *Block
+}
+
+// Field is a read of the JSON on stdin. Reads in one expression, which may be fallbacks, share a Group.
+type Field struct {
+	Span
+	Path  []string
+	Group int
+}
+
+// Print is something written to stdout or stderr.
+type Print struct {
+	Span
+	Block  *Block
+	Text   string
+	Stderr bool
+	// Literal is where the text is spelt out, which may be in an earlier assignment.
+	Literal Span
+	// ToStderr sends it to stderr, where that is a simple change.
+	ToStderr *Patch
+}
+
+// Exit ends the script. Its span is that of the status, and is empty if the status is not spelt out.
+type Exit struct {
+	Span
+	Block  *Block
+	Status int
+}
+
+// Read describes a script. The setting matters only to the shell.
+func Read(language Language, text string, setting Setting) *Script {
+	s := &Script{Language: language, Text: text}
+	switch language {
+	case Shell:
+		readShell(s, setting)
+	case Python, JavaScript:
+		readCode(s)
+	}
+	return s
+}
+
+// Said lists what is printed on the way to an exit, in its own block.
+func (s *Script) Said(exit Exit) []Print {
+	return slices.DeleteFunc(slices.Clone(s.Prints), func(p Print) bool {
+		next, found := s.ExitAfter(p)
+		return !found || next != exit
+	})
+}
+
+// ExitAfter finds the exit that follows a print in its own block.
+func (s *Script) ExitAfter(p Print) (Exit, bool) {
+	for _, exit := range s.Exits {
+		if exit.Block == p.Block && exit.Start >= p.Start {
+			return exit, true
+		}
+	}
+	return Exit{}, false
+}
+
+// Line is the whole line that holds an offset.
+func (s *Script) Line(offset int) string {
+	line, _, _ := strings.Cut(s.Text[lineStart(s.Text, offset):], "\n")
+	return line
+}
+
+func lineStart(text string, offset int) int { return strings.LastIndexByte(text[:offset], '\n') + 1 }
+
+var interpreters = map[Language]*regexp.Regexp{
+	Shell:      regexp.MustCompile(`^(ba|da)?sh$`),
+	Python:     regexp.MustCompile(`^(python[\d.]*|py|uv)$`),
+	JavaScript: regexp.MustCompile(`^(node|nodejs|bun|deno|tsx|ts-node|[cm]?[jt]s)$`),
+}
+
+// LanguageOf is the language that an interpreter runs, or that a file's ending stands for.
+func LanguageOf(name string) Language {
+	for language, names := range interpreters {
+		if names.MatchString(strings.TrimPrefix(filepath.Base(name), ".")) {
+			return language
+		}
+	}
+	return ""
+}
+
+// Shebang is the interpreter on a text's #! line, looking through env.
+func Shebang(text string) string {
+	line, _, _ := strings.Cut(text, "\n")
+	line, found := strings.CutPrefix(line, "#!")
+	for _, word := range strings.Fields(line) {
+		if found && filepath.Base(word) != "env" && !strings.HasPrefix(word, "-") && !strings.Contains(word, "=") {
+			return word
+		}
+	}
+	return ""
+}

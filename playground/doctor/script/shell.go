@@ -1,0 +1,203 @@
+package script
+
+import (
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// Setting is what a shell script starts with.
+type Setting struct {
+	Path    string // of the script, if it is a file
+	Dir     string // where it runs; "" if that is unknown
+	Project string
+	Env     func(name string) string
+}
+
+type shellReader struct {
+	*Script
+	Setting
+	values   map[string]string // of the variables it has set
+	payloads map[string]bool         // variables that hold all of stdin
+	moved    bool              // it has changed folder
+	shifted  bool              // it has set its own arguments
+	tests    []string          // the operands of its tests so far
+	last     *syntax.Stmt
+}
+
+// flow is where a statement stands, and where its streams lead.
+type flow struct {
+	block  *Block
+	in     source
+	out    sink
+	tested bool // the script looks at its status
+	final  bool // its status is the script's
+}
+
+type source int
+
+const (
+	fromStdin source = iota
+	fromCopy         // a variable or pipe that holds the payload
+	fromOther
+)
+
+type sink int
+
+const (
+	toStdout sink = iota
+	toStderr
+	toOther
+)
+
+func readShell(s *Script, setting Setting) {
+	// A space for each CR keeps offsets true, and lets the rest of a CRLF script be read.
+	text := strings.NewReplacer(" \\\r\n", "  \\\n", "\r", " ", "\uFEFF", "   ").Replace(s.Text)
+	file, err := syntax.NewParser().Parse(strings.NewReader(strings.ToValidUTF8(text, "?")), "")
+	if err != nil && strings.Contains(s.Text, "\r") {
+		return
+	} else if mistake, ok := errors.AsType[syntax.ParseError](err); ok {
+		at := min(int(mistake.Pos.Offset()), len(s.Text))
+		s.Broken = &Use{Span: Span{at, at}, Name: mistake.Text}
+	}
+	if err != nil || len(file.Stmts) == 0 {
+		return
+	}
+	r := shellReader{Script: s, Setting: setting, values: map[string]string{}, payloads: map[string]bool{}, last: file.Stmts[len(file.Stmts)-1]}
+	r.list(file.Stmts, flow{block: &Block{}})
+	s.Assigns = slices.AppendSeq(s.Assigns, maps.Keys(r.values))
+	s.Bashisms = bashisms(file)
+}
+
+func spanOf(node syntax.Node) Span { return Span{int(node.Pos().Offset()), int(node.End().Offset())} }
+
+func (r *shellReader) source(node syntax.Node) string {
+	span := spanOf(node)
+	return r.Text[span.Start:min(span.End, len(r.Text))]
+}
+
+func (f flow) under(kind BlockKind, header string) flow {
+	f.block = &Block{Parent: f.block, Kind: kind, Header: header}
+	return f
+}
+
+func (r *shellReader) list(stmts []*syntax.Stmt, f flow) {
+	for _, stmt := range stmts {
+		f.final = stmt == r.last
+		r.stmt(stmt, f)
+		if call, ok := stmt.Cmd.(*syntax.CallExpr); ok && len(call.Args) == 1 && call.Args[0].Lit() == "exec" {
+			f = r.redirect(stmt, f)
+		}
+	}
+}
+
+// stmt reads one statement, and returns the block that it ends in.
+func (r *shellReader) stmt(stmt *syntax.Stmt, f flow) *Block {
+	for _, redirect := range stmt.Redirs {
+		r.expansions(redirect, f)
+		r.noteUnquoted(redirect.Word)
+	}
+	switch f = r.redirect(stmt, f); cmd := stmt.Cmd.(type) {
+	case nil:
+	case *syntax.CallExpr:
+		r.expansions(cmd, f)
+		r.call(stmt, cmd, f)
+	case *syntax.BinaryCmd:
+		return r.binary(cmd, f)
+	case *syntax.Block:
+		r.list(cmd.Stmts, f)
+	case *syntax.Subshell:
+		r.list(cmd.Stmts, f)
+	case *syntax.IfClause:
+		header := ""
+		for clause := cmd; clause != nil; clause = clause.Else {
+			header = r.branch(clause.Cond, clause.Then, "else "+header, f)
+		}
+	case *syntax.WhileClause:
+		r.branch(cmd.Cond, cmd.Do, "", f)
+	case *syntax.ForClause:
+		r.expansions(cmd.Loop, f)
+		r.list(cmd.Do, f.under(Branch, r.source(cmd.Loop)))
+	case *syntax.CaseClause:
+		r.expansions(cmd.Word, f)
+		for _, item := range cmd.Items {
+			for _, pattern := range item.Patterns {
+				r.expansions(pattern, f)
+			}
+			r.list(item.Stmts, f.under(Branch, "case "+r.source(cmd.Word)))
+		}
+	case *syntax.FuncDecl:
+		f = f.under(Function, "")
+		if f.in = fromOther; cmd.Name != nil {
+			f.block.Name = cmd.Name.Value
+		}
+		r.stmt(cmd.Body, f)
+	case *syntax.TestClause:
+		r.tests = append(r.tests, r.source(cmd))
+		r.expansions(cmd, f)
+	default:
+		r.expansions(cmd, f)
+	}
+	return f.block
+}
+
+// branch reads a condition and its body, and returns the header that it gave the body.
+func (r *shellReader) branch(cond, body []*syntax.Stmt, header string, f flow) string {
+	test, kind := f, Branch
+	test.tested = true
+	r.list(cond, test)
+	if len(cond) > 0 {
+		if header = r.source(cond[0]); cond[0].Negated && prepares(cond[0]) {
+			kind = Rescue
+		}
+	}
+	r.list(body, f.under(kind, header))
+	return header
+}
+
+func (r *shellReader) binary(cmd *syntax.BinaryCmd, f flow) *Block {
+	left := f
+	left.final = false
+	if cmd.Op == syntax.Pipe || cmd.Op == syntax.PipeAll {
+		left.out = toOther
+		r.stmt(cmd.X, left)
+		if f.in = fromOther; r.relays(cmd.X, left) {
+			f.in = fromCopy
+		}
+		return r.stmt(cmd.Y, f)
+	}
+	left.tested = f.tested || cmd.Op == syntax.OrStmt
+	prints := len(r.Prints)
+	switch block := r.stmt(cmd.X, left); {
+	case cmd.Op == syntax.AndStmt && len(r.Prints) > prints:
+		f.block = block // printing does not fail, so what follows belongs with it
+	case cmd.Op == syntax.OrStmt && prepares(cmd.X):
+		f = f.under(Rescue, r.source(cmd.X))
+	default:
+		f = f.under(Branch, r.source(cmd.X))
+	}
+	return r.stmt(cmd.Y, f)
+}
+
+// prepares reports whether a statement sets the script up, so that its failure is no verdict on the input.
+func prepares(stmt *syntax.Stmt) bool {
+	call, ok := stmt.Cmd.(*syntax.CallExpr)
+	if ok && len(call.Args) == 0 {
+		return slices.ContainsFunc(call.Assigns, func(a *syntax.Assign) bool {
+			return calls(a, "jq", "cat", "mktemp", "cd", "git", "python3", "node")
+		})
+	}
+	return ok && slices.Contains([]string{"cd", ".", "source", "command", "which", "type", "hash", "mkdir", "read"}, call.Args[0].Lit())
+}
+
+func calls(node syntax.Node, programs ...string) bool {
+	for inner := range syntax.Preorder(node) {
+		if call, ok := inner.(*syntax.CallExpr); ok && len(call.Args) > 0 && slices.Contains(programs, call.Args[0].Lit()) {
+			return true
+		}
+	}
+	return false
+}
