@@ -39,7 +39,7 @@ func (r *shellReader) call(stmt *syntax.Stmt, call *syntax.CallExpr, f flow) {
 		if hereDoc(stmt) != nil {
 			r.print(stmt, r.hereText(stmt), f)
 		} else if len(words) == 1 || words[1] == "-" || words[1] == "/dev/stdin" {
-			r.consume(call, f)
+			r.consume(call, f, true)
 		}
 	case "read", "mapfile", "readarray", "getopts":
 		r.read(call, words, f)
@@ -74,13 +74,13 @@ func (r *shellReader) read(call *syntax.CallExpr, words []string, f flow) {
 		r.values[word] = Hole
 	}
 	if words[0] == "read" {
-		r.consume(call, f)
+		r.consume(call, f, false)
 		r.payloads[words[len(words)-1]] = f.in == fromStdin
 	}
 }
 
 func (r *shellReader) changeDir(target string) {
-	switch r.moved = true; {
+	switch r.Moved = true; {
 	case strings.Contains(target, Hole):
 		r.Dir = ""
 	case filepath.IsAbs(target):

@@ -17,9 +17,11 @@ func (c *code) input(i int) {
 	t := c.at(i)
 	if t.quoted {
 		c.Words = append(c.Words, Use{Span: t.Span, Name: t.value})
+	} else {
+		c.names = append(c.names, Use{Span: t.Span, Name: t.text})
 	}
 	if c.readsStdin(i) {
-		c.Stdin = append(c.Stdin, Input{t.Span, t.block})
+		c.Stdin = append(c.Stdin, Input{t.Span, t.block, c.drains(i)})
 	} else if slices.Contains(lookers, t.text+t.value) || strings.HasPrefix(t.text, "readFile") && c.at(i+1).text == "(" && c.at(i+2).value != "/dev/stdin" {
 		c.Inspects = true
 	}
@@ -64,4 +66,9 @@ func (c *code) readsStdin(i int) bool {
 	t := c.at(i)
 	return t.text == "stdin" && c.at(i+1).text != "=" && c.at(i+1).text != ":" || t.value == "/dev/stdin" ||
 		c.match(i, "input ( )", "fileinput") > 0 || (strings.HasPrefix(t.text, "readFile") || t.text == "open") && c.at(i+1).text == "(" && c.at(i+2).text == "0"
+}
+
+// drains reports whether the use of stdin at i reads all of it.
+func (c *code) drains(i int) bool {
+	return c.at(i).text == "readFileSync" || c.match(i-6, "json . load ( sys . stdin") > 0 || c.match(i-2, "sys . stdin . read ( )") > 0
 }

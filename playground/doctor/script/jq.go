@@ -29,7 +29,7 @@ func (r *shellReader) jq(stmt *syntax.Stmt, call *syntax.CallExpr, words []strin
 	}
 	reads := len(operands) <= 1 && !slices.ContainsFunc(words, jqDetached.MatchString)
 	if reads {
-		r.consume(call, f)
+		r.consume(call, f, true)
 	}
 	if len(operands) == 0 {
 		return

@@ -17,9 +17,13 @@ type Launch struct {
 	Interpreter Use
 	Arguments   int
 	Sourced     bool
-	Relative    bool // it depends on the folder that the script starts in
-	Optional    bool // the script tests for it first, or looks at its status
-	Captured    bool // its output and status go to the script, not to the agent
+	Dir string // where it runs; "" if that is unknown
+	Moved bool // a cd has come before it
+	Relative    bool // it depends on the folder that the hook starts in
+	Optional    bool // the script tests for it first
+	Checked bool // the script looks at its status
+	Diverted bool // its output goes to stderr
+	Captured    bool // its output goes to the script or a file
 }
 
 var (
@@ -33,7 +37,7 @@ var (
 )
 
 func (r *shellReader) launch(stmt *syntax.Stmt, args []*syntax.Word, words []string, f flow) {
-	l, at := Launch{Optional: f.tested, Captured: f.out == toOther}, 0
+	l, at := Launch{Dir: r.Dir, Moved: r.Moved, Checked: f.tested, Diverted: f.out == toStderr, Captured: f.out == toOther}, 0
 	for at < len(words)-1 && (slices.Contains(wrappers, words[at]) || at > 0 && wrapperArg.MatchString(words[at])) {
 		if words[at] == "run" {
 			l.Interpreter = Use{Span: spanOf(args[at]), Name: words[0]}
@@ -48,7 +52,7 @@ func (r *shellReader) launch(stmt *syntax.Stmt, args []*syntax.Word, words []str
 		for at++; at < len(words) && (strings.HasPrefix(words[at], "-") || words[at] == "run"); at++ {
 			switch flag := words[at]; {
 			case flag == "-m":
-				r.consume(stmt.Cmd, f)
+				r.consume(stmt.Cmd, f, false)
 				return
 			case codeFlag.MatchString(flag) && (flag != "-e" || LanguageOf(name) != Shell) && at+1 < len(words):
 				r.embed(name, words[at+1], args[at+1], len(words)-at-2, f)
@@ -67,12 +71,12 @@ func (r *shellReader) launch(stmt *syntax.Stmt, args []*syntax.Word, words []str
 		}
 	}
 	l.Span, l.Path, l.Arguments = spanOf(args[at]), words[at], len(words)-at-1
-	l.Optional = l.Optional || slices.ContainsFunc(r.tests, func(test string) bool {
+	l.Optional = slices.ContainsFunc(r.tests, func(test string) bool {
 		return strings.Contains(test, filepath.Base(strings.Trim(r.source(args[at]), `"'`)))
 	})
 	isFile := strings.Contains(l.Path, "/") && !strings.HasPrefix(l.Path, "@") || l.Interpreter.Name != "" && scriptName.MatchString(l.Path)
 	if isFile && !filepath.IsAbs(l.Path) && !strings.HasPrefix(l.Path, Hole) {
-		if l.Relative = !r.moved; r.Dir == "" {
+		if l.Relative = !r.Moved; r.Dir == "" {
 			l.Path = Hole
 		}
 		l.Path = filepath.Join(r.Dir, l.Path)
@@ -106,7 +110,7 @@ func (r *shellReader) embed(interpreter, code string, word *syntax.Word, argumen
 		r.Arguments = append(r.Arguments, moved(inner.Arguments)...)
 	}
 	if len(inner.Stdin) > 0 {
-		r.consume(word, f)
+		r.consume(word, f, true)
 	}
 	for _, field := range inner.Fields {
 		if f.in != fromOther {
@@ -114,7 +118,7 @@ func (r *shellReader) embed(interpreter, code string, word *syntax.Word, argumen
 		}
 	}
 	for _, l := range inner.Launches {
-		l.Span, l.Interpreter.Span, l.Relative = place(l.Span), place(l.Interpreter.Span), l.Relative && !r.moved
+		l.Span, l.Interpreter.Span = place(l.Span), place(l.Interpreter.Span)
 		r.Launches = append(r.Launches, l)
 	}
 	if !f.final || f.tested || f.out != toStdout {

@@ -45,6 +45,7 @@ type Script struct {
 	Variables []Use
 	Assigns   []string
 	Words     []Use // its literal strings
+	names []Use // its identifiers
 
 	Prints []Print
 	Exits  []Exit
@@ -67,10 +68,11 @@ type Use struct {
 	Optional bool // the script copes without it
 }
 
-// Input is a read of all of stdin.
+// Input is a use of stdin.
 type Input struct {
 	Span
 	Block *Block
+	Whole bool // it is sure to read to the end
 }
 
 // Field is a read of the JSON on stdin. Reads in one expression, which may be fallbacks, share a Group.
@@ -127,6 +129,11 @@ func (s *Script) ExitAfter(p Print) (Exit, bool) {
 		}
 	}
 	return Exit{}, false
+}
+
+// Names reports whether the script has a name anywhere outside its comments.
+func (s *Script) Names(name string) bool {
+	return slices.ContainsFunc(slices.Concat(s.Words, s.Variables, s.names), func(u Use) bool { return strings.Contains(u.Name, name) })
 }
 
 // Line is the whole line that holds an offset.

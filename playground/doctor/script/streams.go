@@ -53,9 +53,9 @@ func (r *shellReader) relays(stmt *syntax.Stmt, f flow) bool {
 		(name == "echo" || name == "printf") && r.isPayload(call.Args[len(call.Args)-1])
 }
 
-func (r *shellReader) consume(node syntax.Node, f flow) {
+func (r *shellReader) consume(node syntax.Node, f flow, whole bool) {
 	if f.in == fromStdin || f.in == fromOther && f.block.Within(Function) != nil {
-		r.Stdin = append(r.Stdin, Input{spanOf(node), f.block})
+		r.Stdin = append(r.Stdin, Input{spanOf(node), f.block, whole && f.in == fromStdin})
 	}
 }
 

@@ -108,7 +108,7 @@ func (r *shellReader) expansions(node syntax.Node, f flow) {
 		switch node := node.(type) {
 		case *syntax.CmdSubst:
 			if strings.Contains(r.source(node), "/dev/stdin") && !calls(node, "cat", "jq") {
-				r.consume(node, f)
+				r.consume(node, f, true)
 			}
 			r.list(node.Stmts, captured)
 			return false
@@ -122,9 +122,7 @@ func (r *shellReader) expansions(node syntax.Node, f flow) {
 		case *syntax.ParamExp:
 			r.parameter(node, f)
 		case *syntax.Word:
-			if text := r.value(node); !strings.Contains(r.source(node), "$") {
-				r.Words = append(r.Words, Use{Span: spanOf(node), Name: text})
-			}
+			r.Words = append(r.Words, Use{Span: spanOf(node), Name: r.value(node)})
 		}
 		return true
 	})

@@ -1,0 +1,131 @@
+package doctor
+
+import (
+	"context"
+	"os"
+	"slices"
+
+	"hooklab/sessions/doc"
+	"hooklab/sessions/hooks"
+	"hooklab/sessions/proc"
+	"hooklab/sessions/workspace"
+)
+
+// clinic is one agent at one site.
+type clinic struct {
+	site    workspace.Site
+	agent   hooks.Agent
+	profile hooks.Profile
+	facts   hooks.Facts
+	config  hooks.Config
+	texts   map[string]string // files read so far
+}
+
+func newClinic(site workspace.Site, agent hooks.Agent) *clinic {
+	c := &clinic{site: site, agent: agent, profile: agent.Profile(), config: agent.Load(site, site.Project), texts: map[string]string{}}
+	if known, ok := agent.(hooks.Known); ok {
+		c.facts = known.Facts()
+	}
+	return c
+}
+
+// text is a file's content, or "" if it is not a regular file of a size that is read.
+func (c *clinic) text(path string) string {
+	text, seen := c.texts[path]
+	if !seen {
+		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+			data, _ := doc.ReadFile(path)
+			text = string(data)
+		}
+		c.texts[path] = text
+	}
+	return text
+}
+
+func (c *clinic) path(at hooks.Place) string { return workspace.Abs(c.site.Project, at.File) }
+
+// rehearse lends a conversation in which these hooks alone are configured, and answer stands in for each process.
+// So the doctor's account of what will happen is the engine's own, and nothing runs.
+func (c *clinic) rehearse(answer func(proc.Spec) proc.Result, play func(context.Context, hooks.Conversation), only ...hooks.Hook) {
+	ctx, cancel := context.WithCancel(context.Background())
+	conversation := c.agent.Start(&hooks.Host{Site: c.site, Only: append([]hooks.Hook{}, only...), StandIn: answer})
+	play(ctx, conversation)
+	cancel() // so that closing raises no event
+	conversation.Close(ctx)
+}
+
+// calls has a call for each of the agent's tools whose input is known.
+func (c *clinic) calls() (all []hooks.Call) {
+	for _, tool := range c.profile.Tools {
+		input := doc.Object()
+		for _, key := range tool.Required {
+			input = input.With(key, "x")
+		}
+		all = append(all, hooks.Call{Tool: tool.Name, Input: input})
+	}
+	return all
+}
+
+// sample is an event's payload, with the input of all these calls at once.
+func (c *clinic) sample(event string, calls []hooks.Call) (payload *doc.Node) {
+	input := doc.Object()
+	for _, call := range calls {
+		input = input.Merge(call.Input)
+	}
+	c.rehearse(nil, func(_ context.Context, conversation hooks.Conversation) {
+		payload = conversation.Sample(event, c.agent.Call(hooks.Action{Shell: "true"}))
+	})
+	if payload.Get(inputKey).Is(doc.Map) {
+		return payload.With(inputKey, input)
+	}
+	return payload
+}
+
+// The payload keys that all agents share.
+const (
+	toolKey  = "tool_name"
+	inputKey = "tool_input"
+	eventKey = "hook_event_name"
+)
+
+// ask says what the agent would make of the hook if its process ended so.
+func (p *patient) ask(result proc.Result) (run *hooks.Run) {
+	hook := p.hook
+	hook.Async, hook.Type = false, hooks.CommandType
+	p.rehearse(func(spec proc.Spec) proc.Result {
+		p.process = spec
+		return result
+	}, func(ctx context.Context, conversation hooks.Conversation) {
+		call := p.agent.Call(hooks.Action{Shell: "true"})
+		out := conversation.Send(ctx, hook.Event, conversation.Sample(hook.Event, call).JSON(), call)
+		run = out.Events[0].Runs[0]
+	}, hook)
+	return run
+}
+
+// failing ends a sentence on what follows when the hook breaks with some status.
+func (p *patient) failing(status int, stderr string) string {
+	switch blocked := p.ask(proc.Result{Exit: status, Stderr: stderr}).Effect == hooks.Blocked; {
+	case blocked && p.event.Moment == hooks.AtStop:
+		return "the agent is sent back each time it tries to stop"
+	case blocked:
+		return "everything that the hook matches is refused"
+	case p.guards():
+		return "nothing is refused"
+	}
+	return "the hook does nothing"
+}
+
+// guards reports whether the hook's event comes before something that can be refused.
+func (p *patient) guards() bool { return p.event.Blocks && p.event.Moment != hooks.AtStop }
+
+// matched lists the agent's tools, of some kinds or all, that the hook fires for.
+func (p *patient) matched(kinds ...hooks.ToolKind) []string {
+	return slices.DeleteFunc(p.profile.ToolNames(kinds...), func(name string) bool {
+		if p.event.Subject == toolKey {
+			return !p.agent.Matches(p.hook.Matcher, name)
+		}
+		tool, _ := p.profile.Tool(name)
+		return p.event.Only == "" || p.event.Only != tool.Kind
+	})
+}

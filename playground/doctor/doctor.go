@@ -1,0 +1,142 @@
+// Package doctor says why hooks will fail, without running any, and mends what is mechanical.
+package doctor
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"hooklab/sessions/hooks"
+	"hooklab/sessions/workspace"
+)
+
+// Severity says how sure the doctor is that something is wrong.
+type Severity string
+
+// The severities.
+const (
+	Error   Severity = "error"   // the hook cannot work as it stands
+	Warning Severity = "warning" // it fails in ordinary use, or does not do what it seems meant to
+	Note    Severity = "note"    // it may be intended
+)
+
+// Finding is one fault.
+type Finding struct {
+	Rule     string   `json:"rule"`
+	Severity Severity `json:"severity"`
+	File     string   `json:"file"` // relative to the project, if it lies there
+	Line     int      `json:"line"`
+	Message  string   `json:"message"` // what will happen
+	Fix      string   `json:"fix"`
+	Lab      string   `json:"lab"`
+	Agent    string   `json:"agent"`
+	Fixable  bool     `json:"fixable"`
+	// Hooks are those that it concerns. There are none for something that did not load.
+	Hooks []Concern `json:"hooks"`
+	Edits []Edit    `json:"-"`
+
+	offset int // tells apart two faults on one line
+}
+
+// Concern names a hook.
+type Concern struct {
+	Event   string `json:"event"`
+	Command string `json:"command"`
+	File    string `json:"file"`
+	Line    int    `json:"line"`
+}
+
+func concernOf(hook hooks.Hook) Concern { return Concern{hook.Event, hook.Text(), hook.File, hook.Line} }
+
+// Concerns reports whether a finding is about a hook.
+func (f Finding) Concerns(hook hooks.Hook) bool { return slices.Contains(f.Hooks, concernOf(hook)) }
+
+// Fails reports whether any finding is more than a note.
+func Fails(findings []Finding) bool {
+	return slices.ContainsFunc(findings, func(f Finding) bool { return f.Severity != Note })
+}
+
+// Examine reads the hooks of some agents where they lie. Each fault is reported once, in order of file and line.
+func Examine(site workspace.Site, agents ...hooks.Agent) []Finding {
+	var found []Finding
+	var patients []*patient
+	for _, agent := range agents {
+		c := newClinic(site, agent)
+		// One agent may load another's file. That file is then judged for its owner alone.
+		lent := func(at hooks.Place) bool { return c.borrows(at, agents) }
+		for _, dropped := range c.config.Dropped {
+			if !lent(dropped.Place) {
+				found = append(found, c.dropped(dropped))
+			}
+		}
+		for _, hook := range c.config.Hooks {
+			if !lent(hook.Place) {
+				patients = append(patients, c.admit(hook))
+			}
+		}
+	}
+	return merge(append(found, examine(patients)...))
+}
+
+// ExamineHook gives the findings on one hook, which need not be in any configuration.
+func ExamineHook(site workspace.Site, agent hooks.Agent, hook hooks.Hook) []Finding {
+	return merge(examine([]*patient{newClinic(site, agent).admit(hook)}))
+}
+
+func examine(patients []*patient) (found []Finding) {
+	for _, rule := range rules {
+		var all []Finding
+		for _, p := range patients {
+			p.ward, p.found = patients, nil
+			rule.check(p)
+			for _, f := range p.found {
+				f.Rule, f.Lab, f.Agent, f.Hooks = rule.id, rule.lab, p.profile.ID, []Concern{concernOf(p.hook)}
+				all = append(all, *f)
+			}
+		}
+		if all = merge(all); rule.unanimous {
+			all = slices.DeleteFunc(all, func(f Finding) bool {
+				return slices.ContainsFunc(patients, func(p *patient) bool { return p.runs(f.File) && !f.Concerns(p.hook) })
+			})
+		}
+		found = append(found, all...)
+	}
+	return found
+}
+
+// merge makes one finding of a fault that several hooks share.
+func merge(found []Finding) []Finding {
+	order := func(a, b Finding) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.offset, b.offset))
+	}
+	ranks := []Severity{Error, Warning, Note}
+	slices.SortStableFunc(found, func(a, b Finding) int {
+		return cmp.Or(order(a, b), slices.Index(ranks, a.Severity)-slices.Index(ranks, b.Severity))
+	})
+	merged := []Finding{}
+	for _, f := range found {
+		if n := len(merged) - 1; n < 0 || order(merged[n], f) != 0 || len(f.Hooks) == 0 && merged[n].Message != f.Message {
+			merged = append(merged, f)
+		}
+		kept := &merged[len(merged)-1]
+		for _, hook := range f.Hooks {
+			if !slices.Contains(kept.Hooks, hook) {
+				kept.Hooks = append(kept.Hooks, hook)
+			}
+		}
+		if !slices.Equal(kept.Edits, f.Edits) {
+			kept.Edits = nil // what suits one hook may not suit the other
+		}
+		kept.Fixable = len(kept.Edits) > 0
+	}
+	return merged
+}
+
+// borrows reports whether a file lies in the folder of another of some agents.
+func (c *clinic) borrows(at hooks.Place, others []hooks.Agent) bool {
+	return slices.ContainsFunc(others, func(other hooks.Agent) bool {
+		folder := other.Profile().Folder
+		return folder != c.profile.Folder && strings.HasSuffix("/"+filepath.Dir(at.File), "/"+folder)
+	})
+}

@@ -1,0 +1,67 @@
+package doctor
+
+import (
+	"hooklab/playground/doctor/script"
+	"hooklab/sessions/hooks"
+	"hooklab/sessions/proc"
+)
+
+// speaks reports whether a run had an effect that its author could have been after.
+func speaks(run *hooks.Run) bool {
+	return run.Effect == hooks.Blocked || run.Effect == hooks.Halted || run.Heard == hooks.Model
+}
+
+func exitDoesNotBlock(p *patient) {
+	if p.hook.Type != hooks.CommandType || !speaks(p.ask(proc.Result{Exit: 2, Stderr: "No."})) {
+		return
+	}
+	for s, exit := range each(p, exits) {
+		text := said(s, exit)
+		if exit.Status == 0 || exit.Status == 2 || exit.Status == script.Unknown || accidental(s, exit) || advising.MatchString(text) {
+			continue
+		}
+		result := proc.Result{Exit: exit.Status, Stderr: text}
+		for _, out := range s.Said(exit) {
+			if answer := p.answer(out); answer != nil && !out.Stderr {
+				result.Stdout = answer.JSON()
+			}
+		}
+		run := p.ask(result)
+		if speaks(run) {
+			continue
+		}
+		severity, advice := Warning, "Exit 2, with the reason on stderr."
+		if !refusing.MatchString(text) && (len(p.refusals()) > 0 || p.guards() && !p.readsStdin() && text == "" || !p.guards() && text == "") {
+			severity = Note // it knows how to refuse, or gives no sign of wanting to
+		}
+		f := p.report(s, exit.Start, severity, "%s", run.Why)
+		if severity == Note || !p.guards() {
+			f.fix(advice)
+			continue
+		}
+		f.fix(advice, append(p.toStderr(s, exit), p.replace(s, exit.Span, "2"))...)
+	}
+	p.emptyThreat()
+}
+
+// emptyThreat finds a guard that says it has refused, and has no way to.
+func (p *patient) emptyThreat() {
+	if !p.guards() || p.mayRefuse() {
+		return
+	}
+	for s, out := range each(p, prints) {
+		if exit, _ := s.ExitAfter(out); exit.Status == 0 && refused.MatchString(out.Text) && p.answer(out) == nil && len(p.found) == 0 {
+			if run := p.ask(result(out, out.Text)); !speaks(run) {
+				p.report(s, out.Start, Warning, "It says that it refuses, but does not exit 2. %s", run.Why).fix("Print the reason to stderr, then exit 2.")
+			}
+		}
+	}
+}
+
+func result(out script.Print, text string) proc.Result {
+	if out.Stderr {
+		return proc.Result{Stderr: text}
+	}
+	return proc.Result{Stdout: text}
+}
+

@@ -1,0 +1,117 @@
+package doctor
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"hooklab/playground/doctor/script"
+	"hooklab/sessions/agents"
+)
+
+func (p *patient) readsStdin() bool {
+	return p.anySource(func(s *source) bool { return len(s.Stdin) > 0 })
+}
+
+// stdinAdvice shows how to get at the part of the payload that a hook most likely wants.
+func (p *patient) stdinAdvice() string {
+	payload, example := p.payload(), "."
+	for _, key := range []string{"prompt", "command", "file_path"} {
+		if payload.Get(inputKey, key) != nil {
+			example = "." + inputKey + "." + key
+		} else if payload.Get(key) != nil {
+			example = "." + key
+		}
+	}
+	return "Read the JSON on stdin; in a shell, jq -r '" + example + "' does."
+}
+
+func inputFromArgument(p *patient) {
+	for _, s := range p.sources {
+		if s.launch.Sourced || !s.inline() && !s.parent.inline() {
+			continue
+		}
+		for _, use := range s.Arguments {
+			position, _ := strconv.Atoi(use.Name)
+			// A hook that takes its input from stdin may well have options too.
+			if position <= s.launch.Arguments || p.readsStdin() && (use.Optional || strings.Contains(s.spelling(use.Span), ":-")) {
+				continue
+			}
+			severity := Warning
+			if use.Optional && !p.event.OnTool() || s.launch.Arguments > 0 {
+				severity = Note
+			}
+			p.report(s, use.Start, severity, "It reads argument %d, but %s passes a hook no arguments, so there is never a value.", position, p.profile.Name).fix(p.stdinAdvice())
+			break
+		}
+	}
+}
+
+var (
+	// These are the names that people expect an agent to set, once any agent's prefix is off.
+	payloadVariable = regexp.MustCompile(`^(HOOK_)?(TOOL|TOOL_(NAME|INPUT|OUTPUT|RESULT|RESPONSE|ARGS|ARGUMENTS|PARAMS?|USE|CALL|FILE|PATH|COMMAND)(_\w+)?|` +
+		`((EDITED|CHANGED|MODIFIED|TARGET|CURRENT)_)?FILES?(_?PATHS?|_?NAME)?|((BASH|SHELL)_)?COMMAND|CMD|(USER_)?PROMPT(_TEXT)?|INPUT(_JSON)?|PAYLOAD|ARGUMENTS|` +
+		`EVENT(_\w+)?|NOTIFICATION\w*|SESSION_ID|TRANSCRIPT_PATH|STOP_HOOK_ACTIVE)$`)
+	folderVariable = regexp.MustCompile(`^(PROJECT(_?(DIR|ROOT|PATH))?|WORK(ING|SPACE)_?(DIR|DIRECTORY|ROOT|FOLDER)?|CWD|ROOT|PLUGIN_ROOT)$`)
+)
+
+// cutAgent takes an agent's prefix, such as CLAUDE_, off a variable's name.
+func cutAgent(name string) (rest string, found bool) {
+	for _, agent := range agents.All {
+		prefix, _, _ := strings.Cut(agent.Profile().ProjectVar, "_")
+		for _, prefix := range []string{prefix, strings.ToUpper(agent.Profile().ID)} {
+			if rest, found := strings.CutPrefix(name, prefix+"_"); found {
+				return strings.TrimPrefix(rest, "CODE_"), true
+			}
+		}
+	}
+	return name, false
+}
+
+func unsetVariable(p *patient) {
+	var seen []string
+	for s, use := range each(p, func(s *source) []script.Use { return s.Variables }) {
+		name := use.Name
+		rest, prefixed := cutAgent(strings.ToUpper(name))
+		folder := folderVariable.MatchString(rest) && (prefixed || s.inline())
+		if !folder && !payloadVariable.MatchString(rest) || name == "BASH_COMMAND" || slices.Contains(seen, name) || p.isSet(name) {
+			continue
+		}
+		severity, result := Warning, "it is always empty"
+		switch seen = append(seen, name); {
+		case !prefixed && (use.Optional || !s.inline() && (p.opaque || name != strings.ToUpper(name))):
+			continue
+		case use.Optional:
+			severity, result = Note, "the fallback is always used"
+		case folder && !s.inline() && strings.Contains(s.Text, p.profile.ProjectVar), !folder && p.readsStdin() && len(s.Fields) > 0 && !prefixed:
+			severity = Note // it is one of several things that the script tries
+		}
+		f := p.report(s, use.Start, severity, "%s does not set %s for a %s hook, so %s.", p.profile.Name, name, p.event.Name, result)
+		if advice := "Use " + p.profile.ProjectVar + "."; !folder {
+			f.fix(p.stdinAdvice())
+		} else if spelling := s.spelling(use.Span); severity == Note || strings.Contains(rest, "PLUGIN") {
+			f.fix(advice)
+		} else {
+			f.fix(advice, p.replace(s, use.Span, strings.Replace(spelling, name, p.profile.ProjectVar, 1)))
+		}
+	}
+}
+
+func (p *patient) isSet(name string) bool {
+	return p.process.Env.Get(name) != "" || slices.Contains(p.facts.Variables, name) ||
+		p.anySource(func(s *source) bool { return slices.Contains(s.Assigns, name) })
+}
+
+func stdinTwice(p *patient) {
+	for _, s := range p.sources {
+		for i, later := range s.Stdin {
+			spent := slices.ContainsFunc(s.Stdin[:i], func(earlier script.Input) bool { return earlier.Whole && earlier.Block.Holds(later.Block) })
+			if spent && later.Whole && later.Block.Within(script.Function) == nil {
+				p.report(s, later.Start, Warning, "Stdin has been read to its end already, so this read gets nothing.").
+					fix("Read it once, into a variable, and use that each time.")
+				break
+			}
+		}
+	}
+}

@@ -1,0 +1,103 @@
+package doctor
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"hooklab/playground/doctor/script"
+	"hooklab/sessions/hooks"
+	"hooklab/sessions/proc"
+)
+
+// What a hook is meant to do can only be guessed, from its words and its tests. The guesses are all here.
+var (
+	refusing = regexp.MustCompile(`(?i)\b(block(ed|ing)?|den(y|ied)|refus\w+|reject\w*|forbid\w*|prohibit\w*|disallow\w*|protected|read-only|off.limits|` +
+		`not (allowed|permitted)|(must|may) not|do not|don't|never|cannot (edit|commit|push|modify|run|write|delete))\b`)
+	refused = regexp.MustCompile(`(?i)^\W*(error\W+)?(blocked|denied|refused|rejected|forbidden)\b|\b(is|are) (blocked|forbidden|not allowed)\b`)
+	trouble = regexp.MustCompile(`(?i)not (found|installed|set|available)|missing|\brequire[sd]\b|usage|could ?n[o']t|unable to|failed to|` +
+		`(invalid|bad|malformed|no|empty) (json|input|payload|event)|cannot (read|parse|find|open)|pars(e|ing)|unexpected|unknown|internal`)
+	advising  = regexp.MustCompile(`(?i)\b(warn\w*|note|notice|hint|tip|fyi|heads.up|consider|non-blocking|would|dry.run)\b`)
+	reminding = regexp.MustCompile(`(?i)\b(remember|remind\w*|make sure|be sure|don't forget|please|you (must|should|need|just|edited|changed)|now run|re-?run|(was|were|has been) \w+ed|changed)\b`)
+	// setUp is a test that something the script needs is there.
+	setUp = regexp.MustCompile(`command -v|\bwhich\b|\[ +(! +)?-[zdx] |\[\[ +(! +)?-[zdx] |! -[fer] |\$#|argv|isatty|isTTY|^\W*(el)?if\s*\(?\s*(not\s+|!)[\w.]+\s*\)?\s*:?\s*$|is None`)
+)
+
+// said is the text that is printed on the way to an exit, or that callers give to the function that holds it.
+func said(s *source, exit script.Exit) string {
+	var parts []string
+	for _, p := range s.Said(exit) {
+		parts = append(parts, p.Text)
+	}
+	if exit.Block.Nearest() != nil && exit.Block.Nearest().Kind == script.Function && exit.Block.Nearest().Name != "main" {
+		name := exit.Block.Nearest().Name
+		parts = append(parts, strings.ReplaceAll(name, "_", " "))
+		for line := range strings.Lines(s.Text) {
+			if strings.Contains(line, name+` "`) || strings.Contains(line, name+`("`) || strings.Contains(line, name+`('`) {
+				parts = append(parts, line)
+			}
+		}
+	}
+	return strings.Join(parts, "\n")
+}
+
+// accidental reports whether an exit is the script giving up, as opposed to a verdict.
+func accidental(s *source, exit script.Exit) bool {
+	text, branch := said(s, exit), exit.Block.Nearest()
+	if exit.Block.Within(script.Rescue) != nil {
+		return true
+	}
+	return !refusing.MatchString(text) && (trouble.MatchString(text) || branch != nil && setUp.MatchString(branch.Header))
+}
+
+// refusal is a place where a hook means to say no.
+type refusal struct {
+	source *source
+	offset int
+	words  string
+	result proc.Result
+}
+
+// refusals lists the hook's deliberate exits with status 2, and its JSON objections.
+func (p *patient) refusals() (all []refusal) {
+	for s, exit := range each(p, exits) {
+		if exit.Status == 2 && !accidental(s, exit) {
+			all = append(all, refusal{s, exit.Start, said(s, exit), proc.Result{Exit: 2, Stderr: "No."}})
+		}
+	}
+	for s, out := range each(p, prints) {
+		if answer := p.answer(out); objects(answer) && !out.Stderr && out.Block.Within(script.Rescue) == nil {
+			all = append(all, refusal{s, out.Start, reasonIn(answer), proc.Result{Stdout: answer.JSON()}})
+		}
+	}
+	return all
+}
+
+// mayRefuse reports whether the hook has any way to refuse, or might have in code that cannot be read.
+func (p *patient) mayRefuse() bool {
+	for _, exit := range each(p, exits) {
+		if exit.Status == script.Unknown {
+			return true
+		}
+	}
+	return p.opaque || len(p.refusals()) > 0 || p.mentions("deny", "block")
+}
+
+// watches reports whether the hook is a guard that fires before tools of some kinds.
+func (p *patient) watches(kinds ...hooks.ToolKind) bool {
+	return p.event.Moment == hooks.BeforeTool && p.event.Blocks && len(p.matched(kinds...)) > 0
+}
+
+// judgesCallOnly reports whether all that the hook looks at is a call's command or path, which are known before it runs.
+func (p *patient) judgesCallOnly() bool {
+	found := false
+	for _, field := range each(p, fields) {
+		key := field.Path[len(field.Path)-1]
+		if slices.Contains([]string{"command", "file_path"}, key) {
+			found = true
+		} else if !slices.Contains([]string{toolKey, inputKey, "cwd"}, key) {
+			return false
+		}
+	}
+	return found && !p.opaque && !slices.ContainsFunc(p.sources, func(s *source) bool { return s.Inspects && (!s.inline() || len(p.sources) == 1) })
+}

@@ -1,0 +1,130 @@
+package doctor
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+
+	"hooklab/playground/doctor/script"
+	"hooklab/sessions/hooks"
+	"hooklab/sessions/workspace"
+)
+
+// absent is what follows when a launch finds no file. Python and dash exit 2 for that, which blocks.
+func (p *patient) absent(l script.Launch) string {
+	switch name := filepath.Base(l.Interpreter.Name); {
+	case l.Checked:
+		return "that part of the hook fails"
+	case script.LanguageOf(name) == script.Python || name == "sh" || name == "dash":
+		return name + " exits 2 and " + p.failing(2, "can't open file")
+	}
+	return p.failing(127, "not found")
+}
+
+func relativePath(p *patient) {
+	for s, l := range each(p, launches) {
+		if !p.facts.FollowsCd || !l.Relative {
+			continue
+		}
+		severity := Warning
+		if p.event.Moment == hooks.AtStart || !s.inline() && p.text(l.Path) == "" {
+			severity = Note // a session starts in the project, and a script may mean the model's folder
+		}
+		anchor := `"$` + p.profile.ProjectVar + `"/`
+		f := p.report(s, l.Start, severity, "The path %s is relative. Once the agent changes folder it is not found, so %s.", p.site.Show(l.Path), p.absent(l))
+		if p.hook.Args != nil && s.inline() {
+			anchor = "${" + p.profile.ProjectVar + "}/"
+		}
+		if spelling := s.spelling(l.Span); severity == Note && !s.inline() || strings.Contains(spelling, "$") {
+			f.fix("Start the path with " + anchor + ".")
+		} else {
+			f.fix("Start the path with "+anchor+".", p.replace(s, l.Span, anchor+strings.TrimPrefix(spelling, "./")))
+		}
+	}
+}
+
+func unquotedPath(p *patient) {
+	for s, use := range each(p, func(s *source) []script.Use { return s.Unquoted }) {
+		severity, when := Warning, "If the project's path has a space, the shell splits it"
+		if _, inside := workspace.Within(p.site.Project, use.Name); strings.Contains(use.Name, " ") {
+			severity, when = Error, "Its value has a space, so the shell splits it"
+		} else if !inside {
+			continue
+		}
+		result := "the command gets half a path"
+		for _, l := range s.Launches {
+			if l.Start <= use.Start && use.End <= l.End {
+				result = p.absent(l)
+			}
+		}
+		name := s.spelling(use.Span)
+		if name == "" {
+			name = "A folder's path"
+		}
+		p.report(s, use.Start, severity, "%s is not quoted. %s: %s.", name, when, result).
+			fix("Put it in double quotes.", p.replace(s, use.Span, `"`+name+`"`))
+	}
+}
+
+func missingScript(p *patient) {
+	for s, l := range each(p, launches) {
+		if _, err := os.Stat(l.Path); !isFile(l) || err == nil || l.Optional && !s.inline() {
+			continue
+		}
+		severity, fix := Error, "Correct the path, or add the file and commit it."
+		if l.Optional || !s.inline() && (!l.Sourced || l.Checked) {
+			severity = Note // the command allows for it, or a build may make it
+		}
+		if found := p.lookAround(l.Path); found != "" {
+			fix = "Correct the path: there is a " + found + "."
+		} else if strings.ContainsAny(p.site.Show(l.Path), "$~") {
+			fix = "The $ or ~ is not expanded here. Use double quotes round a variable, or ${…} in args."
+		}
+		result := p.absent(l)
+		if l.Optional {
+			result = "the command passes over it"
+		}
+		p.report(s, l.Start, severity, "There is no %s, so %s.", p.site.Show(l.Path), result).fix(fix)
+	}
+}
+
+// lookAround finds a script of much the same name, beside the missing one or in the agent's folder.
+func (p *patient) lookAround(missing string) string {
+	for _, dir := range []string{filepath.Dir(missing), filepath.Join(p.site.Project, p.profile.Folder, "hooks")} {
+		entries, _ := os.ReadDir(dir)
+		var names []string
+		for _, entry := range entries {
+			names = append(names, entry.Name())
+		}
+		if name := slipFor(filepath.Base(missing), names); name != "" {
+			return p.site.Show(filepath.Join(dir, name))
+		}
+	}
+	return ""
+}
+
+// missingProgram looks only for what hooks cannot do without: their interpreters, and jq.
+func missingProgram(p *patient) {
+	need := func(s *source, offset int, program string) {
+		if _, err := p.process.Env.LookPath(program); err != nil {
+			p.report(s, offset, Note, "%s is not on this machine's PATH. Where the agent lacks it too, the hook breaks.", program).
+				fix("Install it, or have the hook refuse when it is missing.")
+		}
+	}
+	for _, s := range p.sources {
+		if s.direct() {
+			need(s, 0, s.interpreter)
+		}
+		if s.Language == script.Shell && len(s.Fields) > 0 && strings.Contains(s.Line(s.Fields[0].Start), "jq ") {
+			need(s, s.Fields[0].Start, "jq")
+		}
+		for _, l := range s.Launches {
+			if p.hook.Args != nil && s.inline() && !isFile(l) && strings.Contains(l.Path, " ") {
+				p.report(s, 0, Error, "With args there is no shell, so %q is taken as one program's name and %s.", l.Path, p.absent(l)).
+					fix("Keep the program in command, and move the other words to args.")
+			} else if l.Interpreter.Name != "" && !l.Sourced && s.inline() {
+				need(s, l.Start, l.Interpreter.Name)
+			}
+		}
+	}
+}

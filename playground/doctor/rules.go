@@ -1,0 +1,44 @@
+package doctor
+
+// rule looks for one kind of fault in one hook, and reports it to the patient.
+type rule struct {
+	id, lab string
+	check   func(p *patient)
+	// unanimous keeps a finding in a script only if it holds for every hook that runs that script.
+	unanimous bool
+}
+
+// rules are the checks on hooks that load. docs/doctor.md has a row for each.
+var rules = []rule{
+	{id: "unknown-key", lab: "never-loads", check: unknownKey},
+	{id: "timeout-unit", lab: "fail-closed", check: timeoutUnit},
+
+	{id: "matcher-never-matches", lab: "matchers", check: deadMatcher},
+	{id: "filter-never-passes", lab: "matchers", check: deadFilter},
+	{id: "foreign-tool-name", lab: "port-a-guard", check: foreignToolName, unanimous: true},
+
+	{id: "relative-path", lab: "paths", check: relativePath},
+	{id: "unquoted-path", lab: "paths", check: unquotedPath},
+	{id: "missing-script", lab: "paths", check: missingScript},
+	{id: "missing-program", lab: "fail-closed", check: missingProgram},
+	{id: "not-executable", lab: "paths", check: notExecutable},
+	{id: "world-writable", lab: "billing", check: worldWritable},
+	{id: "line-endings", lab: "paths", check: lineEndings},
+	{id: "bad-shebang", lab: "paths", check: badShebang},
+	{id: "shell-syntax", lab: "fail-closed", check: shellSyntax},
+	{id: "bash-under-sh", lab: "paths", check: bashUnderSh},
+
+	{id: "input-from-argument", lab: "first-hook", check: inputFromArgument, unanimous: true},
+	{id: "unset-variable", lab: "first-hook", check: unsetVariable, unanimous: true},
+	{id: "wrong-field", lab: "first-hook", check: wrongField, unanimous: true},
+	{id: "stdin-read-twice", lab: "first-hook", check: stdinTwice},
+
+	{id: "exit-does-not-block", lab: "first-hook", check: exitDoesNotBlock, unanimous: true},
+	{id: "wrong-stream", lab: "who-hears", check: wrongStream, unanimous: true},
+	{id: "bad-answer", lab: "decisions", check: badAnswer, unanimous: true},
+
+	{id: "async-guard", lab: "who-hears", check: asyncGuard},
+	{id: "late-guard", lab: "billing", check: lateGuard},
+	{id: "stop-loop", lab: "stop-loop", check: stopLoop},
+	{id: "no-shell-guard", lab: "protect-paths", check: noShellGuard},
+}

@@ -1,0 +1,72 @@
+package doctor
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/agnivade/levenshtein"
+
+	"hooklab/sessions/agents"
+	"hooklab/sessions/doc"
+	"hooklab/sessions/hooks"
+)
+
+// slipFor is the known name that a word differs from only in case, separators or a letter or two, or "".
+func slipFor(word string, known []string) string {
+	for limit := range min(len(word)/5, 2) + 1 {
+		for _, name := range known {
+			if levenshtein.ComputeDistance(bare(word), bare(name)) <= limit {
+				return name
+			}
+		}
+	}
+	return ""
+}
+
+func unknownKey(p *patient) {
+	if p.borrows(p.hook.Place, agents.All) && (p.hook.Group == nil) != (p.facts.GroupKeys == nil) {
+		return // the file is in another agent's format
+	}
+	p.strayKeys(p.hook.Group, p.facts.GroupKeys, p.facts.HandlerKeys, "handler")
+	p.strayKeys(p.hook.Entry, p.facts.HandlerKeys, p.facts.GroupKeys, "group")
+}
+
+func (p *patient) strayKeys(object *doc.Node, known, elsewhere []string, where string) {
+	for _, m := range object.Fields() {
+		const ignored = "%s ignores the key %q here"
+		switch meant := slipFor(m.Key, known); {
+		case slices.Contains(known, m.Key) || known == nil:
+		case slices.Contains(elsewhere, m.Key):
+			p.reportAt(m.Value, Warning, ignored+", so it has no effect.", p.profile.Name, m.Key).fix("Move it to the " + where + ".")
+		case meant != "" && object.Get(meant) == nil:
+			p.reportAt(m.Value, Warning, ignored+", so the hook runs as if it had no %s.", p.profile.Name, m.Key, meant).
+				fix("Rename it "+meant+".", p.edit(p.path(p.hook.Place), m.Start, m.Start+len(m.Key)+2, `"`+meant+`"`))
+		case strings.HasPrefix(m.Key, "timeout"):
+			p.reportAt(m.Value, Warning, ignored+".", p.profile.Name, m.Key).fix(`Use "timeout", in seconds.`)
+		case keyOwner(m.Key) != "":
+			p.reportAt(m.Value, Note, ignored+": it belongs to %s.", p.profile.Name, m.Key, keyOwner(m.Key)).fix("Remove it, and do not count on what it promises.")
+		}
+	}
+}
+
+func keyOwner(key string) string {
+	for _, agent := range agents.All {
+		if known, ok := agent.(hooks.Known); ok && slices.Contains(slices.Concat(known.Facts().GroupKeys, known.Facts().HandlerKeys), key) {
+			return agent.Profile().Name
+		}
+	}
+	return ""
+}
+
+func timeoutUnit(p *patient) {
+	seconds := p.hook.Timeout
+	// 1800 and 3600 are round as minutes, and not as milliseconds.
+	if seconds < 1000 || seconds <= 2*time.Hour.Seconds() && math.Mod(seconds, 500) != 0 {
+		return
+	}
+	node := p.hook.Entry.Get("timeout")
+	p.reportAt(node, Warning, "The timeout is in seconds, so a stuck hook is given %s before it is ended.", p.hook.Limit(0)).
+		fix("If milliseconds were meant, write "+doc.Value(seconds/1000).Text+".", p.rewrite(node, seconds/1000))
+}

@@ -1,0 +1,27 @@
+package hooks
+
+// Facts are what a reader of hooks needs to know about an agent, and cannot
+// learn from its Profile or by sending it a sample event.
+type Facts struct {
+	// FollowsCd is set if hooks run wherever the model last changed folder to.
+	FollowsCd bool
+	// LoopField is the payload key that tells a Stop hook that it has objected before.
+	LoopField string
+	// LoopLimit is the handler key that bounds a Stop hook's objections, if there is one.
+	LoopLimit string
+	// Subjects has every value that a matcher can meet, for the events where the list is closed.
+	Subjects map[string][]string
+	// Tools, Fields and Variables are real, or once were, though no sample shows them.
+	Tools, Fields, Variables []string
+	// GroupKeys and HandlerKeys are the keys that the agent reads in a configuration.
+	GroupKeys, HandlerKeys []string
+	// Refusal is a JSON answer that blocks a tool call, to show people.
+	Refusal string
+	// Inert explains a filter, other than the matcher, that can never pass. The key names it, and is "" if there is none.
+	Inert func(hook Hook) (key, reason, fix string)
+}
+
+// Known is an agent that states its Facts.
+type Known interface {
+	Facts() Facts
+}
