@@ -64,4 +64,3 @@ func reasonIn(answer *doc.Node) (text string) {
 	}
 	return text
 }
-

@@ -47,7 +47,9 @@ type Concern struct {
 	Line    int    `json:"line"`
 }
 
-func concernOf(hook hooks.Hook) Concern { return Concern{hook.Event, hook.Text(), hook.File, hook.Line} }
+func concernOf(hook hooks.Hook) Concern {
+	return Concern{hook.Event, hook.Text(), hook.File, hook.Line}
+}
 
 // Concerns reports whether a finding is about a hook.
 func (f Finding) Concerns(hook hooks.Hook) bool { return slices.Contains(f.Hooks, concernOf(hook)) }

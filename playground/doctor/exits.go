@@ -17,7 +17,7 @@ func exitDoesNotBlock(p *patient) {
 	}
 	for s, exit := range each(p, exits) {
 		text := said(s, exit)
-		if exit.Status == 0 || exit.Status == 2 || exit.Status == script.Unknown || accidental(s, exit) || advising.MatchString(text) {
+		if exit.Status == 0 || exit.Status == 2 || exit.Status == script.Unknown || p.accidental(s, exit) || advising.MatchString(text) {
 			continue
 		}
 		result := proc.Result{Exit: exit.Status, Stderr: text}
@@ -64,4 +64,3 @@ func result(out script.Print, text string) proc.Result {
 	}
 	return proc.Result{Stdout: text}
 }
-

@@ -19,6 +19,9 @@ var (
 		`(invalid|bad|malformed|no|empty) (json|input|payload|event)|cannot (read|parse|find|open)|pars(e|ing)|unexpected|unknown|internal`)
 	advising  = regexp.MustCompile(`(?i)\b(warn\w*|note|notice|hint|tip|fyi|heads.up|consider|non-blocking|would|dry.run)\b`)
 	reminding = regexp.MustCompile(`(?i)\b(remember|remind\w*|make sure|be sure|don't forget|please|you (must|should|need|just|edited|changed)|now run|re-?run|(was|were|has been) \w+ed|changed)\b`)
+	tooling   = regexp.MustCompile(`(?i)\bjq\b|install|json|payload|usage|command -v|\bwhich\b`)
+	// searching is a test that looks for something in a text.
+	searching = regexp.MustCompile(`^case |\bgrep\b|=~|== \*|["'] in |\.(includes|test|search|match|(starts|ends)[wW]ith)\(`)
 	// setUp is a test that something the script needs is there.
 	setUp = regexp.MustCompile(`command -v|\bwhich\b|\[ +(! +)?-[zdx] |\[\[ +(! +)?-[zdx] |! -[fer] |\$#|argv|isatty|isTTY|^\W*(el)?if\s*\(?\s*(not\s+|!)[\w.]+\s*\)?\s*:?\s*$|is None`)
 )
@@ -42,12 +45,20 @@ func said(s *source, exit script.Exit) string {
 }
 
 // accidental reports whether an exit is the script giving up, as opposed to a verdict.
-func accidental(s *source, exit script.Exit) bool {
-	text, branch := said(s, exit), exit.Block.Nearest()
-	if exit.Block.Within(script.Rescue) != nil {
-		return true
+func (p *patient) accidental(s *source, exit script.Exit) bool {
+	text, test := said(s, exit), ""
+	if branch := exit.Block.Nearest(); branch != nil {
+		test = branch.Header
 	}
-	return !refusing.MatchString(text) && (trouble.MatchString(text) || branch != nil && setUp.MatchString(branch.Header))
+	switch {
+	case exit.Block.Within(script.Rescue) != nil:
+		return true
+	case refusing.MatchString(text) || searching.MatchString(test):
+		return false
+	case p.event.Moment == hooks.AtStop: // here, something missing is the very thing to object to
+		return tooling.MatchString(text + test)
+	}
+	return trouble.MatchString(text) || setUp.MatchString(test)
 }
 
 // refusal is a place where a hook means to say no.
@@ -61,7 +72,7 @@ type refusal struct {
 // refusals lists the hook's deliberate exits with status 2, and its JSON objections.
 func (p *patient) refusals() (all []refusal) {
 	for s, exit := range each(p, exits) {
-		if exit.Status == 2 && !accidental(s, exit) {
+		if exit.Status == 2 && !p.accidental(s, exit) {
 			all = append(all, refusal{s, exit.Start, said(s, exit), proc.Result{Exit: 2, Stderr: "No."}})
 		}
 	}

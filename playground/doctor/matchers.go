@@ -123,7 +123,9 @@ func (p *patient) deadMCP(never func(Severity, string) *Finding) {
 		return
 	}
 	server, tool := strings.TrimRight(parts[1]+parts[3], "_"), parts[2]+parts[4]+parts[5]
-	name := func(blank string) string { return fmt.Sprintf(p.profile.MCPFormat, cmp.Or(server, blank), cmp.Or(tool, blank)) }
+	name := func(blank string) string {
+		return fmt.Sprintf(p.profile.MCPFormat, cmp.Or(server, blank), cmp.Or(tool, blank))
+	}
 	if !p.agent.Matches(p.hook.Matcher, name("x")) {
 		never(Error, "does not fit the way "+p.profile.Name+" names an MCP tool").fix("Write "+name(".*")+".", p.rewrite(p.setting("matcher"), name(".*")))
 	}

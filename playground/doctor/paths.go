@@ -23,7 +23,7 @@ func (p *patient) absent(l script.Launch) string {
 
 func relativePath(p *patient) {
 	for s, l := range each(p, launches) {
-		if !p.facts.FollowsCd || !l.Relative {
+		if !p.facts.FollowsCd || !l.Relative || strings.ContainsAny(p.site.Show(l.Path), "$~") {
 			continue
 		}
 		severity := Warning

@@ -126,7 +126,9 @@ func each[T any](p *patient, things func(*source) []T) iter.Seq2[*source, T] {
 }
 
 // anySource reports whether something holds of any of the hook's sources.
-func (p *patient) anySource(holds func(*source) bool) bool { return slices.ContainsFunc(p.sources, holds) }
+func (p *patient) anySource(holds func(*source) bool) bool {
+	return slices.ContainsFunc(p.sources, holds)
+}
 
 // report records a finding at an offset in one of the hook's sources.
 func (p *patient) report(s *source, offset int, severity Severity, format string, args ...any) *Finding {

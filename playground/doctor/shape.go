@@ -47,7 +47,9 @@ func (c *clinic) mendShape(at hooks.Place, root *doc.Node) (edits []Edit) {
 
 // mendGroup gives handlers their type, and a list to stand in.
 func (c *clinic) mendGroup(path string, group *doc.Node) (edits []Edit) {
-	untyped := func(handler *doc.Node) bool { return handler.Get("command").Is(doc.String) && handler.Get("type") == nil }
+	untyped := func(handler *doc.Node) bool {
+		return handler.Get("command").Is(doc.String) && handler.Get("type") == nil
+	}
 	for _, handler := range group.Get("hooks").Elements() {
 		if untyped(handler) {
 			edits = append(edits, c.prepend(path, handler, "type", doc.Value(hooks.CommandType)))

@@ -45,7 +45,9 @@ func wrongStream(p *patient) {
 	p.unheard()
 }
 
-func answersInJSON(s *source) bool { return strings.Contains(s.Text, "ecision") || strings.Contains(s.Text, "permission") }
+func answersInJSON(s *source) bool {
+	return strings.Contains(s.Text, "ecision") || strings.Contains(s.Text, "permission")
+}
 
 // unheard finds words for the model that are printed where it never looks.
 func (p *patient) unheard() {

@@ -61,10 +61,10 @@ func (c *code) emit(p Print, i int, encoded bool) {
 	}
 	record(p, i)
 	function := p.Block.Within(Function)
-	if function == nil || !encoded || !c.isName(i) {
+	if !encoded || !c.isName(i) {
 		return
 	}
-	relays := strings.Contains(function.Header, "("+c.at(i).text+")")
+	relays := function != nil && strings.Contains(function.Header, "("+c.at(i).text+")")
 	for j, t := range c.tokens {
 		passed := relays && t.text == function.Name && c.match(j+1, "( {") > 0
 		returned := c.match(j, "return {") > 0 && c.returns(t.block.Within(Function), i)

@@ -25,6 +25,12 @@ func (c *code) input(i int) {
 	} else if slices.Contains(lookers, t.text+t.value) || strings.HasPrefix(t.text, "readFile") && c.at(i+1).text == "(" && c.at(i+2).value != "/dev/stdin" {
 		c.Inspects = true
 	}
+	c.argument(i)
+	c.variable(i)
+}
+
+func (c *code) argument(i int) {
+	t := c.at(i)
 	if next := c.match(i, "sys . argv [", "argv [", "process . argv [", "process . argv . slice ("); next > 0 {
 		position, _ := strconv.Atoi(c.at(next).text)
 		if c.Language == JavaScript {
@@ -37,6 +43,13 @@ func (c *code) input(i int) {
 			c.Arguments = append(c.Arguments, Use{c.span(i, next+2), strconv.Itoa(position), optional})
 		}
 	}
+	if c.match(i, "] = process . argv") > 0 && c.at(i+5).text != "[" && (c.at(i+5).text != "." || c.at(i+8).text == "2") {
+		c.Arguments = append(c.Arguments, Use{c.span(i+2, i+5), "1", strings.Contains(c.source(t.pair, i), "=") || argumentTest.MatchString(c.Text)})
+	}
+}
+
+func (c *code) variable(i int) {
+	t := c.at(i)
 	next := c.match(i, "os . environ . get (", "environ . get (", "os . getenv (", "getenv (", "os . environ [", "environ [",
 		"process . env .", "process . env ?.", "process . env [", "Bun . env .", "Deno . env . get (")
 	if name := c.at(next); next > 0 && (name.quoted || !strings.ContainsAny(c.at(next-1).text, "([")) {

@@ -17,13 +17,13 @@ type Launch struct {
 	Interpreter Use
 	Arguments   int
 	Sourced     bool
-	Dir string // where it runs; "" if that is unknown
-	Moved bool // a cd has come before it
-	Relative    bool // it depends on the folder that the hook starts in
-	Optional    bool // the script tests for it first
-	Checked bool // the script looks at its status
-	Diverted bool // its output goes to stderr
-	Captured    bool // its output goes to the script or a file
+	Dir         string // where it runs; "" if that is unknown
+	Moved       bool   // a cd has come before it
+	Relative    bool   // it depends on the folder that the hook starts in
+	Optional    bool   // the script tests for it first
+	Checked     bool   // the script looks at its status
+	Diverted    bool   // its output goes to stderr
+	Captured    bool   // its output goes to the script or a file
 }
 
 var (

@@ -45,7 +45,7 @@ type Script struct {
 	Variables []Use
 	Assigns   []string
 	Words     []Use // its literal strings
-	names []Use // its identifiers
+	names     []Use // its identifiers
 
 	Prints []Print
 	Exits  []Exit

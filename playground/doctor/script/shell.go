@@ -13,7 +13,7 @@ import (
 type Setting struct {
 	Path    string // of the script, if it is a file
 	Dir     string // where it runs; "" if that is unknown
-	Moved bool // a cd has decided that
+	Moved   bool   // a cd has decided that
 	Project string
 	Env     func(name string) string
 }
@@ -22,7 +22,7 @@ type shellReader struct {
 	*Script
 	Setting
 	values   map[string]string // of the variables it has set
-	payloads map[string]bool         // variables that hold all of stdin
+	payloads map[string]bool   // variables that hold all of stdin
 	shifted  bool              // it has set its own arguments
 	tests    []string          // the operands of its tests so far
 	last     *syntax.Stmt

@@ -32,8 +32,8 @@ func tokenise(language Language, text string) []token {
 		return nil
 	}
 	var tokens []token
-	var outer []int      // the strings that hold the present interpolation
-	open, at := -1, 0    // the string being read, and the offset
+	var outer []int   // the strings that hold the present interpolation
+	open, at := -1, 0 // the string being read, and the offset
 	for _, t := range stream.Tokens() {
 		span := Span{min(at, len(text)), min(at+len(t.Value), len(text))}
 		at += len(t.Value)
