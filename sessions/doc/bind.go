@@ -7,7 +7,7 @@ import (
 	"strconv"
 )
 
-// Source, embedded in a struct, receives the node that the struct was read from.
+// Source is embedded in a struct to receive the node that the struct was read from.
 type Source struct {
 	Node *Node `json:"-"`
 }

@@ -65,10 +65,12 @@ func checkTokens(tokens token.Tokens) error {
 		if t.Type != token.SequenceEntryType {
 			dashes = 0
 		}
-		if t.Type == token.SequenceStartType || t.Type == token.MappingStartType {
+		switch t.Type {
+		case token.SequenceStartType, token.MappingStartType:
 			brackets++
-		} else if t.Type == token.SequenceEndType || t.Type == token.MappingEndType {
+		case token.SequenceEndType, token.MappingEndType:
 			brackets--
+		default:
 		}
 		if brackets+dashes > maxDepth {
 			return tooDeep(t.Position.Line)
