@@ -105,7 +105,10 @@ func TestLimits(t *testing.T) {
 	for i := range 60 {
 		bomb += fmt.Sprintf("a%d: &a%[1]d [*a%d, *a%[2]d]\n", i+1, i)
 	}
-	var stairs strings.Builder
+	var stairs, wide strings.Builder
+	for i := range 2001 {
+		fmt.Fprintf(&wide, "k%d:\n- a: b\n", i)
+	}
 	for i := range 1000 {
 		stairs.WriteString(strings.Repeat(" ", i) + "a:\n")
 	}
@@ -116,6 +119,7 @@ func TestLimits(t *testing.T) {
 		"YAML brackets":       {"a: " + strings.Repeat("[", 10_000), "levels deep"},
 		"dashes":              {strings.Repeat("- ", 10_000), "levels deep"},
 		"indentation":         {stairs.String(), "levels deep"},
+		"keys":                {wide.String(), "2000 keys"},
 		"alias bomb":          {bomb, "expands to"},
 		"long text by alias":  {"a: &a " + strings.Repeat("x", 100_000) + "\nb: [" + strings.Repeat("*a,", 1000) + "]", "expands to"},
 	} {

@@ -1,6 +1,7 @@
 package doc
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -9,7 +10,6 @@ import (
 	"github.com/goccy/go-yaml/ast"
 	"github.com/goccy/go-yaml/lexer"
 	"github.com/goccy/go-yaml/parser"
-	"github.com/goccy/go-yaml/token"
 )
 
 const (
@@ -21,7 +21,7 @@ const (
 
 func parseYAML(text string) (*Node, error) {
 	tokens := lexer.Tokenize(text)
-	if err := checkTokens(tokens); err != nil {
+	if err := cmp.Or(checkDepth(tokens), checkWidth(tokens)); err != nil {
 		return nil, err
 	}
 	file, err := parser.Parse(tokens, 0)
@@ -55,28 +55,6 @@ func yamlError(text string, line int, message string) error {
 		message = "the line is indented with a tab; YAML needs spaces"
 	}
 	return Errorf(line, "it is not valid YAML: %s", message)
-}
-
-// checkTokens refuses deep nesting before the parser spends time on it.
-func checkTokens(tokens token.Tokens) error {
-	brackets, dashes := 0, 0
-	for _, t := range tokens {
-		dashes++
-		if t.Type != token.SequenceEntryType {
-			dashes = 0
-		}
-		switch t.Type {
-		case token.SequenceStartType, token.MappingStartType:
-			brackets++
-		case token.SequenceEndType, token.MappingEndType:
-			brackets--
-		default:
-		}
-		if brackets+dashes > maxDepth {
-			return tooDeep(t.Position.Line)
-		}
-	}
-	return nil
 }
 
 type anchor struct {
