@@ -1,0 +1,103 @@
+// Package store keeps versioned JSON files. A save is atomic and safe beside
+// another hooklab, and never replaces a file that is damaged or newer.
+package store
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/gofrs/flock"
+	"github.com/google/renameio/v2"
+)
+
+// Header, embedded in a stored type, carries its format's version.
+type Header struct {
+	Format int `json:"format"`
+}
+
+func (h *Header) header() *Header { return h }
+
+// Stored is a pointer to a type that embeds Header.
+type Stored[T any] interface {
+	*T
+	header() *Header
+}
+
+// Load reads a file of at most that format. A missing file gives the zero value, whose Format is 0.
+func Load[T any, P Stored[T]](path string, format int) (value T, err error) {
+	data, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return value, nil
+	} else if err != nil {
+		return value, fmt.Errorf("%w; check its permissions, or set HOOKLAB_HOME to another folder", err)
+	}
+	var head Header
+	if err = json.Unmarshal(data, &head); err == nil && head.Format > format {
+		return value, fmt.Errorf("%s is in format %d, from a newer hooklab, and this one reads up to %d; upgrade hooklab (the file is untouched)", path, head.Format, format)
+	} else if err == nil && head.Format < 1 {
+		err = errors.New("it has no format number")
+	}
+	if err == nil {
+		err = json.Unmarshal(data, &value)
+	}
+	if err != nil {
+		return value, fmt.Errorf("%s is damaged (%w); repair it, or move it aside to start afresh (the file is untouched)", path, err)
+	}
+	return value, nil
+}
+
+// Update changes a file under a lock, and returns what it saved.
+func Update[T any, P Stored[T]](path string, format int, change func(P)) (value T, err error) {
+	unlock, err := Lock(path)
+	if err != nil {
+		return value, err
+	}
+	defer unlock()
+	if value, err = Load[T, P](path, format); err != nil {
+		return value, err
+	}
+	change(&value)
+	// Under the lock, any unfinished save is a killed hooklab's.
+	leftovers, _ := os.ReadDir(filepath.Dir(path))
+	for _, entry := range leftovers {
+		if ok, _ := filepath.Match("."+filepath.Base(path)+"[0-9]*", entry.Name()); ok {
+			_ = os.Remove(filepath.Join(filepath.Dir(path), entry.Name()))
+		}
+	}
+	err = Save(path, format, P(&value))
+	return value, err
+}
+
+// Save writes a file whole or not at all.
+func Save[T any, P Stored[T]](path string, format int, value P) error {
+	value.header().Format = format
+	data, err := json.MarshalIndent(value, "", "  ")
+	if err == nil {
+		err = renameio.WriteFile(path, append(data, '\n'), 0o644, renameio.WithTempDir(filepath.Dir(path)))
+	}
+	return Unwritable(path, err)
+}
+
+// Lock keeps other hooklabs away from a path until unlock is called.
+func Lock(path string) (unlock func(), err error) {
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return nil, Unwritable(path, err)
+	}
+	lock := flock.New(filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+".lock"))
+	if err := lock.Lock(); err != nil {
+		return nil, Unwritable(path, err)
+	}
+	return func() { _ = lock.Unlock() }, nil
+}
+
+// Unwritable adds the next step to a failure to write in hooklab's home.
+func Unwritable(path string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("cannot write %s: %w; free some space, or set HOOKLAB_HOME to a folder you can write to", path, err)
+}
