@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"context"
+	"fmt"
 	"io/fs"
 	"maps"
 	"os"
@@ -117,7 +118,7 @@ func compare(before, after map[string]version) []Change {
 			changes = append(changes, Change{name, "A", Diff(name, new(""), now.content)})
 		case old.content == now.content:
 		case old.content == nil || *old.content != *now.content || old.stat.mode != now.stat.mode:
-			changes = append(changes, Change{name, "M", Diff(name, old.content, now.content)})
+			changes = append(changes, Change{name, "M", modeDiff(old.stat, now.stat) + Diff(name, old.content, now.content)})
 		}
 	}
 	for name, old := range before {
@@ -126,6 +127,33 @@ func compare(before, after map[string]version) []Change {
 		}
 	}
 	slices.SortFunc(changes, func(a, b Change) int { return strings.Compare(a.Path, b.Path) })
+	return changes
+}
+
+func modeDiff(before, after fileStat) string {
+	if before.mode == after.mode {
+		return ""
+	}
+	return fmt.Sprintf("old mode %o\nnew mode %o\n", before.mode.Perm(), after.mode.Perm())
+}
+
+// Compare lists what would turn the files of one root into those of another.
+// Those in the home and system folders are named as Resolve takes them.
+func Compare(ctx context.Context, from, to Root) (changes []Change) {
+	for _, prefix := range []string{"", "~/", "/"} {
+		var trees [2]map[string]version
+		for i, root := range []Root{from, to} {
+			dir, _ := root.Resolve(prefix + ".")
+			trees[i] = map[string]version{}
+			for name, v := range Track(ctx, Site{Project: dir}).first {
+				if v.content != nil {
+					v.content = new(strings.ReplaceAll(*v.content, root.Dir, from.Dir))
+				}
+				trees[i][prefix+name] = v
+			}
+		}
+		changes = append(changes, compare(trees[0], trees[1])...)
+	}
 	return changes
 }
 

@@ -1,0 +1,12 @@
+#!/bin/sh
+# Before a tool writes a file: refuse if the file is protected.
+. "$(dirname "$0")/lib.sh"
+
+while IFS= read -r file; do
+  if is_protected "$file"; then
+    echo "BLOCKED: ${file#"$project"/} is protected. $advice" >&2
+    exit 2
+  fi
+done <<FILES
+$(written_files)
+FILES

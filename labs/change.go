@@ -1,0 +1,147 @@
+package labs
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"hooklab/labs/catalog"
+	"hooklab/sessions/hooks"
+	"hooklab/sessions/proc"
+	"hooklab/sessions/tools"
+	"hooklab/sessions/workspace"
+)
+
+// Change alters a workspace. Commits, answers and a probe's set-up are all
+// changes. Its parts apply in the order given here.
+type Change struct {
+	Files  []string          `doc:"files"` // folders to lay over the project
+	Write  map[string]string `doc:"write"`
+	Edit   []hooks.Edit      `doc:"edit"`
+	Remove []string          `doc:"remove"`
+	Modes  map[string]string `doc:"modes"`
+	Run    string            `doc:"run"`
+}
+
+// Assets finds the files that lab data names: its own, or the catalog's after "builtin:".
+type Assets struct{ fs.FS }
+
+func (a Assets) locate(name string) (fs.FS, string) {
+	if inCatalog, ok := strings.CutPrefix(name, "builtin:"); ok || a.FS == nil {
+		return catalog.Files, path.Clean(inCatalog)
+	}
+	return a.FS, path.Clean(name)
+}
+
+// Apply makes the change in a set. What it writes and runs is passed through fill.
+func (c Change) Apply(ctx context.Context, assets Assets, set *Set, fill func(string) string) error {
+	var errs []error
+	for _, folder := range c.Files {
+		errs = append(errs, overlay(assets, folder, set))
+	}
+	for _, name := range slices.Sorted(maps.Keys(c.Write)) {
+		errs = append(errs, set.put(name, []byte(fill(c.Write[name]))))
+	}
+	for _, edit := range c.Edit {
+		errs = append(errs, set.at(edit.Path, func(path string) error { return replace(path, fill(edit.Old), fill(edit.New)) }))
+	}
+	for _, name := range c.Remove {
+		errs = append(errs, set.at(name, os.RemoveAll))
+	}
+	for name, mode := range c.Modes {
+		errs = append(errs, set.at(name, func(path string) error { return chmod(path, mode) }))
+	}
+	if err := errors.Join(errs...); err != nil || c.Run == "" {
+		return err
+	}
+	if err := set.Shell(ctx, fill(c.Run)).Failure(); err != nil {
+		return fmt.Errorf("`%s` failed: %w", strings.TrimSpace(c.Run), err)
+	}
+	return nil
+}
+
+// Shell runs a command of the lab's in the project. The first part to fail ends it.
+func (s *Set) Shell(ctx context.Context, command string) proc.Result {
+	return proc.Run(ctx, proc.Spec{Path: "/bin/sh", Args: []string{"-ec", command}, Dir: s.Site.Project, Env: s.Site.Env, Timeout: 30 * time.Second})
+}
+
+// at acts on a path of the set. It refuses one that a link leads out of the set.
+func (s *Set) at(name string, act func(path string) error) error {
+	path, err := s.Root.Resolve(name)
+	if err == nil && !workspace.Contains(s.Root.Dir, path) {
+		err = errors.New("a link leads it out of the workspace")
+	}
+	if err == nil {
+		err = act(path)
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	return nil
+}
+
+// put writes a file. Embedding loses modes, so a script is known by its #! line.
+func (s *Set) put(name string, content []byte) error {
+	mode := fs.FileMode(0o644)
+	if strings.HasPrefix(string(content), "#!") {
+		mode = 0o755
+	}
+	return s.at(name, func(path string) error { return workspace.WriteFile(path, content, mode) })
+}
+
+func overlay(assets Assets, folder string, set *Set) error {
+	files, dir := assets.locate(folder)
+	return fs.WalkDir(files, dir, func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		content, err := fs.ReadFile(files, name)
+		if err != nil {
+			return err
+		}
+		return set.put(placed(strings.TrimPrefix(name, dir+"/")), content)
+	})
+}
+
+// placed turns a fixture's name into its path: dot-x is .x, _home is ~ and _system is /.
+func placed(name string) string {
+	parts := strings.Split(name, "/")
+	for i, part := range parts {
+		if rest, ok := strings.CutPrefix(part, "dot-"); ok {
+			parts[i] = "." + rest
+		}
+	}
+	if parts[0] == "_system" {
+		return "/" + path.Join(parts[1:]...)
+	}
+	parts[0] = cmp.Or(map[string]string{"_home": "~"}[parts[0]], parts[0])
+	return path.Join(parts...)
+}
+
+func replace(path, old, replacement string) error {
+	text, err := tools.Read(path)
+	if err == nil {
+		text, err = tools.Replace(text, old, replacement, false)
+	}
+	if err != nil {
+		return err
+	}
+	return tools.Write(path, text)
+}
+
+func chmod(path, mode string) error {
+	bits, err := strconv.ParseUint(mode, 8, 9)
+	if err != nil {
+		return fmt.Errorf("%q is not a mode such as 644", mode)
+	}
+	return os.Chmod(path, fs.FileMode(bits))
+}

@@ -1,0 +1,73 @@
+package labs
+
+import (
+	"errors"
+	"io/fs"
+
+	"hooklab/labs/catalog"
+	"hooklab/sessions"
+	"hooklab/sessions/doc"
+	"hooklab/sessions/hooks"
+)
+
+// Scene is a built-in session: a script, its project, and hook configurations to play it under.
+type Scene struct {
+	ID      string
+	AgentID string          `doc:"agent"` // the default
+	Project string          `doc:"project"`
+	Start   Change          `doc:"start"`
+	Script  sessions.Script `doc:"script"`
+	Configs []SceneConfig   `doc:"configs"`
+	// Watch are the paths whose fate tells the configurations apart.
+	Watch  []string `doc:"watch"`
+	assets Assets
+}
+
+// SceneConfig is one set of hooks, in no agent's own terms.
+type SceneConfig struct {
+	Name  string         `doc:"name"`
+	About string         `doc:"about"`
+	Hooks []hooks.Wiring `doc:"hooks"`
+}
+
+// SceneIDs lists the built-in sessions.
+func SceneIDs() (ids []string) {
+	entries, _ := fs.ReadDir(catalog.Files, "sessions") // it is embedded
+	for _, entry := range entries {
+		ids = append(ids, entry.Name())
+	}
+	return ids
+}
+
+// FindScene reads a built-in session.
+func FindScene(id string) (*Scene, error) {
+	if err := hooks.OneOf("built-in session", id, SceneIDs()...); err != nil {
+		return nil, err
+	}
+	files, _ := fs.Sub(catalog.Files, "sessions/"+id)
+	data, err := fs.ReadFile(files, "scene.yaml")
+	scene := &Scene{ID: id, assets: Assets{files}}
+	return scene, errors.Join(err, doc.Decode(id, data, scene))
+}
+
+// Config finds a configuration by name.
+func (s *Scene) Config(name string) (SceneConfig, error) {
+	return byID("configuration", name, s.Configs, func(c SceneConfig) string { return c.Name })
+}
+
+// CopyID names the workspace that holds the user's edited copy of a configuration.
+func (s *Scene) CopyID(agent hooks.Agent) string { return s.ID + "." + agent.Profile().ID }
+
+// Starter is the scene's project with one configuration wired in for an agent.
+func (s *Scene) Starter(agent hooks.Agent, config SceneConfig) Starter {
+	start := s.Start
+	if len(config.Hooks) > 0 {
+		file, content := agent.Wire(config.Hooks)
+		start.Files = append([]string{"hooks"}, start.Files...)
+		start.Write = map[string]string{file: content.Pretty() + "\n"}
+	}
+	return Starter{
+		ID: s.CopyID(agent), Project: s.Project, Assets: s.assets,
+		History: []Commit{{Message: "Start " + s.Project, Change: start}},
+	}
+}

@@ -1,0 +1,145 @@
+package labs
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"hooklab/labs/store"
+	"hooklab/sessions/proc"
+	"hooklab/sessions/tools"
+	"hooklab/sessions/workspace"
+)
+
+// Workspace is a project that a starter built, with its own origin and home.
+type Workspace struct {
+	workspace.Root
+	Facts
+	// Was is the folder that the learner's files know it by, if this is a copy.
+	Was string
+	// mentions are the files that spell out that folder, as paths in the root.
+	mentions []string
+}
+
+// Facts are what a workspace remembers about how it was built.
+type Facts struct {
+	store.Header
+	Folder  string            `json:"project"`
+	Commits map[string]string `json:"commits"` // ids, by the names that the lab gives them
+}
+
+// Setting is the state of a project that a session starts from.
+type Setting struct {
+	// From is work (the default), head for a fresh checkout, or a named commit.
+	From string `doc:"from"`
+	// Folder puts the project elsewhere under that name, as on a teammate's machine.
+	Folder string `doc:"folder"`
+}
+
+// Set is a project that one session may do as it likes with.
+type Set struct {
+	Root    workspace.Root
+	Site    workspace.Site
+	Commits map[string]string
+	Close   func()
+}
+
+// Stage makes sets. It may be called from several goroutines.
+type Stage func(ctx context.Context, setting Setting) (*Set, error)
+
+func (w Workspace) set(release func()) *Set {
+	return &Set{Root: w.Root, Site: w.Sealed(), Commits: w.Commits, Close: release}
+}
+
+// Fill replaces {{project}}, {{home}}, {{system}} and {{commit.NAME}}.
+func (s *Set) Fill(text string) string {
+	if !strings.Contains(text, "{{") {
+		return text
+	}
+	pairs := []string{"{{project}}", s.Site.Project, "{{home}}", s.Site.Home, "{{system}}", s.Site.System}
+	for name, id := range s.Commits {
+		pairs = append(pairs, "{{commit."+name+"}}", id[:min(len(id), 10)])
+	}
+	return strings.NewReplacer(pairs...).Replace(text)
+}
+
+// Fill is Set.Fill for the workspace itself, as its briefing needs.
+func (w Workspace) Fill(text string) string {
+	site := workspace.Site{Project: w.Project(), Home: w.Home(), System: w.System()}
+	return (&Set{Site: site, Commits: w.Commits}).Fill(text)
+}
+
+// Env is for the learner's editor and shell. It keeps their HOME.
+func (w Workspace) Env() proc.Env {
+	env := proc.Inherited()
+	return env.With("LAB_HOME", w.Home(), "PATH", w.Bin()+string(os.PathListSeparator)+env.Get("PATH"))
+}
+
+// Stage gives copies of the workspace as it is at each call.
+func (w Workspace) Stage(ctx context.Context, setting Setting) (*Set, error) {
+	frozen, err := w.Freeze(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer frozen.Remove()
+	return frozen.Open(ctx, setting)
+}
+
+// Freeze copies the workspace to a scratch folder, for Open. The caller removes it.
+func (w Workspace) Freeze(ctx context.Context) (Workspace, error) {
+	root, err := w.Snapshot(ctx)
+	if err != nil {
+		return w, fmt.Errorf("cannot copy the workspace: %w", err)
+	}
+	frozen := Workspace{Root: root, Facts: w.Facts, Was: cmp.Or(w.Was, w.Dir)}
+	_ = filepath.WalkDir(root.Dir, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() && (strings.HasSuffix(path, ".git") || entry.Name() == "node_modules") {
+			return fs.SkipDir
+		}
+		if text, _ := tools.Read(path); entry.Type().IsRegular() && strings.Contains(text, frozen.Was) {
+			frozen.mentions = append(frozen.mentions, strings.TrimPrefix(path, root.Dir))
+		}
+		return nil
+	})
+	return frozen, nil
+}
+
+// Open is the stage of a scratch workspace, which nobody else changes.
+func (w Workspace) Open(ctx context.Context, setting Setting) (*Set, error) {
+	name := cmp.Or(setting.Folder, w.Name)
+	if !filepath.IsLocal(name) || strings.Contains(name, "/") {
+		return nil, fmt.Errorf("%q should be the plain name of a folder", name)
+	}
+	root, err := w.Clone(name)
+	if err != nil {
+		return nil, err
+	}
+	set := Workspace{Root: root, Facts: w.Facts}.set(root.Remove)
+	if err := errors.Join(set.Rewind(ctx, setting.From), w.repoint(root)); err != nil {
+		root.Remove()
+		return nil, err
+	}
+	return set, nil
+}
+
+// repoint leads paths that the learner spelt out into the copy, so that no hook
+// reaches the original. If the project has a new name they lead nowhere, as for a teammate.
+func (w Workspace) repoint(to workspace.Root) error {
+	for _, name := range w.mentions {
+		if rest, inProject := strings.CutPrefix(name, "/"+w.Name+"/"); inProject {
+			name = filepath.Join(to.Name, rest)
+		}
+		path := filepath.Join(to.Dir, name)
+		if text, err := tools.Read(path); err == nil {
+			if err := tools.Write(path, strings.ReplaceAll(text, w.Was, to.Dir)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
