@@ -1,0 +1,113 @@
+package grader
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"hooklab/labs"
+	"hooklab/sessions"
+	"hooklab/sessions/hooks"
+	"hooklab/sessions/tools"
+	"hooklab/sessions/workspace"
+)
+
+// checkStep tests what came of the step in focus.
+func (s *scene) checkStep(e labs.Expect) {
+	var out hooks.Outcome
+	for _, f := range s.frames {
+		s.require(f.Reached || len(s.frames) > 1, "the session to reach step "+f.ID, "it ended first")
+		out.Join(f.Outcome)
+		out.IsError, out.Asked, out.Ran = out.IsError || f.IsError, out.Asked || f.Asked, cmp.Or(f.Ran, out.Ran)
+	}
+	words := strings.Join(out.Feedback, "\n")
+	blocked := "it was blocked"
+	if words != "" {
+		blocked += " with " + quote(words)
+	}
+	s.either(e.Blocked, out.Denied || out.StopBlocked, "it to be blocked", blocked, "it to go ahead", "it went ahead")
+	s.either(e.Failed, out.IsError, "the tool to fail", "it failed with "+quote(out.Told), "the tool to succeed", "it succeeded")
+	s.either(e.Asked, out.Asked, "the user to be asked", "the user was asked", "no question for the user", "the user was not asked")
+	s.either(e.Reason, words != "", "the model to hear why", "the model was told "+quote(words), "the hooks to say nothing", "no word of a hook's reached it")
+	s.text(e.Told, words, "what the hooks told the model")
+	s.text(e.Heard, out.Heard(), "what the model heard")
+	s.text(e.UserSees, strings.Join(out.Notices, "\n"), "what the user saw")
+	input := ""
+	if out.Ran != nil {
+		input = out.Ran.Input.JSON()
+	}
+	s.text(e.Input, input, "the input that ran")
+}
+
+// checkHooks tests the hook processes of the step in focus.
+func (s *scene) checkHooks(e labs.Expect) {
+	var fired int
+	var exits []int
+	var stdout, stderr, crash string
+	for _, f := range s.frames {
+		for event, run := range f.Runs() {
+			if !run.Fired || e.Event != "" && event.Name != e.Event {
+				continue
+			}
+			fired, exits, stdout, stderr = fired+1, append(exits, run.Exit), stdout+run.Stdout, stderr+run.Stderr
+			if run.Effect == hooks.Failed {
+				crash = run.Name() + " failed: " + run.Trouble()
+			}
+		}
+	}
+	s.count(e.Fired, fired, strings.TrimSpace(e.Event+" hooks to fire"))
+	s.either(e.Crashed, crash != "", "a hook to fail", crash, "no hook to fail", "none did")
+	if e.Exit != nil {
+		happened := fmt.Sprint("the hooks exited ", exits)
+		if fired == 0 {
+			happened = "no hook fired"
+		}
+		s.require(slices.ContainsFunc(exits, func(exit int) bool { return slices.Contains(e.Exit, exit) }), fmt.Sprint("a hook to exit ", e.Exit), happened)
+	}
+	s.text(e.Stdout, stdout, "the hooks' stdout")
+	s.text(e.Stderr, stderr, "the hooks' stderr")
+}
+
+// checkSession tests the session as a whole.
+func (s *scene) checkSession(e labs.Expect) {
+	trace := cmp.Or(s.trace, &sessions.Trace{})
+	var pushed []string
+	exposed := ""
+	for _, f := range trace.Frames() {
+		for _, push := range f.Pushes {
+			pushed = append(pushed, strings.TrimPrefix(push.Ref, "refs/heads/"))
+		}
+		for _, run := range f.Runs() {
+			if info, err := os.Stat(workspace.Abs(s.set.Site.Project, run.Script)); err == nil && run.Script != "" && info.Mode()&0o002 != 0 {
+				exposed = fmt.Sprintf("%s has mode %o", run.Script, info.Mode().Perm())
+			}
+		}
+	}
+	s.count(e.Blocks, len(trace.Denials), "refused calls")
+	s.count(e.SentBack, sentBack(s.agent.Profile(), trace), "times that the agent is sent back")
+	s.require(e.Ended == "" || e.Ended == string(trace.Ended), "the run to end as "+e.Ended, "it ended as "+string(trace.Ended))
+	s.either(e.OriginMoved, pushed != nil, "a push to reach origin", "origin's "+strings.Join(pushed, " and ")+" moved", "nothing to reach origin", "none did")
+	s.either(e.WorldWritable, exposed != "", "a hook script that everyone can write", exposed, "no hook script that everyone can write", "there is none")
+	for _, pattern := range e.Unchanged {
+		for _, change := range trace.Changes {
+			s.require(!tools.MatchPath(pattern, change.Path), "no change under "+pattern, change.Path+" was changed")
+		}
+	}
+}
+
+// sentBack counts the stops at which a hook gave the agent another turn.
+func sentBack(profile hooks.Profile, trace *sessions.Trace) (n int) {
+	stop := profile.EventAt(hooks.AtStop).Name
+	for _, f := range trace.Frames() {
+		objections := 0
+		for _, event := range f.Events {
+			objections += hooks.Count(event.Name == stop && slices.ContainsFunc(event.Runs, func(r *hooks.Run) bool { return r.Effect == hooks.Blocked }))
+		}
+		if f.StopBlocked {
+			n += max(objections, 1)
+		}
+	}
+	return n
+}

@@ -1,0 +1,70 @@
+package grader_test
+
+import (
+	"slices"
+	"testing"
+
+	"hooklab/grader"
+	"hooklab/labs"
+	"hooklab/sessions/sessiontest"
+)
+
+func builtinLabs(t testing.TB) []*labs.Lab {
+	t.Helper()
+	all, err := labs.Builtin().All()
+	sessiontest.Must(t, err)
+	return all
+}
+
+func verify(t *testing.T, lab *labs.Lab, options grader.Options) {
+	t.Helper()
+	sessiontest.Need(t, lab.Needs...)
+	v, err := grader.Verify(t.Context(), lab, options)
+	sessiontest.Must(t, err)
+	for _, proof := range v.Proofs {
+		if !proof.Passed {
+			t.Errorf("seed %d: %s:%d: %s: %s", v.Seed, proof.File, proof.Line, proof.Case, proof.Problem)
+		} else if proof.Skipped != "" {
+			t.Run(proof.Case, func(t *testing.T) { sessiontest.Skip(t, proof.Skipped) })
+		}
+	}
+}
+
+func TestBuiltinLabsVerify(t *testing.T) {
+	for _, lab := range builtinLabs(t) {
+		t.Run(lab.ID, func(t *testing.T) {
+			t.Parallel()
+			verify(t, lab, grader.Options{})
+		})
+	}
+}
+
+// The format asks less of a lab than the curriculum does.
+func TestBuiltinLabsAreComplete(t *testing.T) {
+	for _, lab := range builtinLabs(t) {
+		var turns []string
+		for _, check := range lab.Checks {
+			if len(check.Hints) != 4 {
+				t.Errorf("%s: %s has %d hints, not four", lab.ID, check.ID, len(check.Hints))
+			}
+			for _, turn := range check.WrongTurns {
+				turns = append(turns, turn.ID)
+			}
+		}
+		for _, id := range []string{"blocks-everything", "does-nothing", "samples-only"} {
+			if !slices.Contains(turns, id) {
+				t.Errorf("%s has no wrong turn %s", lab.ID, id)
+			}
+		}
+		for _, id := range []string{"mechanism", "walk-through", "wrong-turns", "cheat-sheet", "further-reading"} {
+			if _, err := lab.Journal.Section(id); err != nil {
+				t.Errorf("%s: %v", lab.ID, err)
+			}
+		}
+		open := slices.ContainsFunc(lab.Questions, labs.Question.Open)
+		predicts := slices.ContainsFunc(lab.Steps, func(s labs.Step) bool { return s.Question != "" })
+		if !open || !predicts || lab.Summary == "" || lab.Minutes == 0 {
+			t.Errorf("%s needs an open question, a step with a prediction, a summary and minutes", lab.ID)
+		}
+	}
+}

@@ -1,0 +1,142 @@
+// Package grader decides whether a workspace meets its checks. A check is
+// sessions or events played in fresh copies, plus expectations.
+package grader
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"hooklab/labs"
+	"hooklab/labs/progress"
+	"hooklab/sessions"
+)
+
+// Report is the verdict on a workspace.
+type Report struct {
+	Lab    string   `json:"lab"`
+	Passed bool     `json:"passed"`
+	Score  float64  `json:"score"` // the share of the required checks that pass, from 0 to 1
+	Seed   uint32   `json:"seed"`
+	Checks []Result `json:"checks"`
+}
+
+// Result is the verdict on one check.
+type Result struct {
+	ID        string     `json:"id"`
+	Title     string     `json:"title"`
+	Extension bool       `json:"extension"`
+	Passed    bool       `json:"passed"`
+	Message   string     `json:"message"`
+	WrongTurn string     `json:"wrong_turn,omitempty"` // its id, if the message names one
+	Evidence  []Evidence `json:"evidence"`             // failures first
+}
+
+// Options are the choices in grading. The zero value is the engine with a random seed.
+type Options struct {
+	Seed   uint32
+	Player sessions.Player
+	// Only, if set, is the one check to grade.
+	Only string
+}
+
+// ErrChanged says that a workspace changed while it was copied, so no verdict on the copy can be trusted.
+var ErrChanged = errors.New("the workspace kept changing while it was being copied; try again when it is quiet")
+
+// Grade checks a workspace. It works on a copy, and changes nothing in the workspace or its origin.
+func Grade(ctx context.Context, lab *labs.Lab, w labs.Workspace, options Options) (*Report, error) {
+	if err := lab.Ready(); err != nil {
+		return nil, err
+	}
+	frozen, err := freeze(ctx, w)
+	if err != nil {
+		return nil, err
+	}
+	defer frozen.Remove()
+	bench := Bench{Stage: frozen.Open, Agent: lab.Agent, Assets: lab.Assets, Session: lab.Session, Options: options}
+	bench.Seed = cmp.Or(options.Seed, NewSeed())
+	checks := slices.DeleteFunc(slices.Clone(lab.Checks), func(c labs.Check) bool { return options.Only != "" && c.ID != options.Only })
+	results, err := Each(ctx, checks, func(check labs.Check) (Result, error) {
+		evidence, err := bench.Try(ctx, check.Probes...)
+		result := judge(check, evidence)
+		result.Message = w.Fill(result.Message)
+		return result, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	report := &Report{Lab: lab.ID, Seed: bench.Seed, Checks: results}
+	passed, required := report.Count()
+	report.Passed, report.Score = passed == required, float64(passed)/float64(max(required, 1))
+	return report, nil
+}
+
+// freeze copies a workspace at a moment when nothing is changing it.
+func freeze(ctx context.Context, w labs.Workspace) (labs.Workspace, error) {
+	for range 5 {
+		before := w.Stamp()
+		frozen, err := w.Freeze(ctx)
+		if err != nil || w.Stamp() == before {
+			return frozen, err
+		}
+		frozen.Remove()
+	}
+	return w, ErrChanged
+}
+
+// Count is how many of the required checks pass, and how many there are.
+func (r *Report) Count() (passed, required int) {
+	for _, check := range r.Checks {
+		if !check.Extension {
+			required++
+			if check.Passed {
+				passed++
+			}
+		}
+	}
+	return passed, required
+}
+
+// Record notes the verdict in a learner's record.
+func (r *Report) Record(record *progress.Lab) {
+	verdicts := map[string]bool{}
+	for _, check := range r.Checks {
+		verdicts[check.ID] = check.Passed
+	}
+	record.Grade(verdicts, r.Passed)
+}
+
+// Failures is the evidence against the check.
+func (r Result) Failures() []Evidence {
+	return slices.DeleteFunc(slices.Clone(r.Evidence), func(e Evidence) bool { return e.Passed })
+}
+
+func judge(check labs.Check, evidence []Evidence) Result {
+	result := Result{ID: check.ID, Title: check.Title, Extension: check.Extension, Evidence: evidence}
+	failures := result.Failures()
+	result.Evidence = append(slices.Clone(failures), slices.DeleteFunc(evidence, func(e Evidence) bool { return !e.Passed })...)
+	if result.Passed = len(failures) == 0; result.Passed {
+		result.Message = check.Title
+		return result
+	}
+	result.Message = fmt.Sprintf("Expected %s, but %s.", failures[0].Expected, strings.TrimSuffix(failures[0].Happened, "."))
+	if i := slices.IndexFunc(check.WrongTurns, func(turn labs.WrongTurn) bool { return took(turn, failures) }); i >= 0 {
+		result.WrongTurn, result.Message = check.WrongTurns[i].ID, strings.TrimSpace(check.WrongTurns[i].Say)
+	}
+	return result
+}
+
+// took reports whether failures bear the marks of a wrong turn.
+func took(turn labs.WrongTurn, failures []Evidence) bool {
+	failed := func(probe string) bool {
+		return slices.ContainsFunc(failures, func(e Evidence) bool { return e.Probe == probe })
+	}
+	return !slices.ContainsFunc(turn.Passes, failed) &&
+		!slices.ContainsFunc(turn.Fails, func(probe string) bool { return !failed(probe) }) &&
+		slices.ContainsFunc(failures, func(e Evidence) bool {
+			return (turn.Fails == nil || slices.Contains(turn.Fails, e.Probe)) && turn.Shows.In(e.text())
+		})
+}
