@@ -1,0 +1,99 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"hooklab/labs"
+	"hooklab/playground"
+	"hooklab/tui/view"
+)
+
+func init() { register(compareCommand) }
+
+func compareCommand(a *app) *cobra.Command {
+	var (
+		t    target
+		live liveFlag
+	)
+	cmd := &cobra.Command{
+		Use: "compare SESSION", GroupID: exploring, Args: takes(1, 1),
+		Short: "Play a session under each hook configuration, side by side",
+		Long: `Play a session under each hook configuration, side by side.
+--lab or --dir adds that project as the column "yours". A lab's own session is
+played on its starter and on your workspace.`,
+		Example: `  hooklab compare t2
+  hooklab compare t2 --agent claude --json
+  hooklab compare t2 --lab protect-paths`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			session, err := a.findSession(args[0], t.lab)
+			if err != nil {
+				return err
+			}
+			t.agent = cmp.Or(t.agent, live.agentID())
+			projects, err := a.columns(cmd.Context(), t, session)
+			if err != nil {
+				return err
+			}
+			comparison, err := playground.Compare(cmd.Context(), session.Session, projects, playground.Conditions{Player: live.player()})
+			if err != nil {
+				return err
+			}
+			if session.scene != nil {
+				comparison.Watch = session.scene.Watch
+			}
+			return a.report(comparison, func(width int) string {
+				title := view.Dots(cmp.Or(session.Title, args[0]), projects[0].Agent.Profile().Title())
+				return view.Blocks(view.Heading.Render(view.Line(title, width)), table(view.NewGrid(comparison, width)))
+			})
+		},
+	}
+	t.bind(cmd, a)
+	live.bind(cmd)
+	return cmd
+}
+
+// columns are the projects to play a session in.
+func (a *app) columns(ctx context.Context, t target, session namedSession) (projects []playground.Project, err error) {
+	if session.lab != nil && t.dir == "" {
+		t.lab = cmp.Or(t.lab, session.lab.ID)
+	}
+	if t.dir+t.lab != "" {
+		yours, err := t.runnable(ctx, a)
+		if err != nil {
+			return nil, err
+		}
+		yours.Name, t.agent = playground.Yours, yours.Agent.Profile().ID
+		projects = append(projects, yours)
+	}
+	if session.lab != nil {
+		if _, err := a.runnableLab(ctx, session.lab.ID); err != nil {
+			return nil, err
+		}
+		starter := playground.Project{Name: "starter", Agent: projects[0].Agent, Stage: session.lab.Starter().Stage}
+		return append([]playground.Project{starter}, projects...), nil
+	}
+	scene := session.scene
+	if scene == nil {
+		if scene, err = labs.FindScene(defaultScene); err != nil {
+			return nil, err
+		}
+	}
+	agent, err := t.chosenAgent(scene.AgentID)
+	return append(playground.Configs(scene, agent), projects...), err
+}
+
+func table(grid view.Grid) string {
+	lines := []string{grid.Head(-1)}
+	for row := range grid.Rows {
+		lines = append(lines, grid.Row(row))
+	}
+	lines = append(lines, grid.Fates()...)
+	for i, line := range lines {
+		lines[i] = strings.TrimRight(line, " ")
+	}
+	return view.Lines(lines...)
+}

@@ -1,0 +1,48 @@
+// Hooklab teaches and tests the hooks of coding agents.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"hooklab/sessions/workspace"
+	"hooklab/tui/quietstart"
+	"hooklab/tui/view"
+)
+
+// The exit statuses.
+const (
+	exitFine   = 0
+	exitFailed = 1 // a check, test or finding failed
+	exitUnable = 2 // hooklab could not do the job
+)
+
+// errFailed ends a command that has reported its own failing result.
+var errFailed = errors.New("failed")
+
+func main() {
+	quietstart.Restore()
+	os.Exit(run())
+}
+
+func run() int {
+	// A signal cancels the work rather than the process, so that hooks are ended and scratch folders removed.
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	workspace.Sweep()
+	switch err := rootCommand().ExecuteContext(ctx); {
+	case err == nil:
+		return exitFine
+	case errors.Is(err, errFailed):
+		return exitFailed
+	case ctx.Err() != nil:
+		fmt.Fprintln(os.Stderr, "hooklab: interrupted")
+	default:
+		fmt.Fprintln(os.Stderr, "hooklab:", view.Safe(err.Error()))
+	}
+	return exitUnable
+}

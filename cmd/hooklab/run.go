@@ -1,0 +1,60 @@
+package main
+
+import (
+	"cmp"
+
+	"github.com/spf13/cobra"
+
+	"hooklab/playground"
+	"hooklab/tui/view"
+)
+
+func init() { register(runCommand) }
+
+func runCommand(a *app) *cobra.Command {
+	var (
+		t          target
+		live       liveFlag
+		conditions playground.Conditions
+		verbose    bool
+	)
+	cmd := &cobra.Command{
+		Use: "run SESSION", GroupID: exploring, Args: takes(1, 1),
+		Short: "Play a built-in session, a lab's session or a script file",
+		Example: `  hooklab run t2 --config file-guard
+  hooklab run t2 --config full --without stop-check
+  hooklab run nightly --lab billing
+  hooklab run my-session.yaml --dir ~/code/shop --json`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			session, err := a.findSession(args[0], t.lab)
+			if err != nil {
+				return err
+			}
+			if unset := t.dir+t.lab+t.config == ""; unset && session.scene != nil {
+				t.config = session.scene.Configs[len(session.scene.Configs)-1].Name
+			} else if unset && session.lab != nil {
+				t.lab = session.lab.ID
+			}
+			t.agent, conditions.Player = cmp.Or(t.agent, live.agentID()), live.player()
+			project, err := t.runnable(cmd.Context(), a)
+			if err != nil {
+				return err
+			}
+			trace, err := project.Play(cmd.Context(), session.Session, conditions)
+			if err != nil {
+				return err
+			}
+			return a.report(trace, func(width int) string {
+				title := view.Dots(cmp.Or(trace.Title, args[0]), project.Agent.Profile().Title(), project.Name)
+				return view.Blocks(view.Heading.Render(view.Line(title, width)), view.Trace(trace, verbose, width))
+			})
+		},
+	}
+	t.bindRunning(cmd, a)
+	live.bind(cmd)
+	bindConditions(cmd, &conditions)
+	cmd.Flags().StringArrayVar(&conditions.Without, "without", nil, "leave out the hooks whose command holds this `text`")
+	cmd.Flags().BoolVarP(&verbose, "verbose", "v", false, "explain every hook, even those that did not fire")
+	cmd.MarkFlagsMutuallyExclusive("without", "live")
+	return cmd
+}

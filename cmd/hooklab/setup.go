@@ -1,0 +1,136 @@
+package main
+
+import (
+	"cmp"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"hooklab/labs/store"
+	"hooklab/sessions/agents"
+	"hooklab/sessions/hooks"
+	"hooklab/sessions/proc"
+	"hooklab/sessions/workspace"
+	"hooklab/tui/view"
+)
+
+func init() { register(setupCommand) }
+
+type readiness struct {
+	Ready   bool         `json:"ready"`
+	Version string       `json:"version"`
+	Needs   []need       `json:"needs"`
+	Agents  []agentRules `json:"agents"`
+}
+
+type need struct {
+	Name     string `json:"name"`
+	Required bool   `json:"required"`
+	Found    bool   `json:"found"`
+	Detail   string `json:"detail"` // where it is, or what to do
+}
+
+type agentRules struct {
+	ID      string      `json:"id"`
+	Name    string      `json:"name"`
+	Version string      `json:"version"`
+	Basis   hooks.Basis `json:"basis"`
+}
+
+func setupCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use: "setup", GroupID: learning, Args: takes(0, 0),
+		Short: "Check that this machine is ready, and say what to install",
+		RunE: func(*cobra.Command, []string) error {
+			needs, err := a.needs()
+			if err != nil {
+				return err
+			}
+			r := readiness{Version: version(), Needs: needs, Ready: !slices.ContainsFunc(needs, func(n need) bool { return n.Required && !n.Found })}
+			for _, agent := range agents.All {
+				p := agent.Profile()
+				r.Agents = append(r.Agents, agentRules{p.ID, p.Name, p.Version, p.Basis})
+			}
+			return a.verdict(r.Ready, r, r.text)
+		},
+	}
+}
+
+func (a *app) needs() ([]need, error) {
+	all, err := a.library.All()
+	if err != nil {
+		return nil, err
+	}
+	wantedBy := map[string][]string{}
+	for _, lab := range all {
+		for _, name := range lab.Needs {
+			wantedBy[name] = append(wantedBy[name], lab.ID)
+		}
+	}
+	needs := []need{
+		program("git", true, "install it with your package manager, or from git-scm.com"),
+		program("sh", true, "hooklab runs on Linux, macOS and WSL"),
+		folder("home", a.home.Dir, a.checkHome()),
+		folder("scratch", os.TempDir(), checkScratch()),
+		program("jq", false, "not needed: labs get the copy that is built into hooklab"),
+	}
+	for _, name := range slices.Sorted(maps.Keys(wantedBy)) {
+		needs = append(needs, program(name, false, "install it for "+strings.Join(wantedBy[name], " and ")+"; the other labs work without it"))
+	}
+	return append(needs, program(cmp.Or(os.Getenv("HOOKLAB_CLAUDE"), "claude"), false, "needed only for --live")), nil
+}
+
+func program(name string, required bool, otherwise string) need {
+	path, err := proc.Inherited().LookPath(name)
+	if _, statErr := os.Stat(path); err != nil || statErr != nil {
+		return need{name, required, false, otherwise}
+	}
+	return need{name, required, true, path}
+}
+
+func folder(name, dir string, err error) need {
+	if err != nil {
+		return need{name, true, false, err.Error()}
+	}
+	return need{name, true, true, dir}
+}
+
+func (a *app) checkHome() error {
+	if _, err := a.home.Progress().Load(); err != nil {
+		return err
+	}
+	if err := os.MkdirAll(a.home.Dir, 0o755); err != nil {
+		return store.Unwritable(a.home.Dir, err)
+	}
+	dir, err := os.MkdirTemp(a.home.Dir, ".setup")
+	workspace.RemoveAll(dir)
+	return store.Unwritable(a.home.Dir, err)
+}
+
+func checkScratch() error {
+	dir, err := workspace.TempDir()
+	workspace.RemoveAll(dir)
+	return err
+}
+
+func (r readiness) text(width int) string {
+	var needs, rules []string
+	for _, n := range r.Needs {
+		mark := view.Mark(n.Found)
+		if !n.Found && !n.Required {
+			mark = view.Muted.Render("○")
+		}
+		needs = append(needs, view.Hang(mark+" "+view.Pad(view.Line(n.Name, 9), 10), n.Detail, width))
+	}
+	for _, agent := range r.Agents {
+		rules = append(rules, "  "+view.Pad(agent.Name, 13)+view.Dots(agent.Version, string(agent.Basis)))
+	}
+	conclusion := "This machine is ready. Run hooklab to open the app."
+	if !r.Ready {
+		conclusion = "This machine is not ready: see the lines marked ✗."
+	}
+	return view.Blocks(view.Lines(needs...), view.Lines(view.Bold.Render("The agents' rules come from"), view.Lines(rules...)), conclusion)
+}

@@ -1,0 +1,119 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"hooklab/labs"
+	"hooklab/playground"
+	"hooklab/sessions/agents"
+	"hooklab/sessions/hooks"
+)
+
+// defaultScene is the built-in session whose configurations --config names.
+const defaultScene = "t2"
+
+// target is the flags that choose a project and an agent.
+type target struct {
+	dir, lab, agent string
+	// These are set only by commands that run something.
+	config  string
+	inPlace bool
+}
+
+func (t *target) bind(cmd *cobra.Command, a *app) {
+	flags := cmd.Flags()
+	flags.StringVar(&t.dir, "dir", "", "the project's `folder` (default: the current project)")
+	flags.StringVar(&t.lab, "lab", "", "use this `lab`'s workspace")
+	flags.StringVar(&t.agent, "agent", "", strings.Join(agents.IDs(), ", ")+" (default: detected from the files)")
+	cmd.MarkFlagsMutuallyExclusive("dir", "lab")
+	_ = cmd.RegisterFlagCompletionFunc("agent", cobra.FixedCompletions(agents.IDs(), cobra.ShellCompDirectiveNoFileComp))
+	_ = cmd.RegisterFlagCompletionFunc("lab", func(cmd *cobra.Command, _ []string, word string) ([]string, cobra.ShellCompDirective) {
+		return a.completeLab(cmd, nil, word)
+	})
+}
+
+// bindRunning is bind for a command that runs hooks.
+func (t *target) bindRunning(cmd *cobra.Command, a *app) {
+	t.bind(cmd, a)
+	cmd.Flags().StringVar(&t.config, "config", "", "use a built-in hook configuration: none, file-guard, full, or yours for your edited copy")
+	cmd.Flags().BoolVar(&t.inPlace, "in-place", false, "run in the folder itself, not in a scratch copy")
+	cmd.MarkFlagsMutuallyExclusive("config", "dir")
+	cmd.MarkFlagsMutuallyExclusive("config", "lab")
+}
+
+// chosenAgent is the agent that --agent names, or else the one with the fallback id, or else nil.
+func (t *target) chosenAgent(fallback string) (hooks.Agent, error) {
+	if id := cmp.Or(t.agent, fallback); id != "" {
+		return agents.Find(id)
+	}
+	return nil, nil
+}
+
+// project resolves the flags. Nothing of the project's has run when it returns.
+func (t *target) project(ctx context.Context, a *app) (playground.Project, error) {
+	switch {
+	case t.lab != "":
+		return t.labProject(ctx, a)
+	case t.config != "":
+		return t.sceneProject(a)
+	}
+	agent, agentErr := t.chosenAgent("")
+	dir, err := playground.FindFolder(t.dir)
+	if err := errors.Join(agentErr, err); err != nil {
+		return playground.Project{}, err
+	}
+	return playground.OfFolder(dir, agent), nil
+}
+
+// runnable is project for a command that will run its hooks, with consent where that is needed.
+func (t *target) runnable(ctx context.Context, a *app) (playground.Project, error) {
+	p, err := t.project(ctx, a)
+	if err == nil && t.inPlace {
+		p, err = p.InPlace()
+	}
+	if err == nil && p.Own {
+		err = a.consent(ctx, p.Disclose())
+	}
+	return p, err
+}
+
+func (t *target) labProject(ctx context.Context, a *app) (p playground.Project, err error) {
+	lab, err := a.runnableLab(ctx, t.lab)
+	if err != nil {
+		return p, err
+	}
+	agent, err := t.chosenAgent(lab.Agent.Profile().ID)
+	if err != nil {
+		return p, err
+	}
+	w, err := a.home.Find(lab.ID)
+	if errors.Is(err, labs.ErrNoWorkspace) {
+		w, err = a.home.Start(ctx, lab)
+	}
+	return playground.OfWorkspace(lab.ID, w, agent), err
+}
+
+func (t *target) sceneProject(a *app) (p playground.Project, err error) {
+	scene, err := labs.FindScene(defaultScene)
+	if err != nil {
+		return p, err
+	}
+	agent, err := t.chosenAgent(scene.AgentID)
+	if err != nil {
+		return p, err
+	}
+	if t.config == playground.Yours {
+		w, err := a.home.Find(scene.CopyID(agent))
+		if errors.Is(err, labs.ErrNoWorkspace) {
+			err = errors.New("you have no edited copy for this agent yet; press e on the app's Compare screen to make one")
+		}
+		return playground.OfWorkspace(playground.Yours, w, agent), err
+	}
+	config, err := scene.Config(t.config)
+	return playground.OfScene(scene, config, agent), err
+}

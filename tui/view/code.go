@@ -1,0 +1,100 @@
+package view
+
+import (
+	"path/filepath"
+	"strings"
+
+	"github.com/alecthomas/chroma/v2"
+	"github.com/alecthomas/chroma/v2/lexers"
+	"github.com/charmbracelet/lipgloss"
+	"github.com/charmbracelet/x/ansi"
+
+	"hooklab/sessions/doc"
+	"hooklab/sessions/workspace"
+)
+
+// maxHighlighted keeps a key press quick: longer code is shown plain.
+const maxHighlighted = 16 << 10
+
+// Code highlights text in a language, and folds it to a width.
+func Code(text, language string, width int) string {
+	text = prepare(text)
+	if language != "" && len(text) <= maxHighlighted {
+		text = highlight(text, language)
+	}
+	return ansi.Hardwrap(text, max(width, 8), true)
+}
+
+func highlight(text, language string) string {
+	lexer := lexers.Get(language)
+	if lexer == nil {
+		return text
+	}
+	tokens, err := chroma.Coalesce(lexer).Tokenise(nil, text)
+	if err != nil {
+		return text
+	}
+	var out strings.Builder
+	for _, token := range tokens.Tokens() {
+		out.WriteString(Paint(tokenStyle(token.Type), token.Value))
+	}
+	return strings.TrimRight(out.String(), "\n")
+}
+
+func tokenStyle(t chroma.TokenType) lipgloss.Style {
+	switch {
+	case t.InCategory(chroma.Comment), t == chroma.GenericHeading:
+		return Muted
+	case t == chroma.GenericDeleted:
+		return Bad
+	case t.InSubCategory(chroma.LiteralString), t == chroma.GenericInserted:
+		return Good
+	case t.InCategory(chroma.Keyword), t == chroma.GenericSubheading:
+		return Special
+	case t == chroma.NameTag, t == chroma.NameBuiltin, t == chroma.NameFunction:
+		return Accent
+	case t.InSubCategory(chroma.LiteralNumber), t == chroma.NameVariable:
+		return Warn
+	}
+	return Normal
+}
+
+// Language guesses a script's language from its name and its #! line.
+func Language(name, text string) string {
+	first, _, _ := strings.Cut(text, "\n")
+	switch ext := filepath.Ext(name); {
+	case ext == ".py", strings.Contains(first, "python"):
+		return "python"
+	case strings.HasSuffix(ext, "js"), strings.HasSuffix(ext, "ts"), strings.Contains(first, "node"):
+		return "javascript"
+	}
+	return "bash"
+}
+
+// JSON shows text as indented JSON, or as it is if it is not JSON.
+func JSON(text string, width int) string {
+	if len(text) <= maxShown {
+		if value, err := doc.ParseJSON([]byte(text), doc.Strict); err == nil {
+			return Code(value.Pretty(), "json", width)
+		}
+	}
+	return Code(text, "", width)
+}
+
+// Diffs shows each change under its file's name.
+func Diffs(changes []workspace.Change, width int) string {
+	const most = 50
+	var blocks []string
+	for _, change := range changes[:min(len(changes), most)] {
+		diff := change.Diff
+		if mode, rest, ok := strings.Cut(diff, "--- a/"); ok {
+			_, hunks, _ := strings.Cut(rest, "\n@@")
+			diff = mode + "@@" + hunks
+		}
+		blocks = append(blocks, Lines(Bold.Render(Line(change.Status+" "+change.Path, width)), Code(diff, "diff", width)))
+	}
+	if len(changes) > most {
+		blocks = append(blocks, Muted.Render("… and "+Plural(len(changes)-most, "more file")))
+	}
+	return Blocks(blocks...)
+}
