@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"slices"
+	"strings"
 
 	"hooklab/sessions/doc"
 	"hooklab/sessions/hooks"
@@ -18,11 +19,14 @@ type clinic struct {
 	profile hooks.Profile
 	facts   hooks.Facts
 	config  hooks.Config
-	texts   map[string]string // files read so far
+
+	texts     map[string]string // files read so far
+	processes map[string]proc.Spec
 }
 
 func newClinic(site workspace.Site, agent hooks.Agent) *clinic {
-	c := &clinic{site: site, agent: agent, profile: agent.Profile(), config: agent.Load(site, site.Project), texts: map[string]string{}}
+	c := &clinic{site: site, agent: agent, profile: agent.Profile(), config: agent.Load(site, site.Project)}
+	c.texts, c.processes = map[string]string{}, map[string]proc.Spec{}
 	if known, ok := agent.(hooks.Known); ok {
 		c.facts = known.Facts()
 	}
@@ -44,11 +48,14 @@ func (c *clinic) text(path string) string {
 
 func (c *clinic) path(at hooks.Place) string { return workspace.Abs(c.site.Project, at.File) }
 
+// nowhere is a site with no files, for rehearsals that need not wait for a configuration to load.
+var nowhere = workspace.Site{Project: os.DevNull, Home: os.DevNull, System: os.DevNull}
+
 // rehearse lends a conversation in which these hooks alone are configured, and answer stands in for each process.
 // So the doctor's account of what will happen is the engine's own, and nothing runs.
-func (c *clinic) rehearse(answer func(proc.Spec) proc.Result, play func(context.Context, hooks.Conversation), only ...hooks.Hook) {
+func (c *clinic) rehearse(site workspace.Site, answer func(proc.Spec) proc.Result, play func(context.Context, hooks.Conversation), only ...hooks.Hook) {
 	ctx, cancel := context.WithCancel(context.Background())
-	conversation := c.agent.Start(&hooks.Host{Site: c.site, Only: append([]hooks.Hook{}, only...), StandIn: answer})
+	conversation := c.agent.Start(&hooks.Host{Site: site, Only: append([]hooks.Hook{}, only...), StandIn: answer})
 	play(ctx, conversation)
 	cancel() // so that closing raises no event
 	conversation.Close(ctx)
@@ -72,7 +79,7 @@ func (c *clinic) sample(event string, calls []hooks.Call) (payload *doc.Node) {
 	for _, call := range calls {
 		input = input.Merge(call.Input)
 	}
-	c.rehearse(nil, func(_ context.Context, conversation hooks.Conversation) {
+	c.rehearse(nowhere, nil, func(_ context.Context, conversation hooks.Conversation) {
 		payload = conversation.Sample(event, c.agent.Call(hooks.Action{Shell: "true"}))
 	})
 	if payload.Get(inputKey).Is(doc.Map) {
@@ -89,13 +96,29 @@ const (
 )
 
 // ask says what the agent would make of the hook if its process ended so.
-func (p *patient) ask(result proc.Result) (run *hooks.Run) {
+func (p *patient) ask(result proc.Result) *hooks.Run {
+	return p.send(nowhere, func(proc.Spec) proc.Result { return result })
+}
+
+// start is the process that the agent would start for the hook. Its shell, folder and variables are shared by its like.
+func (p *patient) start() proc.Spec {
+	key := strings.Join([]string{p.hook.Event, p.hook.Dir}, "\x00")
+	if p.hook.Args != nil {
+		key += "\x00" + p.hook.Text()
+	}
+	if _, known := p.processes[key]; !known {
+		p.send(p.site, func(spec proc.Spec) proc.Result {
+			p.processes[key] = spec
+			return proc.Result{}
+		})
+	}
+	return p.processes[key]
+}
+
+func (p *patient) send(site workspace.Site, answer func(proc.Spec) proc.Result) (run *hooks.Run) {
 	hook := p.hook
 	hook.Async, hook.Type = false, hooks.CommandType
-	p.rehearse(func(spec proc.Spec) proc.Result {
-		p.process = spec
-		return result
-	}, func(ctx context.Context, conversation hooks.Conversation) {
+	p.rehearse(site, answer, func(ctx context.Context, conversation hooks.Conversation) {
 		call := p.agent.Call(hooks.Action{Shell: "true"})
 		out := conversation.Send(ctx, hook.Event, conversation.Sample(hook.Event, call).JSON(), call)
 		run = out.Events[0].Runs[0]

@@ -10,6 +10,7 @@ import (
 )
 
 func badAnswer(p *patient) {
+	p.silent()
 	for s, out := range each(p, prints) {
 		exit, _ := s.ExitAfter(out)
 		text, answer := strings.TrimSpace(out.Text), p.answer(out)
@@ -19,13 +20,25 @@ func badAnswer(p *patient) {
 			p.judgeAnswer(s, out, answer, exit.Status)
 		case out.Stderr || strings.Contains(text, script.Hole) || text == "":
 		case strings.HasPrefix(text, "{") && strings.HasSuffix(text, "}") && answerKey.MatchString(text):
-			p.report(s, out.Start, Error, "This is not valid JSON. %s", p.ask(proc.Result{Stdout: text, Exit: exit.Status}).Why).
+			p.report(s, out.Start, Error, "%s", p.ask(proc.Result{Stdout: text, Exit: exit.Status}).Why).
 				fix("Build it with a JSON encoder: jq -n, json.dumps or JSON.stringify.")
 		case exit.Status == 0 && !strings.ContainsAny(text, `{}"`) && (out.Block.Within(script.Function) == nil || s.Language != script.Shell):
 			if run := p.ask(proc.Result{Stdout: text}); run.Effect == hooks.Blocked {
 				p.report(s, out.Start, Error, "It prints plain text. %s", run.Why).fix("Print it to stderr, and keep stdout for the JSON answer.")
 			}
 		}
+	}
+}
+
+// silent finds a hook that never answers where the agent takes silence for a refusal.
+func (p *patient) silent() {
+	for _, out := range each(p, prints) {
+		if !out.Stderr && !objects(p.answer(out)) {
+			return
+		}
+	}
+	if run := p.ask(proc.Result{}); len(p.scripts()) > 0 && !p.opaque && run.Effect == hooks.Blocked {
+		p.report(p.scripts()[0], 0, Warning, "It gives no answer when it has no objection. %s", run.Why).fix("Print a JSON answer that allows the call.")
 	}
 }
 

@@ -72,6 +72,7 @@ func Examine(site workspace.Site, agents ...hooks.Agent) []Finding {
 				found = append(found, c.dropped(dropped))
 			}
 		}
+		found = append(found, c.strays()...)
 		for _, hook := range c.config.Hooks {
 			if !lent(hook.Place) {
 				patients = append(patients, c.admit(hook))

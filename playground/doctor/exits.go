@@ -6,6 +6,9 @@ import (
 	"hooklab/sessions/proc"
 )
 
+// shellStatuses is where the statuses begin that stand for a failure to start, or a signal.
+const shellStatuses = 126
+
 // speaks reports whether a run had an effect that its author could have been after.
 func speaks(run *hooks.Run) bool {
 	return run.Effect == hooks.Blocked || run.Effect == hooks.Halted || run.Heard == hooks.Model
@@ -17,7 +20,7 @@ func exitDoesNotBlock(p *patient) {
 	}
 	for s, exit := range each(p, exits) {
 		text := said(s, exit)
-		if exit.Status == 0 || exit.Status == 2 || exit.Status == script.Unknown || p.accidental(s, exit) || advising.MatchString(text) {
+		if exit.Status == 0 || exit.Status == 2 || exit.Status == script.Unknown || exit.Status >= shellStatuses || p.accidental(s, exit) || advising.MatchString(text) {
 			continue
 		}
 		result := proc.Result{Exit: exit.Status, Stderr: text}

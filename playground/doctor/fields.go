@@ -39,6 +39,9 @@ func (p *patient) reads(path ...string) bool {
 }
 
 func wrongField(p *patient) {
+	if !p.reads() {
+		return
+	}
 	payload := p.payload()
 	var seen []string
 	for s, field := range each(p, fields) {
@@ -84,9 +87,7 @@ func (p *patient) sends(payload *doc.Node, path []string) bool {
 	switch {
 	case top == nil:
 		return slices.Contains(p.facts.Fields, path[0])
-	case len(path) == 1:
-		return true
-	case path[0] != inputKey:
+	case len(path) == 1 || path[0] != inputKey:
 		return true
 	}
 	// Other tools, such as an MCP server's, may have any key.
@@ -110,7 +111,7 @@ func (p *patient) keyOfOtherTool(key string) bool {
 // sentElsewhere reports whether a key is in the payload of a main event of any agent.
 func (p *patient) sentElsewhere(key string) bool {
 	for _, agent := range agents.All {
-		other := newClinic(p.site, agent)
+		other := newClinic(nowhere, agent)
 		for _, moment := range []hooks.Moment{hooks.AtPrompt, hooks.AfterTool, hooks.AtStop} {
 			if payload := other.sample(other.profile.EventAt(moment).Name, other.calls()); cmp.Or(payload.Get(key), payload.Get(inputKey, key)) != nil {
 				return true

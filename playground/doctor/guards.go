@@ -1,7 +1,6 @@
 package doctor
 
 import (
-	"context"
 	"fmt"
 	"path/filepath"
 	"regexp"
@@ -9,7 +8,6 @@ import (
 	"strings"
 
 	"hooklab/sessions/hooks"
-	"hooklab/sessions/proc"
 )
 
 func asyncGuard(p *patient) {
@@ -79,60 +77,26 @@ func (p *patient) where(r refusal) string {
 	return fmt.Sprintf("%s:%d", r.source.shown, 1+strings.Count(r.source.Text[:r.offset], "\n"))
 }
 
-// patience is how many objections in a row are tried before a Stop hook counts as obeyed for ever.
-const patience = 30
-
-// keepsCount is a sign that a hook limits its own objections, with a file or a counter.
-var keepsCount = regexp.MustCompile(`(?i)\btouch\b|marker|sentinel|\.lock\b|attempts|retries|counter|max_(loops|iter|blocks)`)
-
-func stopLoop(p *patient) {
-	field := p.facts.LoopField
-	if p.event.Moment != hooks.AtStop || p.hook.Async || field == "" || p.anySource(func(s *source) bool { return s.Names(field) }) {
-		return
-	}
-	for _, r := range p.refusals() {
-		if p.ask(r.result).Effect != hooks.Blocked {
-			continue
-		}
-		severity, times, limit := Warning, p.obeyed(r.result), "for ever"
-		if times < patience {
-			limit = fmt.Sprintf("%d times in a row", times)
-		}
-		if p.opaque || times < patience && p.facts.LoopLimit != "" || p.anySource(func(s *source) bool { return keepsCount.MatchString(s.Text) }) {
-			severity = Note
-		}
-		p.report(r.source, r.offset, severity, "It never looks at %s. If the agent cannot satisfy it, it is sent back %s.", field, limit).
-			fix("Read " + field + " from stdin, and exit 0 when it shows that the agent has been sent back before.")
-		return
-	}
-}
-
-// obeyed counts how many times in a row the agent lets the hook send it back.
-func (p *patient) obeyed(objection proc.Result) (times int) {
-	hook := p.hook
-	hook.Event = p.profile.EventAt(hooks.AtStop).Name
-	p.rehearse(func(proc.Spec) proc.Result { return objection }, func(ctx context.Context, conversation hooks.Conversation) {
-		for times < patience && conversation.Stop(ctx, "Done.").StopBlocked {
-			times++
-		}
-	}, hook)
-	return times
-}
-
 func noShellGuard(p *patient) {
+	p.gap(hooks.ShellTool, ", and a Stop hook that checks git for what gets past both")
+}
+
+func noPatchGuard(p *patient) {
+	p.gap(hooks.PatchTool, ", which reads every file that the patch names")
+}
+
+// gap notes, at the first guard of the file tools, a kind of tool that no hook watches.
+func (p *patient) gap(kind hooks.ToolKind, more string) {
 	guardsFiles := func(h *patient) bool {
-		return h.clinic == p.clinic && h.watches(hooks.WriteTool, hooks.EditTool, hooks.PatchTool) && len(h.refusals()) > 0
+		return h.clinic == p.clinic && h.watches(hooks.WriteTool, hooks.EditTool) && len(h.refusals()) > 0
 	}
-	if !guardsFiles(p) || p.ward[slices.IndexFunc(p.ward, guardsFiles)] != p {
-		return
-	}
-	for _, hook := range p.config.Hooks {
+	watched := func(hook hooks.Hook) bool {
 		event, _ := p.profile.Event(hook.Event)
-		if (&patient{clinic: p.clinic, hook: hook, event: event}).watches(hooks.ShellTool) {
-			return
-		}
+		return (&patient{clinic: p.clinic, hook: hook, event: event}).watches(kind)
 	}
-	shell := strings.Join(p.profile.ToolNames(hooks.ShellTool), "|")
-	p.reportAt(p.setting("matcher"), Note, "It guards the file tools, but nothing guards %s, which can write the same files.", shell).
-		fix("Add a guard for " + shell + ", and a Stop hook that checks git for what gets past both.")
+	tool := strings.Join(p.profile.ToolNames(kind), "|")
+	if tool != "" && guardsFiles(p) && p.ward[slices.IndexFunc(p.ward, guardsFiles)] == p && !slices.ContainsFunc(p.config.Hooks, watched) {
+		p.reportAt(p.setting("matcher"), Note, "It guards the file tools, but nothing guards %s, which can write the same files.", tool).
+			fix("Add a guard for " + tool + more + ".")
+	}
 }

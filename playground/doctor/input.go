@@ -83,11 +83,14 @@ func unsetVariable(p *patient) {
 		case !prefixed && (use.Optional || !s.inline() && (p.opaque || name != strings.ToUpper(name))):
 			continue
 		case use.Optional:
-			severity, result = Note, "the fallback is always used"
-		case folder && !s.inline() && strings.Contains(s.Text, p.profile.ProjectVar), !folder && p.readsStdin() && len(s.Fields) > 0 && !prefixed:
+			if result = "the fallback is always used"; folder || p.readsStdin() || !p.event.OnTool() {
+				severity = Note
+			}
+		case folder && !s.inline() && (s.Names(p.profile.ProjectVar) || strings.Contains(rest, "PLUGIN")),
+			!folder && len(s.Fields) > 0 && (!prefixed || s.Names(strings.ToLower(strings.TrimPrefix(rest, "TOOL_INPUT_")))):
 			severity = Note // it is one of several things that the script tries
 		}
-		f := p.report(s, use.Start, severity, "%s does not set %s for a %s hook, so %s.", p.profile.Name, name, p.event.Name, result)
+		f := p.report(s, use.Start, severity, "%s does not set %s on %s, so %s.", p.profile.Name, name, p.event.Name, result)
 		if advice := "Use " + p.profile.ProjectVar + "."; !folder {
 			f.fix(p.stdinAdvice())
 		} else if spelling := s.spelling(use.Span); severity == Note || strings.Contains(rest, "PLUGIN") {

@@ -12,9 +12,12 @@ import (
 	"hooklab/sessions/hooks"
 )
 
+// loadingLab teaches what does not load.
+const loadingLab = "never-loads"
+
 // dropped reports something that did not load. The loader's fault is the rule's name.
 func (c *clinic) dropped(d hooks.Dropped) Finding {
-	f := Finding{Rule: string(d.Fault), Severity: Error, File: d.File, Line: d.Line, Message: d.Reason, Lab: "never-loads", Agent: c.profile.ID, Hooks: []Concern{}}
+	f := Finding{Rule: string(d.Fault), Severity: Error, File: d.File, Line: d.Line, Message: d.Reason, Lab: loadingLab, Agent: c.profile.ID, Hooks: []Concern{}}
 	path := c.path(d.Place)
 	root, _ := doc.ParseJSON([]byte(c.text(path)), doc.Lenient)
 	switch f.Fix = d.Fix; {

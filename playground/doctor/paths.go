@@ -23,7 +23,7 @@ func (p *patient) absent(l script.Launch) string {
 
 func relativePath(p *patient) {
 	for s, l := range each(p, launches) {
-		if !p.facts.FollowsCd || !l.Relative || strings.ContainsAny(p.site.Show(l.Path), "$~") {
+		if !p.facts.FollowsCd || !l.Relative || strings.ContainsAny(p.site.Show(l.Path), "$~") || p.unsplit(s, l) {
 			continue
 		}
 		severity := Warning
@@ -68,7 +68,7 @@ func unquotedPath(p *patient) {
 
 func missingScript(p *patient) {
 	for s, l := range each(p, launches) {
-		if _, err := os.Stat(l.Path); !isFile(l) || err == nil || l.Optional && !s.inline() {
+		if _, err := os.Stat(l.Path); !isFile(l) || err == nil || l.Optional && !s.inline() || p.unsplit(s, l) {
 			continue
 		}
 		severity, fix := Error, "Correct the path, or add the file and commit it."
@@ -76,7 +76,7 @@ func missingScript(p *patient) {
 			severity = Note // the command allows for it, or a build may make it
 		}
 		if found := p.lookAround(l.Path); found != "" {
-			fix = "Correct the path: there is a " + found + "."
+			fix = "Correct the path; perhaps " + found + " was meant."
 		} else if strings.ContainsAny(p.site.Show(l.Path), "$~") {
 			fix = "The $ or ~ is not expanded here. Use double quotes round a variable, or ${…} in args."
 		}
@@ -119,12 +119,27 @@ func missingProgram(p *patient) {
 			need(s, s.Fields[0].Start, "jq")
 		}
 		for _, l := range s.Launches {
-			if p.hook.Args != nil && s.inline() && !isFile(l) && strings.Contains(l.Path, " ") {
-				p.report(s, 0, Error, "With args there is no shell, so %q is taken as one program's name and %s.", l.Path, p.absent(l)).
+			if p.unsplit(s, l) {
+				p.report(s, 0, Error, "With args there is no shell, so %q is taken as one program's name and %s.", p.hook.Command, p.absent(l)).
 					fix("Keep the program in command, and move the other words to args.")
 			} else if l.Interpreter.Name != "" && !l.Sourced && s.inline() {
 				need(s, l.Start, l.Interpreter.Name)
 			}
+		}
+	}
+}
+
+// unsplit reports whether a whole command line was given where the agent takes a program's name.
+func (p *patient) unsplit(s *source, l script.Launch) bool {
+	first, _, spaced := strings.Cut(p.hook.Command, " ")
+	return p.hook.Args != nil && s.inline() && spaced && !strings.Contains(first, "/") && p.text(l.Path) == ""
+}
+
+func hardCodedPath(p *patient) {
+	for s, l := range each(p, launches) {
+		if s.inline() && p.hook.Args == nil && !filepath.IsAbs(p.hook.File) && strings.Contains(s.spelling(l.Span), p.site.Project+"/") {
+			p.report(s, l.Start, Note, "The path names this very folder, so any other checkout runs this one's script, or none.").
+				fix(`Start the path with "$` + p.profile.ProjectVar + `"/.`)
 		}
 	}
 }

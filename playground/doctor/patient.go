@@ -37,7 +37,7 @@ func (c *clinic) admit(hook hooks.Hook) *patient {
 	if p.event, _ = c.profile.Event(hook.Event); hook.Type != hooks.CommandType {
 		return p
 	}
-	p.ask(proc.Result{})
+	p.process = p.start()
 	command := &source{path: c.path(hook.Place), shown: hook.File, interpreter: p.process.Path}
 	text := hook.Command
 	if hook.Args != nil {
@@ -78,7 +78,7 @@ func (p *patient) follow(from *source) {
 
 func (p *patient) add(from *source, l script.Launch, interpreter string) {
 	path := filepath.Clean(l.Path)
-	if slices.ContainsFunc(p.sources, func(s *source) bool { return s.path == path }) {
+	if slices.ContainsFunc(p.scripts(), func(s *source) bool { return s.path == path }) {
 		return
 	}
 	text := p.text(path)

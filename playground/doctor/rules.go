@@ -18,6 +18,7 @@ var rules = []rule{
 	{id: "foreign-tool-name", lab: "port-a-guard", check: foreignToolName, unanimous: true},
 
 	{id: "relative-path", lab: "paths", check: relativePath},
+	{id: "hard-coded-path", lab: "paths", check: hardCodedPath},
 	{id: "unquoted-path", lab: "paths", check: unquotedPath},
 	{id: "missing-script", lab: "paths", check: missingScript},
 	{id: "missing-program", lab: "fail-closed", check: missingProgram},
@@ -41,4 +42,5 @@ var rules = []rule{
 	{id: "late-guard", lab: "billing", check: lateGuard},
 	{id: "stop-loop", lab: "stop-loop", check: stopLoop},
 	{id: "no-shell-guard", lab: "protect-paths", check: noShellGuard},
+	{id: "no-patch-guard", lab: "protect-paths", check: noPatchGuard},
 }

@@ -23,11 +23,17 @@ func (c *clinic) mendShape(at hooks.Place, root *doc.Node) (edits []Edit) {
 				return []Edit{c.edit(path, root.Start, root.End, outdented)}
 			}
 		}
+		if model.Get("hooks") != nil && root.Get("hooks") == nil {
+			edits = c.wrapEvents(path, root)
+		}
 		for _, m := range model.Fields() {
 			if m.Value.Is(doc.Number) && root.Get(m.Key) == nil {
 				edits = append(edits, c.prepend(path, root, m.Key, m.Value))
 			}
 		}
+	}
+	if edits != nil {
+		return edits
 	}
 	if model.Get("hooks") != nil {
 		model = model.Get("hooks")
@@ -43,6 +49,19 @@ func (c *clinic) mendShape(at hooks.Place, root *doc.Node) (edits []Edit) {
 		}
 	}
 	return edits
+}
+
+// wrapEvents puts the events that end a file inside "hooks".
+func (c *clinic) wrapEvents(path string, root *doc.Node) []Edit {
+	isEvent := func(m doc.Member) bool { return slices.Contains(c.profile.EventNames(), m.Key) }
+	first := slices.IndexFunc(root.Members, isEvent)
+	if first < 0 || slices.ContainsFunc(root.Members[first:], func(m doc.Member) bool { return !isEvent(m) }) {
+		return nil
+	}
+	text := c.text(path)
+	start, end := root.Members[first].Start, root.Members[len(root.Members)-1].Value.End
+	gap, step := gapBefore(text, start), indentOf(text, start)
+	return []Edit{c.edit(path, start, end, `"hooks": {`+gap+step+strings.ReplaceAll(text[start:end], "\n", "\n"+step)+gap+"}")}
 }
 
 // mendGroup gives handlers their type, and a list to stand in.

@@ -14,6 +14,7 @@ type code struct {
 	*Script
 	tokens   []token
 	assigned map[string][]int // for each name, where the values given to it start
+	changed  map[string]bool  // names whose values may be changed in place
 }
 
 var identifier = regexp.MustCompile(`^[\pL_$][\pL\d_$]*$`)
@@ -23,7 +24,7 @@ func readCode(s *Script) {
 		s.Language = ""
 		return
 	}
-	c := code{Script: s, tokens: tokenise(s.Language, strings.ToValidUTF8(s.Text, "?")), assigned: map[string][]int{}}
+	c := code{Script: s, tokens: tokenise(s.Language, strings.ToValidUTF8(s.Text, "?")), assigned: map[string][]int{}, changed: map[string]bool{}}
 	if s.Language == Python {
 		c.indent()
 	} else {
@@ -32,6 +33,8 @@ func readCode(s *Script) {
 	for i, t := range c.tokens {
 		if c.isName(i) && c.at(i+1).text == "=" && c.at(i-1).text != "(" && c.at(i-1).text != "," {
 			c.assigned[t.text] = append(c.assigned[t.text], i+2)
+		} else if c.match(i+1, "[", ".", "+=") > 0 {
+			c.changed[t.text] = true
 		}
 	}
 	for i := range c.tokens {

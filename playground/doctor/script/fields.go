@@ -9,7 +9,7 @@ import (
 type tracker struct {
 	*code
 	raw   map[string]bool     // names and functions that give stdin's text
-	paths map[string][]string // names and functions that give its value, by path
+	paths map[string][]string // names and functions that give its value, and parameters as function(name
 }
 
 // methods end a path: they belong to the language, not to the payload.
@@ -17,8 +17,8 @@ var methods = strings.Fields("length keys items values")
 
 func (c *code) fields() {
 	t := tracker{code: c, raw: map[string]bool{}, paths: map[string][]string{}}
-	// A function may be used above the place where it is written, so the first pass only learns names.
-	for range 2 {
+	// A function may be used above the place where it is written, so the early passes only learn names.
+	for range 3 {
 		c.Fields = nil
 		for i := range c.tokens {
 			t.noteRaw(i)
@@ -58,6 +58,11 @@ func (t tracker) root(i int) (path []string, next int) {
 		return []string{}, t.at(arg-1).pair + 1
 	}
 	name := t.at(i)
+	if function := name.block.Within(Function); function != nil && t.isName(i) {
+		if path, passed := t.paths[function.Name+"("+name.text]; passed && t.assigned[name.text] == nil {
+			return path, i + 1
+		}
+	}
 	path, known := t.paths[name.text]
 	if !known || !t.isName(i) || t.at(i+1).text == "=" || t.shadowed(name) {
 		return nil, 0
@@ -100,11 +105,27 @@ func (t tracker) follow(start, i int, path []string) {
 	switch target, function := t.at(start-2), t.at(start).block.Within(Function); {
 	case t.at(start-1).text == "return" && function != nil:
 		t.paths[function.Name] = path
+	case t.at(start-1).text == "(" && t.isName(start-2):
+		t.pass(target.text, path)
 	case t.at(start-1).text != "=":
+	case t.at(start-3).text == ":" && t.isName(start-4) && !t.at(start-2).first: // a name with its type
+		t.paths[t.at(start-4).text] = path
 	case target.text == "}":
 		t.destructure(target.pair, path)
 	case t.isName(start - 2):
 		t.paths[target.text] = path
+	}
+}
+
+// pass gives a path to the first parameter of a function that is called in one place alone.
+func (t tracker) pass(function string, path []string) {
+	if strings.Count(t.Text, function+"(") != 2 {
+		return
+	}
+	for i := range t.tokens {
+		if parameter := t.match(i, "def "+function+" (", "function "+function+" ("); parameter > 0 {
+			t.paths[function+"("+t.at(parameter).text] = path
+		}
 	}
 }
 

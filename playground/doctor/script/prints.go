@@ -2,7 +2,6 @@ package script
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"hooklab/sessions/doc"
@@ -59,6 +58,11 @@ func (c *code) emit(p Print, i int, encoded bool) {
 		}
 		c.Prints = append(c.Prints, p)
 	}
+	if values := c.values(i); encoded && len(values) > 1 {
+		for _, value := range values {
+			record(Print{Span: c.at(value).Span, Block: &Block{Parent: c.at(value).block, Kind: Branch}, Stderr: p.Stderr}, value)
+		}
+	}
 	record(p, i)
 	function := p.Block.Within(Function)
 	if !encoded || !c.isName(i) {
@@ -81,18 +85,20 @@ func (c *code) returns(function *Block, i int) bool {
 	return function != nil && c.match(c.resolve(i), function.Name+" (", "await "+function.Name+" (") > 0
 }
 
-// resolve follows a name to its value, if it is given one once and never changed.
+// values finds what the name at i is given, unless that may be changed afterwards.
+func (c *code) values(i int) []int {
+	if name := c.at(i).text; !c.changed[name] && c.end(i) == i+1 {
+		return c.assigned[name]
+	}
+	return nil
+}
+
+// resolve follows a name to its value, if it has just one.
 func (c *code) resolve(i int) int {
-	name := c.at(i).text
-	if len(c.assigned[name]) != 1 || c.end(i) != i+1 {
-		return i
+	if values := c.values(i); len(values) == 1 {
+		return values[0]
 	}
-	for j, t := range c.tokens {
-		if next := c.at(j + 1).text; t.text == name && (next == "[" || next == "." || next == "+=") {
-			return i
-		}
-	}
-	return c.assigned[name][0]
+	return i
 }
 
 // value is the literal at i, with a Hole for whatever is computed.
@@ -122,67 +128,4 @@ func (c *code) value(i int) *doc.Node {
 		}
 	}
 	return object
-}
-
-func (c *code) exit(i int) {
-	t := c.at(i)
-	if c.match(i, "raise", "throw new") > 0 && c.at(i+1).text != "SystemExit" && !c.catchable(t.block) {
-		c.fail(t, c.source(i, c.end(i)))
-		return
-	}
-	next := c.match(i, "sys . exit (", "os . _exit (", "exit (", "SystemExit (", "process . exit (", "Deno . exit (", "process . exitCode =")
-	if function := t.block.Within(Function); t.text == "return" && function != nil && c.exitsWith(function.Name) {
-		next = i + 1
-	}
-	if next == 0 {
-		return
-	}
-	end, before := c.end(next), len(c.Exits)
-	if value := c.at(c.resolve(next)); value.quoted && c.Language == Python {
-		c.fail(t, value.value)
-		return
-	}
-	for j := next; j < end; j = max(j, c.at(j).pair) + 1 {
-		exit := Exit{Span: c.at(j).Span, Block: t.block}
-		status, err := strconv.Atoi(c.at(c.resolve(j)).text)
-		if choice := slices.Contains([]string{"?", ":", "else"}, c.at(j-1).text) || c.at(j+1).text == "if"; err != nil || end > next+1 && !choice {
-			continue
-		} else if choice {
-			exit.Block = &Block{Parent: t.block, Kind: Branch, Header: c.source(next, end)}
-		}
-		if exit.Status = status; c.resolve(j) != j {
-			exit.End = exit.Start
-		}
-		c.Exits = append(c.Exits, exit)
-	}
-	if exit := (Exit{Span: Span{t.Start, t.Start}, Block: t.block}); len(c.Exits) == before && !c.exitsWith(c.at(next).text) {
-		if end > next {
-			exit.Status = Unknown
-		}
-		c.Exits = append(c.Exits, exit)
-	}
-}
-
-// fail records an exception or the like, which prints a message and exits 1.
-func (c *code) fail(t token, message string) {
-	c.Prints = append(c.Prints, Print{Span: t.Span, Literal: t.Span, Block: t.block, Text: message, Stderr: true})
-	c.Exits = append(c.Exits, Exit{Span: Span{t.Start, t.Start}, Block: t.block, Status: 1})
-}
-
-// catchable reports whether something might catch an exception that is raised in a block.
-func (c *code) catchable(block *Block) bool {
-	for b := range block.Chain() {
-		if b.Kind == Function && b.Name != "main" || strings.Contains(b.Header, "try") {
-			return true
-		}
-	}
-	return block.Within(Function) != nil && (strings.Contains(c.Text, "except") || strings.Contains(c.Text, "catch"))
-}
-
-// exitsWith reports whether a function of the script's own gives its exit status.
-func (c *code) exitsWith(function string) bool {
-	defined := strings.Contains(c.Text, "def "+function+"(") || strings.Contains(c.Text, "function "+function+"(")
-	return defined && slices.ContainsFunc([]string{"xit(", "xit(await ", "exitCode = ", "exitCode = await "}, func(exit string) bool {
-		return strings.Contains(c.Text, exit+function+"(")
-	})
 }

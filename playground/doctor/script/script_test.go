@@ -1,0 +1,65 @@
+package script_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"hooklab/playground/doctor/script"
+)
+
+func TestFieldsAreReadAlikeInEachLanguage(t *testing.T) {
+	t.Parallel()
+	for language, text := range map[script.Language]string{
+		script.Shell:      `in=$(cat); jq -r '.cwd, "\(.tool_input["command"])"' <<<"$in" # jq .no`,
+		script.Python:     "e = json.load(sys.stdin)  # e['no']\ne['cwd']\nf\"{e.get('tool_input', {}).get('command')} e['no']\"",
+		script.JavaScript: "const e = JSON.parse(readFileSync(0)); /* e.no */ e.cwd;\n`${e.tool_input?.command} e.no`",
+	} {
+		var got []string
+		for _, field := range script.Read(language, text, script.Setting{}).Fields {
+			got = append(got, strings.Join(field.Path, "."))
+		}
+		if want := []string{"cwd", "tool_input.command"}; !slices.Equal(got, want) {
+			t.Errorf("%s: got %q, want %q", language, got, want)
+		}
+	}
+}
+
+// Edits are made at these places, so one outside the text would spoil a file.
+func FuzzPlacesLieInTheText(f *testing.F) {
+	f.Add("x=$(cat)\r\nif [[ $1 ]]; then cat <<E\n{\"a\": $x}\nE\n exit 1; fi; python3 -c 'print(1)' | jq -n '{a: .b}'; . $D/x")
+	f.Add("import sys\ndef f(a):\n  try: print(f'{a!r:>{w}}', json.dumps({'é': a}), file=sys.stderr)\n  except: sys.exit(1 if a else 0)")
+	f.Add("const {a: {b}, ...c} = JSON.parse(readFileSync(0)); if (b) console.log(`${{x: 1}}`); else process.exit(process.argv[2])")
+	f.Add("print(")
+	f.Add("\xff\xfe exit(\x00 ) } = process.env")
+	f.Fuzz(func(t *testing.T, text string) {
+		for _, language := range []script.Language{script.Shell, script.Python, script.JavaScript} {
+			for _, span := range spans(script.Read(language, text, script.Setting{Dir: "/p", Env: func(string) string { return "/p" }})) {
+				if span.Start < 0 || span.End < span.Start || span.End > len(text) {
+					t.Fatalf("%s: %v is not in a text of %d bytes", language, span, len(text))
+				}
+			}
+		}
+	})
+}
+
+func spans(s *script.Script) (all []script.Span) {
+	for _, use := range slices.Concat(s.Arguments, s.Variables, s.Words, s.Unquoted, s.Bashisms) {
+		all = append(all, use.Span)
+	}
+	for _, p := range s.Prints {
+		if all = append(all, p.Span, p.Literal); p.ToStderr != nil {
+			all = append(all, p.ToStderr.Span)
+		}
+	}
+	for _, exit := range s.Exits {
+		all = append(all, exit.Span)
+	}
+	for _, field := range s.Fields {
+		all = append(all, field.Span)
+	}
+	for _, l := range s.Launches {
+		all = append(all, l.Span, l.Interpreter.Span)
+	}
+	return all
+}
