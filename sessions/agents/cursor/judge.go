@@ -30,7 +30,7 @@ func (j *judge) weigh() verdict {
 	for _, said := range j.messages(userMessage) {
 		words := said.fields.Get(userMessage).Str()
 		j.out.Notify(said.Run, words, words)
-		j.credit(said, hooks.Informed, "Its user_message is shown to the user, and "+goesOn(j.spec)+".")
+		j.credit(said, hooks.Informed, "Its user_message is shown to the user.")
 	}
 	switch {
 	case j.spec.Name == beforePrompt && j.deciding(deny) != nil:
