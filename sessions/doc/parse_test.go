@@ -70,6 +70,8 @@ func TestMistakesNameTheirLine(t *testing.T) {
 		"a: 1\na: 2":                    "line 2: it is not valid YAML",
 		"a: 1\n---\nb: 2":               "line 3: a second YAML document",
 		"a:\n  - *.go":                  "line 2: *.go names no anchor",
+		"```yaml\na: 1\n```":            "line 1: it is not valid YAML: the line is a Markdown fence",
+		"a:\u00a0b\nc: 1":               "no-break space",
 		"a: !x y":                       "line 1: YAML tags",
 		"a: 1\n<<: text":                "line 2: << takes an object",
 		"a: 1\n? b\n: 2":                "line 2: a key should be plain text",

@@ -51,8 +51,13 @@ func parseYAML(text string) (*Node, error) {
 
 func yamlError(text string, line int, message string) error {
 	lines := strings.Split(text, "\n")
-	if line >= 1 && line <= len(lines) && strings.HasPrefix(strings.TrimLeft(lines[line-1], " "), "\t") {
+	switch at := lines[min(max(line, 1), len(lines))-1]; {
+	case strings.HasPrefix(strings.TrimLeft(at, " "), "\t"):
 		message = "the line is indented with a tab; YAML needs spaces"
+	case strings.HasPrefix(at, "```"):
+		message = "the line is a Markdown fence; remove the lines with ```"
+	case strings.Contains(at, "\u00a0"):
+		message += "; the line has a no-break space, so type its spaces again"
 	}
 	return Errorf(line, "it is not valid YAML: %s", message)
 }

@@ -90,6 +90,8 @@ func TestMCP(t *testing.T) {
 	for key, want := range map[string]string{"tool_name": "greet", "tool_input": `{"who":"you"}`, "mcp_server_name": "desk", "command": "sh desk.sh"} {
 		st.Equal(t, key, before.Get(key).Str(), want)
 	}
+	fired := st.Fire(t, cursor.Cursor, withServer(st.Files{}), sessions.Shot{Event: "beforeMCPExecution", Action: hooks.Action{Tool: "MCP:greet"}})
+	st.Equal(t, "a sample's server", st.Payload(t, fired, "beforeMCPExecution").Get("mcp_server_name").Str(), "desk")
 	redact := withServer(on("postToolUse", says("updated_mcp_tool_output", "redacted")))
 	st.Equal(t, "replaced", st.Play(t, cursor.Cursor, redact, greet).Steps[0].Told, "redacted")
 	st.Equal(t, "not for the shell", st.Play(t, cursor.Cursor, redact, "steps: [{shell: printf x}]").Steps[0].Told, "x")

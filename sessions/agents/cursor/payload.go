@@ -89,6 +89,9 @@ func (c *conversation) toolFields(event string, call hooks.Call) *doc.Node {
 }
 
 func (c *conversation) serverFields(event string, call hooks.Call) *doc.Node {
+	if call.Server == "" && len(c.config.Servers) > 0 {
+		call.Server = c.config.Servers[0].Name // a fired sample starts no server to ask
+	}
 	fields := doc.Object("tool_name", strings.TrimPrefix(call.Tool, mcpPrefix), "tool_input", cmp.Or(call.Input.Str(), call.Input.JSON()), "mcp_server_name", call.Server)
 	if event == afterMCP {
 		return fields.With("result_json", serverResult("", false).JSON(), "duration", 0)

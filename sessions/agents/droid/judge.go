@@ -115,4 +115,3 @@ func (j *judge) aborts() bool {
 	j.explain(*a, hooks.Halted, how+" aborts the turn. The model is not called again.")
 	return true
 }
-
