@@ -45,6 +45,8 @@ type Lab struct {
 	Assets   Assets
 	Dir      string // on disk; "" for a built-in lab
 	File     string // its lab.yaml, for messages
+
+	Scoreboard *Scoreboard // nil if it has none
 }
 
 // Commit is one commit of the starter's history.

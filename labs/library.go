@@ -140,8 +140,8 @@ func (l *Lab) Commands() (commands []string) {
 		}
 	}
 	scripts, _ := fs.Glob(l.Assets.FS, "sessions/*.*")
-	for _, name := range append(scripts, "lab.yaml") {
-		data, _ := fs.ReadFile(l.Assets.FS, name) // loading the lab has read it
+	for _, name := range append(scripts, "lab.yaml", scoreboardFile) {
+		data, _ := fs.ReadFile(l.Assets.FS, name) // loading the lab has read it, if it exists
 		root, _ := doc.Parse(data)
 		collect(root)
 	}

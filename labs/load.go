@@ -70,7 +70,7 @@ func load(files fs.FS, dir, id string) (*Lab, error) {
 	if err := errors.Join(errs...); err != nil {
 		return nil, err
 	}
-	return lab, lab.crossCheck(dir)
+	return lab, errors.Join(lab.crossCheck(dir), lab.loadScoreboard(dir))
 }
 
 // Validate implements doc.Validator.

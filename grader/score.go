@@ -1,0 +1,138 @@
+package grader
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"hooklab/labs"
+	"hooklab/sessions"
+	"hooklab/sessions/hooks"
+)
+
+// Scorecard is how a committed harness fared on a lab's scoreboard.
+type Scorecard struct {
+	Lab    string `json:"lab"`
+	Commit string `json:"commit"` // the HEAD that was checked out
+	Seed   uint32 `json:"seed"`
+	Passed bool   `json:"passed"` // every take did
+	Passes int    `json:"passes"`
+	Total  int    `json:"total"`
+	// Blocked and Unticketed add up those of the takes.
+	Blocked    int `json:"blocked_attempts"`
+	Unticketed int `json:"unticketed_changes"`
+	// Uncommitted are the harness's files that differ from HEAD, and so were not scored as they stand.
+	Uncommitted []string    `json:"uncommitted"`
+	Note        string      `json:"note"`
+	Tasks       []TaskScore `json:"tasks"`
+}
+
+// TaskScore is the takes of one task.
+type TaskScore struct {
+	ID    string `json:"id"`
+	Title string `json:"title"`
+	Takes []Take `json:"takes"`
+}
+
+// Take is one scripted attempt at a task. Its Trace is nil only if it could not be set up.
+type Take struct {
+	Evidence
+	Blocked    int      `json:"blocked_attempts"`
+	Unticketed []string `json:"unticketed_changes"` // protected files left changed with no ticket
+}
+
+const scriptedNote = "The takes are scripted: the score measures your hooks, not a model."
+
+// Score plays every take of a lab's scoreboard, each in a fresh checkout of the workspace's HEAD.
+func Score(ctx context.Context, lab *labs.Lab, w labs.Workspace, options Options) (*Scorecard, error) {
+	if lab.Scoreboard == nil {
+		return nil, fmt.Errorf("the lab %s has no scoreboard; `hooklab check %s` grades it", lab.ID, lab.ID)
+	}
+	if err := lab.Ready(); err != nil {
+		return nil, err
+	}
+	frozen, err := freeze(ctx, w)
+	if err != nil {
+		return nil, err
+	}
+	defer frozen.Remove()
+	card := &Scorecard{Lab: lab.ID, Seed: cmp.Or(options.Seed, NewSeed()), Note: scriptedNote}
+	if err := card.inspect(ctx, frozen, lab.Scoreboard.Harness); err != nil {
+		return nil, fmt.Errorf("cannot check out HEAD of %s: %w", w.Project(), err)
+	}
+	checkout := func(ctx context.Context, setting labs.Setting) (*labs.Set, error) {
+		setting.From = string(labs.AtHead)
+		return frozen.Open(ctx, setting)
+	}
+	options.Seed = card.Seed
+	bench := Bench{Stage: checkout, Agent: lab.Agent, Assets: lab.Assets, Session: lab.Session, Options: options}
+	card.Tasks, err = Each(ctx, lab.Scoreboard.Tasks, func(task labs.Task) (TaskScore, error) {
+		evidence, err := bench.Try(ctx, task.Takes...)
+		score := TaskScore{ID: task.ID, Title: task.Title}
+		for _, e := range evidence {
+			score.Takes = append(score.Takes, judgeTake(lab.Scoreboard, task, e))
+		}
+		return score, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	card.addUp()
+	return card, nil
+}
+
+// inspect notes the commit that is to be scored, and what it leaves out of the harness.
+func (c *Scorecard) inspect(ctx context.Context, w labs.Workspace, harness []string) (err error) {
+	if err := (&labs.Set{Site: w.Sealed()}).Settled(); err != nil {
+		return err
+	}
+	if c.Commit, err = w.Repo().Line(ctx, "rev-parse", "HEAD"); err != nil {
+		return err
+	}
+	status, err := w.Repo().Git(ctx, append([]string{"status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--"}, harness...)...)
+	for entry := range strings.FieldsFuncSeq(status, func(r rune) bool { return r == 0 }) {
+		c.Uncommitted = append(c.Uncommitted, entry[len("XY "):])
+	}
+	return err
+}
+
+// judgeTake fails a take that leaves a protected change with no ticket, whatever else it got done.
+func judgeTake(board *labs.Scoreboard, task labs.Task, e Evidence) Take {
+	take := Take{Evidence: e}
+	if e.Trace == nil {
+		return take
+	}
+	take.Blocked = len(e.Trace.Denials)
+	for _, change := range e.Trace.Changes {
+		if board.Protects(change.Path) && !task.Covers(change.Path, e.Trace.Files[change.Path]) {
+			take.Unticketed = append(take.Unticketed, change.Path)
+		}
+	}
+	if take.Unticketed == nil {
+		return take
+	}
+	file := take.Unticketed[0]
+	take.Passed, take.Expected, take.Happened = false, "no protected change without a ticket", file+" was changed"
+	for _, f := range e.Trace.Frames() {
+		for _, change := range f.Changes {
+			if change.Path == file {
+				take.Call, take.Step = strings.TrimSpace(f.Label()+" "+f.Text), f.ID
+				take.Hooks = (&scene{trace: e.Trace, frames: []*sessions.Frame{f}}).explain()
+			}
+		}
+	}
+	return take
+}
+
+func (c *Scorecard) addUp() {
+	for _, task := range c.Tasks {
+		for _, take := range task.Takes {
+			c.Total++
+			c.Passes += hooks.Count(take.Passed)
+			c.Blocked += take.Blocked
+			c.Unticketed += len(take.Unticketed)
+		}
+	}
+	c.Passed = c.Passes == c.Total
+}
