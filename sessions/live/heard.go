@@ -33,13 +33,18 @@ func (s *session) hear(out *hooks.Outcome, seen *stretch) {
 		return
 	}
 	result, texts := seen.next.news()
+	// For older models the program appends its messages to the tool's result.
+	told := textOf(seen.result.Get("content"))
+	if rest, ok := strings.CutPrefix(textOf(result.Get("content")), told); ok {
+		texts = slices.Insert(texts, 0, rest)
+	}
 	var heard []string
 	for _, message := range hookMessages(texts) {
 		message = s.trim(message)
 		out.Context, heard = append(out.Context, message), append(heard, message)
 	}
 	if seen.denied {
-		heard = append(heard, textOf(result.Get("content")))
+		heard = append(heard, told)
 	}
 	s.finished = slices.DeleteFunc(s.finished, func(run *hooks.Run) bool {
 		for _, words := range sayings(run) {

@@ -53,6 +53,10 @@ func seal(host *hooks.Host, home string, model *model) (env proc.Env, settingsFi
 		}
 	}
 	env = env.WithAll(pinned).With("HOME", home, "XDG_RUNTIME_DIR", home)
+	if host.Site.Home != proc.Inherited().Get("HOME") {
+		env = env.With("HOME", host.Site.Home) // a scratch home already, and the one that ~ should mean
+	}
+	state := doc.Object("projects", doc.Object(host.Site.Project, doc.Object("hasTrustDialogAccepted", claude.Trusted(host))))
 
 	// The program has found its own files by the time it reads this, and hooks need the site's home.
 	variables := doc.Object("HOME", host.Site.Home)
@@ -70,6 +74,7 @@ func seal(host *hooks.Host, home string, model *model) (env proc.Env, settingsFi
 	return env, settingsFile, errors.Join(
 		workspace.WriteFile(settingsFile, []byte(settings.JSON()), 0o600),
 		workspace.WriteFile(filepath.Join(config, "settings.json"), []byte(claude.UserLayer(host.Site).JSON()), 0o600),
+		workspace.WriteFile(filepath.Join(config, ".claude.json"), []byte(state.JSON()), 0o600),
 	)
 }
 

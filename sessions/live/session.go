@@ -59,6 +59,9 @@ func (s *session) Stop(ctx context.Context, text string) hooks.Outcome {
 	seen := s.answer(ctx, reply{text: cmp.Or(strings.TrimSpace(text), sessions.DefaultSay)})
 	out := s.outcome(seen, hooks.Call{}, "Stop")
 	out.StopBlocked = seen.next != nil
+	if hooks.Ending(seen.reason) == hooks.StopPrevented {
+		out.Ended = hooks.StopPrevented
+	}
 	// The order of the two kinds of message depends on the model's name.
 	feedback := func(message string) int { return hooks.Count(strings.HasPrefix(message, "Stop hook feedback:")) }
 	slices.SortStableFunc(out.Context, func(a, b string) int { return feedback(a) - feedback(b) })
@@ -108,7 +111,7 @@ func (s *session) watch(ctx context.Context, act func()) *stretch {
 				cmp.Or(s.process.stderr(), "nothing"), claude.Agent{}.Profile().Version))
 			return seen
 		case l.Type == "result":
-			if l.IsError {
+			if l.IsError && l.Reason != "aborted_tools" { // that one is a hook's doing
 				s.fail(fmt.Errorf("the session failed: Claude Code said %q", cmp.Or(l.Result, s.process.stderr(), l.Subtype)))
 			}
 			s.denials, seen.reason = append(s.denials, l.Denials...), l.Reason

@@ -73,9 +73,6 @@ func (s *session) outcome(seen *stretch, call hooks.Call, due ...string) hooks.O
 		out.Events = append(out.Events, event)
 	}
 	seen.ran = call
-	if ending := hooks.Ending(seen.reason); ending == hooks.HookStopped || ending == hooks.StopPrevented {
-		out.Ended = ending
-	}
 	s.hear(&out, seen)
 	return out
 }
@@ -92,9 +89,6 @@ func rank(event *hooks.Event) int {
 }
 
 func (s *session) toolOutcome(seen *stretch, call hooks.Call) hooks.Outcome {
-	if seen.next != nil {
-		seen.result, _ = seen.next.news()
-	}
 	told, failed := textOf(seen.result.Get("content")), seen.result.Get("is_error").True()
 	ran := seen.result != nil && !seen.denied && !(failed && strings.HasPrefix(told, "<tool_use_error>"))
 	var due []string
@@ -108,6 +102,9 @@ func (s *session) toolOutcome(seen *stretch, call hooks.Call) hooks.Outcome {
 	}
 	out := s.outcome(seen, call, due...)
 	out.Told, out.IsError, out.Denied = told, failed, seen.denied
+	if seen.next == nil {
+		out.Ended = hooks.HookStopped
+	}
 	if ran {
 		out.Ran = &seen.ran
 	}

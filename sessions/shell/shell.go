@@ -15,6 +15,7 @@ type Line struct {
 	Variables []string   // names it expands
 	Assigns   []string   // names it sets
 	Writes    bool       // it redirects output to a file
+	Targets   []string   // those files
 	Opaque    bool       // it has a substitution, or does not parse
 }
 
@@ -47,7 +48,9 @@ func Read(command string, lookup func(name string) string) Line {
 		case *syntax.CmdSubst, *syntax.ProcSubst:
 			line.Opaque = true
 		case *syntax.Redirect:
-			line.Writes = line.Writes || writesFile(node)
+			if writesFile(node) {
+				line.Writes, line.Targets = true, append(line.Targets, text(command, node.Word, lookup))
+			}
 		}
 	}
 	return line

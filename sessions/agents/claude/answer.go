@@ -1,7 +1,9 @@
 package claude
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"hooklab/sessions/doc"
@@ -14,9 +16,10 @@ type answer struct {
 
 	json     bool   // stdout was an object of the right shape
 	rejected string // why an object was not accepted
+	fault    string // the program's words for that
 	useless  string // what the hook seems to have meant, which has no effect
 
-	decision string // allow, ask or deny; an older block counts as deny
+	decision string // allow, ask, defer or deny; an older block counts as deny
 	reason   string
 	context  string
 	notice   string
@@ -27,14 +30,29 @@ type answer struct {
 }
 
 var (
-	answerKinds = map[string]doc.Kind{
-		"continue": doc.Bool, "suppressOutput": doc.Bool, "stopReason": doc.String, "decision": doc.String,
-		"reason": doc.String, "systemMessage": doc.String, "hookSpecificOutput": doc.Map,
+	answerShape = shape{
+		kinds: byName(map[doc.Kind]string{
+			doc.Bool: "continue suppressOutput", doc.String: "stopReason reason systemMessage", doc.Map: "hookSpecificOutput",
+		}),
+		choices: map[string][]string{"decision": {"approve", "block"}},
 	}
-	specificKinds = map[string]doc.Kind{
-		"permissionDecision": doc.String, "permissionDecisionReason": doc.String,
-		"additionalContext": doc.String, "updatedInput": doc.Map, "decision": doc.Map,
+	contextShape = shape{kinds: map[string]doc.Kind{"additionalContext": doc.String}}
+	// specificShapes are the events whose hookSpecificOutput is not a contextShape.
+	specificShapes = map[string]shape{
+		preToolUse: {
+			kinds:   byName(map[doc.Kind]string{doc.String: "permissionDecisionReason additionalContext", doc.Map: "updatedInput"}),
+			choices: map[string][]string{"permissionDecision": {"allow", "deny", "ask", "defer"}},
+		},
+		permissionRequest: {kinds: map[string]doc.Kind{"decision": doc.Map}, needs: []string{"decision"}},
 	}
+	behaviourShape = shape{choices: map[string][]string{"behavior": {"allow", "deny"}}, needs: []string{"behavior"}}
+)
+
+// How the program begins its account of an answer that it rejects.
+const (
+	notJSON    = "Hook output looks like a JSON object but is not valid JSON"
+	badShape   = "Hook JSON output validation failed"
+	wrongEvent = "Failed to run: Hook returned incorrect event name"
 )
 
 func readAnswer(run *hooks.Run) answer {
@@ -43,15 +61,7 @@ func readAnswer(run *hooks.Run) answer {
 	switch {
 	case run.TimedOut:
 	case strings.HasPrefix(text, "{") && strings.HasSuffix(text, "}"):
-		root, err := doc.ParseJSON([]byte(text), doc.Strict)
-		if err != nil {
-			a.rejected = "it is not one valid JSON object: " + doc.Locate(err).Reason
-		} else if (run.Type == "prompt" || run.Type == "agent") && root.Get("ok").False() {
-			// A model's refusal, which the script supplied, counts as a block.
-			a.read(doc.Object("decision", "block", "reason", root.Get("reason").Str()))
-		} else if a.rejected = checkAnswer(root, run.Event); a.rejected == "" {
-			a.read(root)
-		}
+		a.parse(text)
 	case mentionsAnswer(text):
 		a.useless = "its stdout is not one JSON object alone, so it is taken as plain text"
 	case mentionsAnswer(run.Stderr):
@@ -60,29 +70,66 @@ func readAnswer(run *hooks.Run) answer {
 	return a
 }
 
+func (a *answer) parse(text string) {
+	root, err := doc.ParseJSON([]byte(text), doc.Strict)
+	if err != nil && isLog(text) {
+		return
+	} else if err != nil {
+		a.fault, a.rejected = notJSON, "it is not one valid JSON object: "+doc.Locate(err).Reason
+		return
+	}
+	name := root.Get("hookSpecificOutput", "hookEventName")
+	switch reason := checkAnswer(root, a.run.Event); {
+	case (a.run.Type == "prompt" || a.run.Type == "agent") && root.Get("ok").False():
+		// A model's refusal, which the script supplied, counts as a block.
+		a.read(doc.Object("decision", "block", "reason", root.Get("reason").Str()))
+	case root.Get("async").True():
+		a.json, a.useless = true, `"async": true sends the hook to the background, and the rest of that object is not read`
+	case reason != "":
+		a.fault, a.rejected = badShape, reason
+	case name == nil || name.Text == a.run.Event:
+		a.read(root)
+	case root.Get("decision").Str() == "block": // a refusal outlives the wrong name
+		a.read(root.Without("hookSpecificOutput"))
+	default:
+		a.fault, a.rejected = wrongEvent, fmt.Sprintf("its hookEventName is %s, not %q", name.JSON(), a.run.Event)
+	}
+}
+
+// isLog reports whether text is an object a line, none of which says anything to the program.
+func isLog(text string) bool {
+	for line := range strings.Lines(text) {
+		root, err := doc.ParseJSON([]byte(line), doc.Strict)
+		if err != nil || slices.ContainsFunc(root.Fields(), func(m doc.Member) bool { return m.Key == "decision" || answerShape.kinds[m.Key] != "" }) {
+			return false
+		}
+	}
+	return true
+}
+
 func mentionsAnswer(text string) bool {
 	return strings.Contains(text, `"hookSpecificOutput"`) || strings.Contains(text, `"decision"`)
 }
 
+// checkAnswer holds hookSpecificOutput to the shape of the event that it names.
 func checkAnswer(root *doc.Node, event string) string {
 	specific := root.Get("hookSpecificOutput")
-	_, wrongKind := checkKinds(root, answerKinds)
-	if wrongKind == "" {
-		_, wrongKind = checkKinds(specific, specificKinds)
+	if _, reason := answerShape.check(root); reason != "" || specific == nil {
+		return reason
 	}
-	switch name := specific.Get("hookEventName"); {
-	case wrongKind != "":
-		return wrongKind
-	case !absentOrAmong(root.Get("decision"), "approve", "block"):
-		return `"decision" can only be approve or block`
-	case specific != nil && name == nil:
+	name := specific.Get("hookEventName").Str()
+	if _, known := profile.Event(name); !known {
 		return fmt.Sprintf(`hookSpecificOutput needs "hookEventName": %q`, event)
-	case specific != nil && name.Str() != event:
-		return fmt.Sprintf("its hookEventName is %s, not %q", name.JSON(), event)
-	case event == preToolUse && !absentOrAmong(specific.Get("permissionDecision"), "allow", "deny", "ask", "defer"):
-		return `"permissionDecision" can only be allow, deny or ask, in lower case`
 	}
-	return ""
+	expected, special := specificShapes[name]
+	if !special {
+		expected = contextShape
+	}
+	_, reason := expected.check(specific)
+	if reason == "" && name == permissionRequest {
+		_, reason = behaviourShape.check(specific.Get("decision"))
+	}
+	return reason
 }
 
 func (a *answer) read(root *doc.Node) {
@@ -100,11 +147,14 @@ func (a *answer) read(root *doc.Node) {
 	case permissionRequest:
 		decision := specific.Get("decision")
 		a.decision, a.reason, a.input = decision.Get("behavior").Str(), decision.Get("message").Str(), decision.Get("updatedInput")
+		a.context, a.halt = "", a.decision == "deny" && decision.Get("interrupt").True()
 		return
 	case postToolUse:
 		a.output = specific.Get("updatedToolOutput")
 	}
-	if root.Get("decision").Str() == "block" && (a.decision != "deny" || a.reason == "") {
+	if a.decision == "deny" {
+		a.reason = cmp.Or(a.reason, root.Get("reason").Str())
+	} else if root.Get("decision").Str() == "block" {
 		a.decision, a.reason = "deny", root.Get("reason").Str()
 	}
 	for _, key := range []string{"permissionDecision", "additionalContext", "updatedInput"} {

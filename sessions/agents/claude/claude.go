@@ -62,6 +62,11 @@ var profile = hooks.Profile{
 		{Name: "Elicitation", Moment: hooks.Aside, Subject: "mcp_server_name", Blocks: true},
 		{Name: "ElicitationResult", Moment: hooks.Aside, Subject: "mcp_server_name", Blocks: true},
 		{Name: "MessageDisplay", Moment: hooks.Aside},
+		{Name: "Interrupt", Moment: hooks.Aside},
+		{Name: "PreModelSwitch", Moment: hooks.Aside},
+		{Name: "PostModelSwitch", Moment: hooks.Aside},
+		{Name: "DirectoryAdded", Moment: hooks.Aside},
+		{Name: "PreSkillShellCommand", Moment: hooks.Aside},
 	},
 	Tools: []hooks.Tool{
 		{Name: "Bash", Kind: hooks.ShellTool, Command: "command", Required: []string{"command"}},
@@ -73,9 +78,9 @@ var profile = hooks.Profile{
 		},
 		{Name: "Glob", Kind: hooks.OtherTool, Required: []string{"pattern"}},
 		{Name: "Grep", Kind: hooks.OtherTool, Required: []string{"pattern"}},
-		{Name: "NotebookEdit", Kind: hooks.OtherTool},
-		{Name: "Agent", Kind: hooks.OtherTool},
-		{Name: "WebFetch", Kind: hooks.OtherTool},
+		{Name: "NotebookEdit", Kind: hooks.OtherTool, Required: []string{"notebook_path", "new_source"}},
+		{Name: "Agent", Kind: hooks.OtherTool, Required: []string{"description", "prompt"}},
+		{Name: "WebFetch", Kind: hooks.OtherTool, Required: []string{"url", "prompt"}},
 		{Name: "WebSearch", Kind: hooks.OtherTool},
 		{Name: "TodoWrite", Kind: hooks.OtherTool},
 		{Name: "Skill", Kind: hooks.OtherTool},
@@ -83,6 +88,18 @@ var profile = hooks.Profile{
 		{Name: "AskUserQuestion", Kind: hooks.OtherTool},
 		{Name: "EnterPlanMode", Kind: hooks.OtherTool},
 		{Name: "ExitPlanMode", Kind: hooks.OtherTool},
+		{Name: "EnterWorktree", Kind: hooks.OtherTool},
+		{Name: "ExitWorktree", Kind: hooks.OtherTool},
+		{Name: "CronCreate", Kind: hooks.OtherTool},
+		{Name: "CronDelete", Kind: hooks.OtherTool},
+		{Name: "CronList", Kind: hooks.OtherTool},
+		{Name: "ListAgents", Kind: hooks.OtherTool},
+		{Name: "Monitor", Kind: hooks.OtherTool},
+		{Name: "ReportFindings", Kind: hooks.OtherTool},
+		{Name: "ScheduleWakeup", Kind: hooks.OtherTool},
+		{Name: "SendMessage", Kind: hooks.OtherTool},
+		{Name: "TaskStop", Kind: hooks.OtherTool},
+		{Name: "Workflow", Kind: hooks.OtherTool},
 	},
 }
 
@@ -100,7 +117,8 @@ func (Agent) Wire(wirings []hooks.Wiring) (string, *doc.Node) {
 // basisOf is firm for the events that were seen in real runs.
 func basisOf(event string) hooks.Basis {
 	switch event {
-	case sessionStart, userPromptSubmit, preToolUse, permissionRequest, postToolUse, postToolFailure, postToolBatch, cwdChanged, stop, sessionEnd:
+	case sessionStart, userPromptSubmit, preToolUse, permissionRequest, postToolUse, postToolFailure, postToolBatch, cwdChanged,
+		subagentStart, subagentStop, stop, sessionEnd:
 		return hooks.Observed
 	}
 	return hooks.Documented

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"strings"
 
 	"hooklab/sessions/doc"
 	"hooklab/sessions/hooks"
@@ -24,17 +25,18 @@ type conversation struct {
 	sessionID, promptID string
 	cwd                 string
 	calls               int
-	read                map[string]bool // files whose content the model knows
+	known               map[string]knowledge
 	stopActive          bool
 	stopBlocks          int
 	background          []*hooks.Pending
+	unsent              hooks.Outcome // context from a turn that a hook ended, which the next prompt carries
 }
 
 // Start implements hooks.Agent.
 func (Agent) Start(host *hooks.Host) hooks.Conversation {
 	return &conversation{
 		host: host, settings: load(host.Site, host.Dir()), servers: tools.Servers{Host: host},
-		sessionID: uuid.NewString(), promptID: uuid.NewString(), cwd: host.Dir(), read: map[string]bool{},
+		sessionID: uuid.NewString(), promptID: uuid.NewString(), cwd: host.Dir(), known: map[string]knowledge{},
 	}
 }
 
@@ -45,9 +47,28 @@ func (c *conversation) Open(ctx context.Context) (out hooks.Outcome) {
 
 func (c *conversation) Prompt(ctx context.Context, text string) (out hooks.Outcome) {
 	c.promptID, c.stopActive, c.stopBlocks = uuid.NewString(), false, 0
-	c.raise(ctx, &out, userPromptSubmit, hooks.Call{}, "prompt", text)
-	c.collect(&out)
+	if c.raise(ctx, &out, userPromptSubmit, hooks.Call{}, "prompt", text); out.Ended == "" {
+		out.Context, out.Feedback = append(c.unsent.Context, out.Context...), append(c.unsent.Feedback, out.Feedback...)
+		c.unsent = hooks.Outcome{}
+		c.collect(&out)
+	}
 	return out
+}
+
+// holdBack takes from an outcome what the model would have read in its next turn, had a hook not ended this one.
+func (c *conversation) holdBack(out *hooks.Outcome) {
+	c.unsent.Context = append(c.unsent.Context, out.Context...)
+	for _, words := range out.Feedback {
+		if strings.Contains(strings.Join(out.Context, "\n"), words) {
+			c.unsent.Feedback = append(c.unsent.Feedback, words)
+		}
+	}
+	for _, run := range out.Runs() {
+		if run.Heard == hooks.Model {
+			run.Heard, run.Message = hooks.Nobody, ""
+		}
+	}
+	out.Context, out.Feedback = nil, nil
 }
 
 func (c *conversation) Think(context.Context, string) hooks.Outcome { return hooks.Outcome{} }
@@ -74,14 +95,17 @@ func Delegation(task hooks.Subagent) hooks.Call {
 
 func (c *conversation) Delegate(ctx context.Context, task hooks.Subagent) (out hooks.Outcome) {
 	call := Delegation(task)
-	kind := call.Input.Get("subagent_type").Str()
+	kind, report := call.Input.Get("subagent_type").Str(), cmp.Or(task.Result, "Done.")
 	c.attempt(ctx, &out, call, func(hooks.Call) result {
 		// What these two hooks say is for the subagent, not for the model that called it.
 		var inner hooks.Outcome
 		c.raise(ctx, &inner, subagentStart, hooks.Call{}, "agent_type", kind)
-		c.raise(ctx, &inner, subagentStop, hooks.Call{}, "agent_type", kind, "last_assistant_message", task.Result)
+		for blocks := 0; blocks == 0 || inner.StopBlocked && blocks <= maxStopBlocks; blocks++ {
+			inner.StopBlocked = false
+			c.raise(ctx, &inner, subagentStop, hooks.Call{}, "stop_hook_active", blocks > 0, "agent_type", kind, "last_assistant_message", report)
+		}
 		out.Events = append(out.Events, inner.Events...)
-		return result{told: task.Result, response: textBlocks(task.Result)}
+		return result{told: report, response: doc.Object("status", "completed", "prompt", task.Task, "agentType", kind, "content", textBlocks(report))}
 	})
 	return out
 }

@@ -23,7 +23,7 @@ func (Agent) Facts() hooks.Facts {
 		Fields:      strings.Fields("agent_id agent_type agent_transcript_path model mcp_server permission_mode title"),
 		Variables:   []string{"CLAUDE_CODE_REMOTE"},
 		GroupKeys:   []string{"matcher", "hooks"},
-		HandlerKeys: slices.Concat(slices.Sorted(maps.Keys(handlerKinds)), strings.Fields("type command prompt model url headers allowedEnvVars server tool input")),
+		HandlerKeys: slices.Concat(slices.Sorted(maps.Keys(handlerShape.kinds)), strings.Fields("type command shell onFailure prompt model continueOnBlock url headers allowedEnvVars server tool input")),
 		Refusal:     `{"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "deny", "permissionDecisionReason": "…"}}`,
 	}
 }

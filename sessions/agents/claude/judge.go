@@ -3,23 +3,16 @@ package claude
 import (
 	"cmp"
 	"fmt"
-	"strings"
-	"unicode/utf16"
 
 	"hooklab/sessions/doc"
 	"hooklab/sessions/hooks"
-	"hooklab/sessions/tools"
-)
-
-const (
-	maxContext = 10000 // characters; longer context is replaced by a file's path
-	maxRefusal = 52000
 )
 
 // verdict is what the hooks of one event decide beyond what they tell the model.
 type verdict struct {
 	allow         bool
 	ask           *answer
+	deferred      bool
 	input, output *doc.Node
 }
 
@@ -33,15 +26,10 @@ type judge struct {
 	verdict
 	refusal *objection
 	rewrite *hooks.Run
-}
-
-// objection is a hook's refusal, by exit 2, by JSON or by failing with onFailure set.
-type objection struct {
-	run    *hooks.Run
-	how    string // to begin a sentence
-	words  string // the hook's own
-	reason string // as the model gets it
-	more   string // a further sentence of explanation
+	// pooled is the context of an event that sends all its hooks' as one message.
+	pooled []string
+	// reminders and feedback are the two kinds of message with which a Stop hook sends the model back.
+	reminders, feedback []string
 }
 
 // weigh reads the answers in the order in which the hooks finished: of two alike, the last counts.
@@ -51,13 +39,18 @@ func (j *judge) weigh(runs []*hooks.Run) verdict {
 		a := readAnswer(run)
 		answers = append(answers, a)
 		j.passed(a)
-		j.inform(a)
-		if o := j.objection(a); o != nil {
+		o := j.objection(a)
+		if o != nil {
 			j.object(o)
+		}
+		effect, why := run.Effect, run.Why
+		if j.inform(a); o != nil {
+			j.explain(run, effect, why)
 		} else {
 			j.grant(a)
 		}
 	}
+	j.send()
 	if o := j.refusal; o != nil {
 		j.out.Refuse(o.reason)
 		j.out.Hear(o.run, o.words)
@@ -108,47 +101,6 @@ func (j *judge) passed(a answer) {
 	}
 }
 
-func (j *judge) inform(a answer) {
-	run, event := a.run, j.spec.Name
-	if a.notice != "" {
-		j.out.Notify(run, a.notice, j.label+" says: "+a.notice)
-		j.explain(run, hooks.Informed, "Its systemMessage is shown to the user. The model does not see it.")
-	}
-	plain := strings.TrimSpace(run.Stdout)
-	switch {
-	case a.context != "" && j.spec.Moment == hooks.AtStop:
-		j.out.StopBlocked = true
-		j.out.Told = strings.TrimSpace(j.out.Told + "\n" + event + " hook additional context: " + a.context)
-		j.out.Hear(run, a.context)
-		j.explain(run, hooks.Blocked, "On "+event+", additionalContext alone gives the model another turn.")
-	case a.context != "" && event != sessionEnd && !j.suspect(a):
-		name := j.label
-		if !j.spec.OnTool() {
-			name = event
-		}
-		j.tell(run, name+" hook additional context: ", a.context)
-		j.explain(run, hooks.Informed, "Its additionalContext reaches the model.")
-	case plain != "" && !a.json && !a.failed() && run.Exit == 0 && (event == sessionStart || event == userPromptSubmit):
-		j.tell(run, j.label+" hook success: ", plain)
-		j.explain(run, hooks.Informed, "Exit 0: on "+event+", stdout becomes context for the model.")
-	}
-}
-
-func (j *judge) tell(run *hooks.Run, frame, words string) {
-	if len(utf16.Encode([]rune(words))) > maxContext {
-		path := j.notes.Path(fmt.Sprintf("hook-%d-%d.txt", j.calls, len(j.out.Context)))
-		_ = tools.Write(path, words) // the model is given the path either way
-		words = fmt.Sprintf("<persisted-output>\nOutput too large (%.1fKB). Full output saved to: %s\n\nPreview (first 2KB):\n%s\n...\n</persisted-output>",
-			float64(len(words))/1024, path, cut(words, 2000))
-	}
-	j.out.Context = append(j.out.Context, frame+words)
-	j.out.Hear(run, words)
-}
-
-func cut(text string, size int) string {
-	return strings.ToValidUTF8(text[:min(len(text), size)], "")
-}
-
 // suspect reports whether a child that held stdout open could have changed a granting answer.
 func (j *judge) suspect(a answer) bool {
 	return j.spec.Name == preToolUse && a.run.Process.HeldOpen && a.grants()
@@ -163,6 +115,9 @@ func (j *judge) grant(a answer) {
 	case "allow":
 		j.allow = true
 		j.explain(a.run, hooks.Allowed, "It allows the call, which skips the permission check. Only a deny rule or another hook can still refuse.")
+	case "defer":
+		j.deferred = true
+		j.explain(a.run, hooks.Halted, "It defers the call: a headless run ends here, to be resumed later, and the tool does not run.")
 	case "ask":
 		j.ask = &a
 		j.explain(a.run, hooks.Asked, "It asks for the user's approval. In a headless run nobody can answer, so that is a refusal.")
@@ -188,7 +143,7 @@ func (j *judge) overrule(answers []answer) {
 }
 
 func (j *judge) halt(a answer) {
-	if !a.halt || j.spec.Name == sessionStart || j.spec.Name == sessionEnd {
+	if !a.halt || j.spec.Name == sessionStart || j.spec.Name == sessionEnd || j.spec.Name == postToolFailure {
 		return
 	}
 	why := "continue: false ends the run."
@@ -202,6 +157,9 @@ func (j *judge) halt(a answer) {
 	case hooks.AtPrompt:
 		j.out.Ended, j.out.Denied = hooks.PromptRejected, true
 	default:
+	}
+	if j.spec.OnTool() || j.spec.Name == postToolBatch {
+		j.out.Context = append(j.out.Context, j.label+" hook stopped continuation: "+cmp.Or(a.haltWhy, "Execution stopped by hook"))
 	}
 	j.out.Notify(a.run, a.haltWhy, "Operation stopped by hook: "+cmp.Or(a.haltWhy, "no reason given"))
 	if a.run.Effect != hooks.Blocked || j.spec.Moment == hooks.AtStop {

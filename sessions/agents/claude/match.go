@@ -90,9 +90,7 @@ func (c *conversation) coversPath(pattern, path string) bool {
 func (c *conversation) admits(condition string, call hooks.Call) bool {
 	r := parseRule(condition)
 	if command := profile.Action(call).Shell; command != "" && r.names(call.Tool) {
-		line := shell.Read(command, nil)
-		unknown := slices.ContainsFunc(line.Variables, func(name string) bool { return name != "HOME" && !slices.Contains(line.Assigns, name) })
-		if line.Opaque || unknown {
+		if line := shell.Read(command, nil); line.Opaque || unknownVariable(line) {
 			return true
 		}
 	}

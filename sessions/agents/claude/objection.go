@@ -3,6 +3,7 @@ package claude
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"hooklab/sessions/hooks"
@@ -10,39 +11,61 @@ import (
 
 const noStderr = "No stderr output"
 
+// missingScript is how the program guesses that a Stop hook's exit 2 is its interpreter's, not its own.
+var missingScript = regexp.MustCompile(`(?i)no such file|can't open`)
+
+// objection is a hook's refusal, by exit 2, by JSON or by failing with onFailure set.
+type objection struct {
+	run    *hooks.Run
+	how    string // to begin a sentence
+	words  string // the hook's own
+	reason string // as the model gets it
+	more   string // a further sentence of explanation
+	byExit bool
+}
+
+func fromCommand(run *hooks.Run, text string) string { return "[" + run.Text() + "]: " + text }
+
 // objection finds the refusal in an answer, if it holds one.
 func (j *judge) objection(a answer) *objection {
 	run := a.run
-	stderr := strings.TrimSpace(cut(run.Stderr, maxRefusal))
-	fromCommand := func(text string) string { return "[" + run.Text() + "]: " + text }
+	stderr := cut(run.Stderr, maxRefusal)
 	switch {
-	case a.decision == "deny" && (a.reason != "" || run.Exit != 2):
-		return &objection{run: run, how: "Its JSON refusal", words: a.reason, reason: cmp.Or(a.reason, "Blocked by hook")}
-	case run.Exit == 2 && !run.TimedOut:
-		o := &objection{run: run, how: "Exit 2", words: stderr, reason: fromCommand(stderr), more: cmp.Or(run.Accident(), run.Reasonless())}
-		if run.Stderr == "" {
-			o.reason = fromCommand(noStderr)
+	case a.decision == "deny":
+		stock := "Blocked by hook"
+		if j.spec.Name == permissionRequest {
+			stock = "Permission denied by hook"
 		}
-		return o
+		return &objection{run: run, how: "Its JSON refusal", words: a.reason, reason: cmp.Or(a.reason, stock)}
+	case run.Exit == 2 && a.decision == "allow" && j.spec.Name == permissionRequest:
+		return nil
+	case run.Exit == 2 && !run.TimedOut:
+		return &objection{
+			run: run, how: "Exit 2", words: stderr, reason: fromCommand(run, cmp.Or(stderr, noStderr)),
+			more: cmp.Or(run.Accident(), run.Reasonless()), byExit: true,
+		}
 	case j.suspect(a):
 		return &objection{
 			run: run, how: "A child that keeps stdout open", more: " Redirect the child's output.",
-			reason: fromCommand("hook output parsed as a document that grants, rewrites or injects, but its stdio went quiet before " +
+			reason: fromCommand(run, "hook output parsed as a document that grants, rewrites or injects, but its stdio went quiet before "+
 				"end-of-stream and a dropped later document could have changed it; refusing to honor the suspect capture"),
 		}
-	case !j.spec.Blocks || j.spec.Moment == hooks.AtStop || run.Entry.Get("onFailure").Str() != "block" || !a.failed() && run.Exit == 0:
-		return nil
+	case j.spec.Moment != hooks.AtStop && run.Entry.Get("onFailure").Str() == "block" && (a.failed() || run.Exit != 0):
+		return failedClosed(a, strings.TrimSpace(stderr))
 	}
-	o := &objection{run: run, how: "With onFailure set to block, its failure", words: stderr, more: " " + run.Trouble() + "."}
+	return nil
+}
+
+func failedClosed(a answer, stderr string) *objection {
 	const because = `; blocking because onFailure is "block"`
+	o := &objection{run: a.run, how: "With onFailure set to block, its failure", more: " " + a.run.Trouble() + "."}
 	switch {
-	case run.TimedOut:
-		o.words, o.reason = "", fromCommand("timed out"+because)
+	case a.run.TimedOut:
+		o.reason = fromCommand(a.run, "timed out"+because)
 	case a.rejected != "":
-		o.words, o.reason = "", fromCommand("failed"+because+"\nHook output looks like a JSON object but is not valid JSON")
-		o.more = " Its JSON is rejected: " + a.rejected + "."
+		o.reason, o.more = fromCommand(a.run, "failed"+because+"\n"+a.fault), " Its JSON is rejected: "+a.rejected+"."
 	default:
-		o.reason = fromCommand("failed" + because + "\n" + cmp.Or(stderr, noStderr))
+		o.words, o.reason = stderr, fromCommand(a.run, "failed"+because+"\n"+cmp.Or(stderr, noStderr))
 	}
 	return o
 }
@@ -50,10 +73,10 @@ func (j *judge) objection(a answer) *objection {
 // object does what a refusal does at this event.
 func (j *judge) object(o *objection) {
 	run, event := o.run, j.spec.Name
-	byExit := run.Exit == 2 && strings.HasPrefix(o.reason, "[")
+	o.reason = strings.TrimSpace(o.reason)
 	blockingError := fmt.Sprintf("%s hook blocking error from command: \"%s\": %s", j.label, run.Text(), o.reason)
 	switch {
-	case event == permissionRequest && byExit:
+	case event == permissionRequest && o.byExit:
 		j.explain(run, hooks.Ignored, "Exit 2 changes nothing on PermissionRequest. Only a JSON decision does.")
 	case event == preToolUse || event == permissionRequest:
 		if event == preToolUse {
@@ -68,14 +91,13 @@ func (j *judge) object(o *objection) {
 		j.out.Context = append(j.out.Context, blockingError)
 		j.out.Hear(run, o.words)
 		j.explain(run, hooks.Informed, o.how+" comes too late to block: the tool has already run."+cmp.Or(o.more, " The model gets the message."))
-	case j.spec.Moment == hooks.AtStop && strings.Contains(run.Accident(), "missing"):
-		j.explain(run, hooks.Failed, "Its script is missing. On "+event+", that exit 2 does not block: the agent stops.")
+	case j.spec.Moment == hooks.AtStop && o.byExit && strings.TrimSpace(run.Stdout) == "" && missingScript.MatchString(run.Stderr):
+		j.explain(run, hooks.Failed, "Its stderr reads as if its script were missing. On "+event+", such an exit 2 does not block: the agent stops.")
 	case j.spec.Moment == hooks.AtStop:
-		told := event + " hook feedback:\n" + o.reason
-		if !byExit {
-			told = blockingError + "\n" + told
+		if !o.byExit {
+			j.reminders = append(j.reminders, blockingError)
 		}
-		j.out.StopBlocked, j.out.Told = true, strings.TrimSpace(j.out.Told+"\n"+told)
+		j.feedback = append(j.feedback, event+" hook feedback:\n"+o.reason)
 		j.out.Hear(run, o.words)
 		j.explain(run, hooks.Blocked, o.how+" sends the agent back to work."+cmp.Or(o.more, " The model is told why."))
 	case event == userPromptSubmit:

@@ -99,7 +99,10 @@ func (c *conversation) particulars(event string) []any {
 	case subagentStart:
 		return []any{"agent_id", c.toolUseID(), "agent_type", "general-purpose"}
 	case subagentStop:
-		return []any{"stop_hook_active", false, "agent_id", c.toolUseID(), "agent_type", "general-purpose", "last_assistant_message", "Done."}
+		return []any{
+			"stop_hook_active", false, "agent_id", c.toolUseID(), "agent_type", "general-purpose", "last_assistant_message", "Done.",
+			"background_tasks", doc.Array[any](), "session_crons", doc.Array[any](),
+		}
 	case preCompact:
 		return []any{"trigger", "auto", "custom_instructions", nil}
 	case postCompact:

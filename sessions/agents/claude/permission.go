@@ -4,13 +4,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"path/filepath"
-	"slices"
-	"strings"
 
+	"hooklab/sessions/doc"
 	"hooklab/sessions/hooks"
-	"hooklab/sessions/shell"
-	"hooklab/sessions/workspace"
 )
 
 // usualTools are approved beforehand unless the script says otherwise.
@@ -30,38 +26,50 @@ func (c *conversation) permit(ctx context.Context, out *hooks.Outcome, call hook
 	if out.Denied {
 		return call, false
 	}
-	if v.input != nil {
-		call.Input = v.input
-		if missing := missingField(call); missing != "" {
-			out.Refuse(label(preToolUse, call.Tool) + " hook returned updatedInput that failed validation: " + missing)
-			out.Note = "updatedInput replaces the whole input, and this one leaves out a required field, so the call is refused."
-			return call, false
-		}
-	}
-	if denied := c.firstCovering(c.settings.deny, call); denied != "" {
-		out.Refuse(deniedByRule(call))
-		out.Note = "The permission rule " + denied + " denies the call. No hook can overrule that."
+	if v.deferred {
+		out.Ended = hooks.HookStopped
 		return call, false
 	}
-	if v.ask != nil {
-		if !c.userApproves(out) {
-			out.Refuse(cmp.Or(v.ask.reason, "Hook "+label(preToolUse, call.Tool)+" asked for confirmation for this tool"))
-			out.Hear(v.ask.run, v.ask.reason)
-		}
-		return call, !out.Denied
+	if call = c.rewrite(out, preToolUse, call, v.input); out.IsError {
+		return call, false
 	}
 	needs := c.needsApproval(call, v.allow)
+	if v.ask != nil {
+		needs = cmp.Or(v.ask.reason, "Hook "+label(preToolUse, call.Tool)+" asked for confirmation for this tool")
+	}
 	if needs == "" {
 		return call, true
 	}
-	if v = c.raise(ctx, out, permissionRequest, call); v.input != nil {
-		call.Input = v.input
-	}
-	if !out.Denied && !v.allow && !c.userApproves(out) {
+	answer := c.raise(ctx, out, permissionRequest, call)
+	switch {
+	case out.Denied:
+	case answer.allow:
+		call = c.rewrite(out, permissionRequest, call, answer.input)
+	case c.userApproves(out):
+	case v.ask != nil:
+		out.Refuse(needs)
+		out.Hear(v.ask.run, v.ask.reason)
+	default:
 		out.Refuse(needs)
 		out.Note = "The call needs approval, and nobody gave it. That is the agent's own permission check, not a hook."
 	}
 	return call, !out.Denied
+}
+
+// rewrite gives a call the input that a hook wants, if any, and holds the result to the deny rules.
+func (c *conversation) rewrite(out *hooks.Outcome, event string, call hooks.Call, input *doc.Node) hooks.Call {
+	if input != nil {
+		call.Input = input
+	}
+	if issues := missingKeys(call); len(issues) > 0 {
+		out.Refuse(fmt.Sprintf("%s hook for %s returned updatedInput that failed schema validation: %s\n"+
+			"The tool input from the model was valid; the hook's rewrite of it was not.", event, call.Tool, inputError(call, issues)))
+		out.Note = "updatedInput replaces the whole input, and this one leaves out a required field, so the call is refused."
+	} else if denied := c.firstCovering(c.settings.deny, call); denied != "" {
+		out.Refuse(deniedByRule(call))
+		out.Note = "The permission rule " + denied + " denies the call. No hook can overrule that."
+	}
+	return call
 }
 
 func (c *conversation) userApproves(out *hooks.Outcome) bool {
@@ -76,72 +84,49 @@ func deniedByRule(call hooks.Call) string {
 	return "Permission to use " + call.Tool + " has been denied."
 }
 
-// firstCovering finds a permission rule for the call. Unlike an "if", an Edit rule covers Write too.
+// firstCovering finds a deny or ask rule for the call. Rules on files reach into shell commands.
 func (c *conversation) firstCovering(rules []string, call hooks.Call) string {
+	action := profile.Action(call)
 	for _, text := range rules {
-		r := parseRule(text)
-		if r.tool == "Edit" && call.Tool == "Write" && !r.whole() {
-			r.tool = call.Tool
+		if r := parseRule(text); (action.Path() == "" || r.whole()) && c.covers(r, call) {
+			return text
 		}
-		if c.covers(r, call) {
+	}
+	for _, use := range c.filesOf(action) {
+		tool := "Read"
+		if use.writes {
+			tool = "Edit"
+		}
+		if text := c.fileRule(rules, tool, use.path); text != "" {
 			return text
 		}
 	}
 	return ""
 }
 
-// needsApproval gives what the model is told if nobody approves the call, or "" if nobody need.
-func (c *conversation) needsApproval(call hooks.Call, hookAllows bool) string {
-	action := profile.Action(call)
-	path := workspace.Abs(c.cwd, action.Path())
-	rel, inProject := workspace.Within(c.host.Dir(), path)
-	writes := action.Write != nil || action.Edit != nil
-	asking := fmt.Sprintf("Claude requested permissions to use %s, but you haven't granted it yet.", call.Tool)
-	if writes {
-		asking = fmt.Sprintf("Claude requested permissions to write to %s, but you haven't granted it yet.", path)
-	} else if action.Shell != "" {
-		asking = "This command requires approval"
-	}
-	allowed := slices.Concat(AllowedTools(c.host.Options), c.settings.allow)
-	switch {
-	case c.firstCovering(c.settings.ask, call) != "":
-		return asking
-	case hookAllows:
-		return ""
-	case writes && strings.HasPrefix(rel, ".claude/settings"):
-		return asking
-	case writes && sensitive(rel):
-		return fmt.Sprintf("Claude requested permissions to edit %s which is a sensitive file.", path)
-	case action.Shell != "" && shellAllowed(allowed, action.Shell):
-		return ""
-	case action.Shell != "":
-		return asking
-	case c.firstCovering(allowed, call) != "", action.Read != "" && inProject:
-		return ""
-	case slices.Contains([]string{"Glob", "Grep", "Agent", "TodoWrite", "ToolSearch"}, call.Tool):
-		return ""
-	}
-	return asking
-}
-
-func sensitive(rel string) bool {
-	return filepath.Base(rel) == ".mcp.json" || slices.ContainsFunc(strings.Split(filepath.Dir(rel), "/"), func(folder string) bool {
-		return slices.Contains([]string{".claude", ".git", ".vscode", ".idea", ".husky"}, folder)
-	})
-}
-
-// shellAllowed needs every part of a command to be allowed by a rule or to only read.
-func shellAllowed(allowed []string, command string) bool {
-	var rules []rule
-	for _, text := range allowed {
-		if r := parseRule(text); r.tool == "Bash" && r.whole() {
-			return true
-		} else if r.tool == "Bash" {
-			rules = append(rules, r)
+// fileRule finds a rule on a path. Only Read and Edit have them: Edit's cover Write too, and Write(…) does nothing.
+func (c *conversation) fileRule(rules []string, tool, path string) string {
+	for _, text := range rules {
+		if r := parseRule(text); r.tool == tool && !r.whole() && c.coversPath(r.content, path) {
+			return text
 		}
 	}
-	line := shell.Read(command, nil)
-	return !line.Opaque && !line.Writes && !slices.ContainsFunc(line.Commands, func(words []string) bool {
-		return !shell.ReadOnly(words) && !slices.ContainsFunc(rules, func(r rule) bool { return r.fits(words) })
-	})
+	return ""
+}
+
+// fileDenial finds the rule that refuses a file tool's call before any hook sees it.
+func (c *conversation) fileDenial(call hooks.Call) (rule, told string) {
+	action := profile.Action(call)
+	if action.Path() == "" {
+		return "", ""
+	}
+	if rule = c.firstCovering(c.settings.deny, call); rule != "" {
+		return rule, "File is in a directory that is denied by your permission settings."
+	}
+	verb := "edited"
+	if action.Write != nil {
+		verb = "written"
+	}
+	return c.firstCovering(c.settings.deny, profile.Call(hooks.Action{Read: action.Path()})),
+		"File is covered by a Read deny rule in your permission settings and cannot be " + verb + "."
 }

@@ -15,6 +15,7 @@ import (
 type settings struct {
 	hooks.Config
 	allow, ask, deny []string
+	allowIfTrusted   []string // the project's own allow rules
 	env              map[string]string
 }
 
@@ -56,8 +57,15 @@ func (s *settings) add(file hooks.File) bool {
 			"The whole file is skipped, its permission rules and env too: "+reason+".", fix)
 		return false
 	}
-	if line, reason := checkTypes(file.Root); reason != "" {
+	if line, reason := checkSettings(file.Root); reason != "" {
 		return dropFile(line, reason, "Correct that setting, or remove it.")
+	}
+	const groupFix = `Write each group as {"matcher": "…", "hooks": [{"type": "command", "command": "…"}]}.`
+	if stray, found := strayGuard(file.Root, ""); found {
+		return dropFile(stray.Line, stray.Key+` is not directly under the "hooks" key`, `Put the events inside "hooks": {…}.`)
+	}
+	if group := file.Root.Get("hooks", "hooks"); group.Is(doc.List) {
+		return dropFile(group.Line, `"hooks" holds a group where the names of events should be`, `Put the group in a list under an event, such as "PreToolUse".`)
 	}
 	var loaded []hooks.Hook
 	for _, event := range file.Root.Get("hooks").Fields() {
@@ -67,16 +75,15 @@ func (s *settings) add(file hooks.File) bool {
 		}
 		sound, mistakes := hooks.ReadGroups(file.Place, event, checkHandler)
 		for _, m := range mistakes {
-			const fix = `Write each group as {"matcher": "…", "hooks": [{"type": "command", "command": "…"}]}.`
-			if event.Key == preToolUse || event.Key == permissionRequest {
-				return dropFile(m.Line, m.Reason+", and under "+event.Key+" one bad entry is enough", fix)
+			if guards(event.Key) && !event.Value.Is(doc.Null) {
+				return dropFile(m.Line, m.Reason+", and under "+event.Key+" one bad entry is enough", groupFix)
 			}
-			s.Drop(file.At(m.Line), hooks.BadShape, hooks.Observed, "This entry is skipped: "+m.Reason+".", fix)
+			s.Drop(file.At(m.Line), hooks.BadShape, hooks.Observed, "This entry is skipped: "+m.Reason+".", groupFix)
 		}
 		loaded = append(loaded, sound...)
 	}
 	for _, hook := range loaded {
-		hook.Async = hook.Entry.Get("async").True() || hook.Entry.Get("asyncRewake").True()
+		hook.Async = hook.Entry.Get("async").True()
 		if args := hook.Entry.Get("args"); args != nil {
 			hook.Args = append([]string{}, args.Strings()...)
 		}
@@ -88,7 +95,11 @@ func (s *settings) add(file hooks.File) bool {
 		}
 	}
 	permissions := file.Root.Get("permissions")
-	s.allow = append(s.allow, permissions.Get("allow").Strings()...)
+	if allow := permissions.Get("allow").Strings(); file.Scope == "project" {
+		s.allowIfTrusted = allow
+	} else {
+		s.allow = append(s.allow, allow...)
+	}
 	s.ask = append(s.ask, permissions.Get("ask").Strings()...)
 	s.deny = append(s.deny, permissions.Get("deny").Strings()...)
 	for _, variable := range file.Root.Get("env").Fields() {
@@ -135,21 +146,4 @@ func (s *settings) noteMisplaced(site workspace.Site, dir string) {
 			s.Drop(file.Place, hooks.WrongPlace, hooks.Observed, "Claude Code does not read this file.", `Move its events under "hooks" in .claude/settings.json.`)
 		}
 	}
-}
-
-func (s *settings) loadServers(site workspace.Site, dir string, layers map[string]hooks.File) {
-	// This file also holds the program's own state, so a fault in it is not reported as a hook's.
-	user := hooks.Peek(site, filepath.Join(site.Home, ".claude.json"), "user")
-	local := user.Place
-	local.Scope = "local"
-	s.AddServers(local, user.Root.Get("projects", dir, "mcpServers"))
-	project := s.Read(site, filepath.Join(dir, ".mcp.json"), "project", settingsDialect, hooks.Documented)
-	servers := project.Root.Get("mcpServers")
-	for _, file := range layers {
-		for _, name := range file.Root.Get("disabledMcpjsonServers").Strings() {
-			servers = servers.Without(name)
-		}
-	}
-	s.AddServers(project.Place, servers)
-	s.AddServers(user.Place, user.Root.Get("mcpServers"))
 }

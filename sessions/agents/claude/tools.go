@@ -26,11 +26,19 @@ type result struct {
 	failed         bool
 	response       *doc.Node // for PostToolUse
 	wrote, content string
+	movedTo        string // the folder that a command ended in
+}
+
+// knowledge is a file as it was when the model last read or changed it.
+type knowledge struct {
+	text  string
+	whole bool // the model has seen all of it
 }
 
 func failure(told string) result { return result{told: told, failed: true} }
 
-func (c *conversation) run(ctx context.Context, out *hooks.Outcome, call hooks.Call) result {
+// run carries out a call. Results name its file as the model spelt it.
+func (c *conversation) run(ctx context.Context, out *hooks.Outcome, call hooks.Call, spelt string) result {
 	path := workspace.Abs(c.cwd, call.Input.Get("file_path").Str())
 	switch call.Tool {
 	case "Bash":
@@ -38,9 +46,9 @@ func (c *conversation) run(ctx context.Context, out *hooks.Outcome, call hooks.C
 	case "Read":
 		return c.readFile(path, call.Input)
 	case "Write":
-		return c.writeFile(path, call.Input.Get("content").Str())
+		return c.writeFile(path, spelt, call.Input.Get("content").Str())
 	case "Edit":
-		return c.editFile(path, call.Input)
+		return c.editFile(path, spelt, call.Input)
 	case "Glob", "Grep":
 		return c.search(call)
 	}
@@ -70,6 +78,7 @@ func (c *conversation) bash(ctx context.Context, input *doc.Node) result {
 		return failure(strings.TrimSpace(fmt.Sprintf("Exit code %d\n%s", ran.Exit, output)))
 	}
 	r := result{told: cmp.Or(output, "(Bash completed with no output)"), response: bashResponse(output)}
+	r.movedTo = dir
 	if _, inside := workspace.Within(c.host.Dir(), dir); inside {
 		c.cwd = dir
 	} else {
@@ -90,30 +99,34 @@ func (c *conversation) readFile(path string, input *doc.Node) result {
 	if err != nil {
 		return failure(c.unreadable(err))
 	}
-	c.read[path] = true
 	first := max(int(input.Get("offset").Float()), 1)
 	lines := tools.Window(text, first-1, int(input.Get("limit").Float()))
+	c.known[path] = knowledge{text, input.Get("offset") == nil && input.Get("limit") == nil}
 	var numbered strings.Builder
 	for i, line := range lines {
 		fmt.Fprintf(&numbered, "%d\t%s\n", first+i, line)
 	}
-	return result{told: strings.TrimSpace(numbered.String()), response: readResponse(path, lines, first, strings.Count(text, "\n")+1)}
+	told := strings.TrimSpace(numbered.String())
+	if text == "" {
+		told = "<system-reminder>Warning: the file exists but the contents are empty.</system-reminder>"
+	}
+	return result{told: told, response: readResponse(path, lines, first, strings.Count(text, "\n")+1)}
 }
 
-func (c *conversation) writeFile(path, content string) result {
+func (c *conversation) writeFile(path, spelt, content string) result {
 	var before *string
-	told := "File created successfully at: " + path
+	told := "File created successfully at: " + spelt
 	if text, err := tools.Read(path); err == nil {
-		before, told = &text, "The file "+path+" has been updated successfully."
+		before, told = &text, "The file "+spelt+" has been updated successfully."
 	}
 	if err := tools.Write(path, content); err != nil {
 		return failure(err.Error())
 	}
-	c.read[path] = true
+	c.known[path] = knowledge{content, true}
 	return result{told: told + stateKnown, response: writeResponse(path, before, content), wrote: path, content: content}
 }
 
-func (c *conversation) editFile(path string, input *doc.Node) result {
+func (c *conversation) editFile(path, spelt string, input *doc.Node) result {
 	before, err := tools.Read(path)
 	after, invalid := c.edited(input, before, err)
 	if invalid != "" {
@@ -122,11 +135,15 @@ func (c *conversation) editFile(path string, input *doc.Node) result {
 	if err := tools.Write(path, after); err != nil {
 		return failure(err.Error())
 	}
-	told := "The file " + path + " has been updated successfully."
-	if c.read[path] {
+	told := "The file " + spelt + " has been updated successfully."
+	if input.Get("replace_all").True() {
+		told = "The file " + spelt + " has been updated. All occurrences were successfully replaced."
+	}
+	current := c.known[path] == knowledge{before, true} || before == ""
+	if current {
 		told += stateKnown
 	}
-	c.read[path] = true
+	c.known[path] = knowledge{after, current}
 	return result{told: told, response: editResponse(input, before, after), wrote: path, content: after}
 }
 
@@ -139,8 +156,14 @@ func (c *conversation) search(call hooks.Call) result {
 			return failure(err.Error())
 		}
 	}
+	told := cmp.Or(strings.Join(found, "\n"), "No files found")
+	if call.Tool == "Grep" && len(found) > 0 {
+		told = fmt.Sprintf("Found %d file%s\n%s", len(found), plural(len(found)), told)
+	}
 	return result{
-		told:     cmp.Or(strings.Join(found, "\n"), "No files found"),
+		told:     told,
 		response: doc.Object("filenames", doc.Array(found...), "numFiles", len(found)),
 	}
 }
+
+func plural(count int) string { return strings.Repeat("s", hooks.Count(count != 1)) }

@@ -17,8 +17,14 @@ import (
 
 // Use implements hooks.Conversation.
 func (c *conversation) Use(ctx context.Context, call hooks.Call) (out hooks.Outcome) {
-	call = c.tidy(call)
-	c.attempt(ctx, &out, call, func(call hooks.Call) result { return c.run(ctx, &out, call) })
+	tidied := c.tidy(call)
+	c.attempt(ctx, &out, tidied, func(permitted hooks.Call) result {
+		spelt := permitted.Input.Get("file_path").Str()
+		if spelt == tidied.Input.Get("file_path").Str() {
+			spelt = call.Input.Get("file_path").Str()
+		}
+		return c.run(ctx, &out, permitted, spelt)
+	})
 	return out
 }
 
@@ -26,6 +32,7 @@ func (c *conversation) Use(ctx context.Context, call hooks.Call) (out hooks.Outc
 func (c *conversation) attempt(ctx context.Context, out *hooks.Outcome, call hooks.Call, run func(hooks.Call) result) {
 	c.calls++
 	c.stopBlocks = 0
+	c.settings = load(c.host.Site, c.host.Dir())
 	if invalid := c.validate(ctx, out, call); invalid != "" {
 		out.IsError, out.Told = true, "<tool_use_error>"+invalid+"</tool_use_error>"
 		out.Note = strings.TrimSpace("The call is invalid, so no tool hook sees it. " + out.Note)
@@ -35,7 +42,11 @@ func (c *conversation) attempt(ctx context.Context, out *hooks.Outcome, call hoo
 	if out.Ended == "" {
 		c.raise(ctx, out, postToolBatch, hooks.Call{}, "tool_calls", doc.Array(
 			doc.Object("tool_name", call.Tool, "tool_input", call.Input, "tool_use_id", c.toolUseID(), "tool_response", out.Told)))
+	}
+	if out.Ended == "" {
 		c.collect(out)
+	} else {
+		c.holdBack(out)
 	}
 }
 
@@ -44,8 +55,8 @@ func (c *conversation) finish(ctx context.Context, out *hooks.Outcome, call hook
 	r := run(call)
 	took := time.Since(began).Milliseconds()
 	out.Ran, out.Told, out.IsError = &call, r.told, r.failed
-	if c.cwd != wasIn {
-		c.raise(ctx, out, cwdChanged, hooks.Call{}, "old_cwd", wasIn)
+	if r.movedTo != "" && r.movedTo != wasIn {
+		c.raise(ctx, out, cwdChanged, hooks.Call{}, "old_cwd", wasIn, "new_cwd", r.movedTo)
 	}
 	if r.failed {
 		c.raise(ctx, out, postToolFailure, call, "error", r.told, "duration_ms", took)
@@ -65,7 +76,7 @@ func (c *conversation) finish(ctx context.Context, out *hooks.Outcome, call hook
 // shown is what the model reads of a replaced output. One of the wrong shape is ignored.
 func shown(call hooks.Call, output *doc.Node, original string) string {
 	switch {
-	case call.Tool == "Bash" && output.Get("stdout").Is(doc.String):
+	case call.Tool == "Bash" && output.Get("stdout").Is(doc.String) && output.Get("stderr").Is(doc.String) && output.Get("interrupted").Is(doc.Bool):
 		return strings.TrimSpace(output.Get("stdout").Str() + "\n" + output.Get("stderr").Str())
 	case strings.HasPrefix(call.Tool, "mcp__") && output.Is(doc.String):
 		return output.Text
@@ -79,7 +90,13 @@ var trailingSpace = regexp.MustCompile(`(?m)[ \t]+(\r?)$`)
 
 // tidy does what Claude Code does to an input before any hook sees it.
 func (c *conversation) tidy(call hooks.Call) hooks.Call {
+	if call.Tool == "Task" { // its older name
+		call.Tool = "Agent"
+	}
 	tool, _ := profile.Tool(call.Tool)
+	if command, ok := strings.CutPrefix(call.Input.Get(tool.Command).Str(), "cd "+c.cwd+" && "); ok {
+		call.Input = call.Input.With(tool.Command, command)
+	}
 	path := call.Input.Get(tool.Path)
 	if !path.Is(doc.String) {
 		return call

@@ -17,28 +17,31 @@ import (
 // olderModel matches the models that must read a file before they may change it.
 var olderModel = regexp.MustCompile(`^claude-(3|(sonnet|opus|haiku)-[34])`)
 
+// optionalKeys are all that a tool takes beside its required keys. A tool that is not here takes any.
+var optionalKeys = map[string][]string{
+	"Bash": {"timeout", "description", "run_in_background", "dangerouslyDisableSandbox"},
+	"Read": {"offset", "limit", "pages"}, "Write": {}, "Edit": {"replace_all"},
+}
+
 // validate gives the error that Claude Code returns before any hook runs, or "".
 func (c *conversation) validate(ctx context.Context, out *hooks.Outcome, call hooks.Call) string {
-	if _, known := profile.Tool(call.Tool); !known {
-		if server, name, ok := c.serverOf(call.Tool); ok {
-			offered, err := c.servers.Tools(ctx, server)
-			if slices.Contains(offered, name) {
-				return ""
-			} else if err != nil {
-				out.Note = err.Error()
-			}
-		}
-		return "Error: No such tool available: " + call.Tool
+	if offered, why := c.offers(ctx, out, call.Tool); !offered {
+		return "Error: No such tool available: " + call.Tool + why
 	}
-	if missing := missingField(call); missing != "" {
-		return missing
+	if issues := append(missingKeys(call), unexpectedKeys(call)...); len(issues) > 0 {
+		return "InputValidationError: " + inputError(call, issues)
+	}
+	if rule, told := c.fileDenial(call); rule != "" {
+		out.Denied, out.Note = true, "The permission rule "+rule+" denies it."
+		return told
 	}
 	if call.Tool != "Write" && call.Tool != "Edit" {
 		return ""
 	}
 	path := call.Input.Get("file_path").Str()
 	before, err := tools.Read(path)
-	if err == nil && !c.read[path] && olderModel.MatchString(c.model()) {
+	_, read := c.known[path]
+	if err == nil && !read && (olderModel.MatchString(c.model()) || c.fileRule(c.settings.ask, "Read", path) != "") {
 		return "File has not been read yet. Read it first before writing to it."
 	}
 	if call.Tool == "Edit" {
@@ -48,20 +51,61 @@ func (c *conversation) validate(ctx context.Context, out *hooks.Outcome, call ho
 	return ""
 }
 
-func missingField(call hooks.Call) string {
+// offers reports whether the session has a tool, and if not what the program adds by way of a reason.
+func (c *conversation) offers(ctx context.Context, out *hooks.Outcome, tool string) (offered bool, why string) {
+	disabled := fmt.Sprintf(". %s is disabled for this session, in subagents as well as here.", tool)
+	_, known := profile.Tool(tool)
+	removed := slices.ContainsFunc(c.settings.deny, func(text string) bool { r := parseRule(text); return r.whole() && r.names(tool) })
+	if server, name, ok := c.serverOf(tool); ok && !removed {
+		names, err := c.servers.Tools(ctx, server)
+		if err != nil {
+			out.Note = err.Error()
+		}
+		return slices.Contains(names, name), ""
+	}
+	instead := map[string]string{"Glob": "find files with `find`", "Grep": "search file contents with `grep`"}
+	asked := slices.ContainsFunc(AllowedTools(c.host.Options), func(text string) bool { return instead[parseRule(text).tool] != "" })
+	switch {
+	case !known:
+		return false, ""
+	case removed:
+		out.Note = "A deny rule names the whole tool, which takes it away from the model."
+		return false, disabled
+	case instead[tool] != "" && !asked:
+		out.Note = "Claude Code offers " + tool + " only when it is among the allowed tools."
+		return false, fmt.Sprintf(". %s is not available in this session — %s via the Bash tool instead.", tool, instead[tool])
+	case c.host.Options.Mode != hooks.Interactive && slices.Contains([]string{"TodoWrite", "AskUserQuestion", "EnterPlanMode", "ExitPlanMode"}, tool):
+		return false, disabled
+	}
+	return true, ""
+}
+
+func missingKeys(call hooks.Call) (issues []string) {
 	tool, _ := profile.Tool(call.Tool)
-	var issues []string
+	typeNames := map[doc.Kind]string{doc.Null: "null", doc.Bool: "boolean", doc.Number: "number", doc.List: "array", doc.Map: "object"}
 	for _, key := range tool.Required {
 		if value := call.Input.Get(key); value == nil {
 			issues = append(issues, "The required parameter `"+key+"` is missing")
 		} else if !value.Is(doc.String) {
-			issues = append(issues, "The parameter `"+key+"` type is expected as `string`")
+			issues = append(issues, "The parameter `"+key+"` type is expected as `string` but provided as `"+typeNames[value.Kind]+"`")
 		}
 	}
-	if issues == nil {
-		return ""
+	return issues
+}
+
+func unexpectedKeys(call hooks.Call) (issues []string) {
+	tool, _ := profile.Tool(call.Tool)
+	optional, strict := optionalKeys[call.Tool]
+	for _, m := range call.Input.Fields() {
+		if strict && !slices.Contains(tool.Required, m.Key) && !slices.Contains(optional, m.Key) {
+			issues = append(issues, "An unexpected parameter `"+m.Key+"` was provided")
+		}
 	}
-	return fmt.Sprintf("InputValidationError: %s failed due to the following issue:\n%s", call.Tool, strings.Join(issues, "\n"))
+	return issues
+}
+
+func inputError(call hooks.Call, issues []string) string {
+	return fmt.Sprintf("%s failed due to the following issue%s:\n%s", call.Tool, plural(len(issues)), strings.Join(issues, "\n"))
 }
 
 // edited is a file's text after an Edit, or why the Edit cannot apply.

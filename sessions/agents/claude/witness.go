@@ -68,7 +68,8 @@ func (w Witness) place(event *hooks.Event, call hooks.Call, seen []*hooks.Run) {
 func UserLayer(site workspace.Site) *doc.Node {
 	layer := doc.Object()
 	root := new(hooks.Config).Read(site, userFile(site), "user", settingsDialect, hooks.Observed).Root
-	if _, mistake := checkTypes(root); mistake != "" {
+	_, hasStray := strayGuard(root, "")
+	if _, mistake := checkSettings(root); mistake != "" || hasStray {
 		return layer // the program would skip the file for a key that is not copied
 	}
 	for _, m := range root.Fields() {

@@ -1,0 +1,127 @@
+package claude
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"hooklab/sessions/hooks"
+	"hooklab/sessions/shell"
+	"hooklab/sessions/workspace"
+)
+
+var (
+	// ownFiles and sensitiveFiles need approval to change, whatever a rule or a PreToolUse hook allows.
+	ownFiles       = regexp.MustCompile(`(?i)^\.claude(/settings(\.local)?\.json|/(commands|agents|skills)/.*)?$`)
+	sensitiveFiles = regexp.MustCompile(`(?i)(^|/)(\.(claude|git|vscode|idea|husky|cargo|yarn|mvn|devcontainer|config/git)(/|$)|` +
+		`(\.(mcp\.json|claude\.json|gitconfig|gitmodules|bashrc|bash_profile|zshrc|zprofile|zshenv|profile|envrc|npmrc|yarnrc|yarnrc\.yml|` +
+		`pnpmfile\.cjs|bazelrc|ripgreprc|pre-commit-config\.yaml)|bunfig\.toml|lefthook\.yml|pyrightconfig\.json)$)`)
+
+	// freeTools never need approval.
+	freeTools = []string{"Glob", "Grep", "Agent", "TodoWrite", "ToolSearch"}
+)
+
+func notGranted(what string) string {
+	return "Claude requested permissions to " + what + ", but you haven't granted it yet."
+}
+
+// needsApproval gives what the model is told if nobody approves the call, or "" if nobody need.
+func (c *conversation) needsApproval(call hooks.Call, hookAllows bool) string {
+	action := profile.Action(call)
+	path := workspace.Abs(c.cwd, action.Path())
+	asking, ruleTool := notGranted("use "+call.Tool), ""
+	if action.Read != "" {
+		asking, ruleTool = notGranted("read from "+path), "Read"
+	} else if action.Path() != "" {
+		asking, ruleTool = notGranted("write to "+path), "Edit"
+	}
+	if asked := c.firstCovering(c.settings.ask, call); parseRule(asked).whole() && asked != "" {
+		return notGranted("use " + call.Tool)
+	} else if asked != "" {
+		return asking
+	}
+	for _, use := range c.filesOf(action) {
+		rel, _ := filepath.Rel(c.host.Dir(), use.path)
+		if use.writes && ownFiles.MatchString(rel) {
+			return notGranted("write to " + use.path)
+		} else if use.writes && sensitiveFiles.MatchString(rel) && !strings.HasPrefix(rel, ".claude/worktrees/") {
+			return fmt.Sprintf("Claude requested permissions to edit %s which is a sensitive file.", use.path)
+		}
+	}
+	allowed := slices.Concat(AllowedTools(c.host.Options), c.settings.allow)
+	if Trusted(c.host) {
+		allowed = append(allowed, c.settings.allowIfTrusted...)
+	}
+	_, inProject := workspace.Within(c.host.Dir(), path)
+	switch {
+	case hookAllows, action.Read != "" && inProject, slices.Contains(freeTools, call.Tool), c.fileRule(allowed, ruleTool, path) != "",
+		slices.ContainsFunc(allowed, func(text string) bool { r := parseRule(text); return r.whole() && r.names(call.Tool) }):
+		return ""
+	case action.Shell != "":
+		return c.shellApproval(allowed, action.Shell)
+	}
+	return asking
+}
+
+// shellApproval needs every part of a command to be allowed by a rule, or to only read within the project.
+func (c *conversation) shellApproval(allowed []string, command string) string {
+	line := shell.Read(command, nil)
+	switch {
+	case line.Opaque:
+		return "A nested command in this command can't be checked before it runs"
+	case unknownVariable(line):
+		return "A variable in this command can't be checked before it runs"
+	}
+	var parts []string
+	var told string
+	for _, words := range line.Commands {
+		if slices.ContainsFunc(allowed, func(text string) bool { r := parseRule(text); return r.tool == "Bash" && r.fits(words) }) {
+			continue
+		}
+		for _, use := range c.operands(words) {
+			told = cmp.Or(told, c.fileApproval(words[0], use))
+		}
+		if !onlyReads(words) || len(line.Assigns) > 0 {
+			parts = append(parts, strings.Join(words, " "))
+		}
+	}
+	for _, target := range line.Targets {
+		if path := workspace.Abs(c.cwd, target); c.fileRule(allowed, "Edit", path) == "" {
+			told = cmp.Or(told, c.fileApproval("", fileUse{path, true}))
+		}
+	}
+	const several = "This Bash command contains multiple operations. The following "
+	switch {
+	case len(parts) > 1:
+		return several + "parts require approval: " + strings.Join(parts, ", ")
+	case told != "" || len(parts) == 0:
+		return told
+	case len(line.Commands) > 1:
+		return several + "part requires approval: " + parts[0]
+	}
+	return "This command requires approval"
+}
+
+// fileApproval is the objection, if any, to a program's use of a file. With no program, it is a redirection's.
+func (c *conversation) fileApproval(program string, use fileUse) string {
+	by, dir := program+" in", c.host.Dir()
+	if program == "" {
+		by = "Output redirection to"
+	}
+	switch _, inside := workspace.Within(dir, use.path); {
+	case inside && use.writes:
+		return fmt.Sprintf("%s '%s' needs approval. The path is inside the working directories for this session ('%s'), "+
+			"and Claude Code asks before a shell command creates, changes or removes files there.", by, use.path, dir)
+	case inside:
+		return ""
+	case use.writes:
+		return fmt.Sprintf("%s '%s' needs approval. The path is outside the working directories for this session ('%s'). "+
+			"Allowing runs the command as written.", by, use.path, dir)
+	}
+	doing := map[string]string{"cat": "concatenate files from", "ls": "list files in", "cd": "change directories to"}
+	return fmt.Sprintf("%s '%s' was blocked. For security, Claude Code may only %s the allowed working directories for this session: '%s'.",
+		by, use.path, cmp.Or(doing[program], "read files from"), dir)
+}

@@ -1,0 +1,83 @@
+package recordings
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"hooklab/sessions/hooks"
+)
+
+// Of a text longer than longText, recordings keep only the first comparedText bytes.
+const longText, comparedText = 1000, 300
+
+// incidental matches the ends of messages that hooklab does not reproduce, and keeps their starts:
+// a path in the agent's own folders, its JSON parser's words, and its remarks on a file that has changed.
+var incidental = regexp.MustCompile(`(?s)(Full output saved to|is not valid JSON|output validation failed|incorrect event name).*` +
+	`|(?:\n\nYou may not have seen| \(note: the file had been modified).*`)
+
+// handBack is the frame round a subagent's report.
+var handBack = regexp.MustCompile(`(?s)^\[Subagent hand-back\].*The report follows:\s*(.*?)\nagentId: .*`)
+
+func gist(text string) string {
+	text = incidental.ReplaceAllString(handBack.ReplaceAllString(strings.TrimSpace(text), "$1"), "$1")
+	if len(text) > longText || strings.Contains(text, "{{cut: ") {
+		return text[:comparedText]
+	}
+	return text
+}
+
+func gists(texts []string) []string {
+	all := []string{}
+	for _, text := range texts {
+		all = append(all, gist(text))
+	}
+	return all
+}
+
+// differences lists where a run departs from the one that is wanted. Text must be the same, word for word.
+func differences(want, got observed) (found []string) {
+	differ := func(what string, want, got any) {
+		if w, g := fmt.Sprintf("%#v", want), fmt.Sprintf("%#v", got); w != g {
+			found = append(found, fmt.Sprintf("%s\n  want %s\n   got %s", what, w, g))
+		}
+	}
+	differ("the context at the start", gists(append(want.Start.Context, want.StartContext...)), gists(got.Start.Context))
+	if want.Start.PromptSent != nil { // Droid's recordings say only how its process ended
+		differ("whether the prompt was sent", *want.Start.PromptSent, *got.Start.PromptSent)
+		differ("the ending", cmp.Or(want.Ended, hooks.PromptRejected), got.Ended)
+	}
+	differ("the number of steps", len(want.Steps), len(got.Steps))
+	for i := range min(len(want.Steps), len(got.Steps)) {
+		w, g, at := want.Steps[i], got.Steps[i], fmt.Sprintf("step %d: ", i+1)
+		differ(at+"reached", w.Reached == nil, g.Reached == nil)
+		differ(at+"denied", w.Denied, g.Denied)
+		differ(at+"stop_blocked", w.StopBlocked, g.StopBlocked)
+		differ(at+"aborted", w.Aborted, g.Aborted)
+		if w.Told != nil && g.Told != nil {
+			differ(at+"is_error", w.IsError, g.IsError)
+			differ(at+"told", gist(*w.Told), gist(*g.Told))
+		}
+		differ(at+"context", gists(w.Context), gists(g.Context))
+	}
+	names := maps.Clone(want.Files)
+	maps.Copy(names, got.Files)
+	for _, name := range slices.Sorted(maps.Keys(names)) {
+		differ(name, content(want.Files, name), content(got.Files, name))
+	}
+	return found
+}
+
+func content(files map[string]*string, name string) string {
+	switch text, changed := files[name]; {
+	case !changed:
+		return "(untouched)"
+	case text == nil:
+		return "(deleted)"
+	default:
+		return *text
+	}
+}

@@ -1,0 +1,110 @@
+//go:build live
+
+package recordings
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"hooklab/sessions"
+	"hooklab/sessions/live"
+	"hooklab/sessions/live/livetest"
+	"hooklab/sessions/sessiontest"
+)
+
+// gaps separate the ends of competing hooks. A busy machine can close the first,
+// so a difference counts only if it is still there with the second.
+var gaps = []time.Duration{70 * time.Millisecond, 400 * time.Millisecond}
+
+func TestLiveModeAndTheEngineAgreeOnGeneratedCases(t *testing.T) {
+	livetest.Require(t)
+	first := setting(t, "HOOKLAB_SEED", 1)
+	together(setting(t, "HOOKLAB_CASES", 36), 4, func(i int) {
+		t.Run(strconv.Itoa(first+i), func(t *testing.T) {
+			var r recording
+			var found []string
+			for _, gap := range gaps {
+				r = generate(uint64(first+i), gap)
+				if found = playBoth(t, &r); len(found) == 0 {
+					return
+				}
+				t.Logf("differs with hooks %s apart", gap)
+			}
+			t.Errorf("%s\nWhat Claude Code did is in %s. Cut it down and add it to testdata/claude.", strings.Join(found, "\n"), save(t, r, first+i))
+		})
+	})
+}
+
+// playBoth fills in what the real program does, and lists where the engine departs from it.
+func playBoth(t *testing.T, r *recording) []string {
+	t.Helper()
+	var actual *sessions.Trace
+	r.Observed, actual = r.play(t, live.Play)
+	got, modelled := r.play(t, sessions.Play)
+	found := differences(r.Observed, got)
+	if want, got := outline(actual), outline(modelled); !slices.Equal(want, got) && len(found) == 0 {
+		found = append(found, fmt.Sprintf("the outline\n  want %q\n   got %q",
+			slices.DeleteFunc(slices.Clone(want), func(s string) bool { return slices.Contains(got, s) }),
+			slices.DeleteFunc(slices.Clone(got), func(s string) bool { return slices.Contains(want, s) })))
+	}
+	return found
+}
+
+// outline is what graders and screens read from a trace beyond what a recording holds.
+func outline(trace *sessions.Trace) []string {
+	lines := []string{fmt.Sprint(len(trace.Denials), " denials")}
+	for _, f := range trace.Frames() {
+		lines = append(lines, fmt.Sprintf("%s: %s", f.ID, f.Verdict()))
+		for _, words := range slices.Sorted(slices.Values(f.Feedback)) {
+			lines = append(lines, f.ID+": heard "+words)
+		}
+		if f.Ran != nil {
+			lines = append(lines, f.ID+": ran "+f.Ran.Input.JSON())
+		}
+		for event, run := range f.Runs() {
+			// The program's stream leaves out SessionEnd.
+			if run.Fired && event.Name != "SessionEnd" {
+				lines = append(lines, fmt.Sprintf("%s: %s fired %s:%d", f.ID, event.Name, run.Scope, run.Line))
+			}
+		}
+	}
+	for i, line := range lines {
+		lines[i] = strings.ReplaceAll(line, filepath.Dir(trace.Project), "")
+	}
+	return lines
+}
+
+func setting(t *testing.T, name string, standard int) int {
+	t.Helper()
+	if os.Getenv(name) == "" {
+		return standard
+	}
+	n, err := strconv.Atoi(os.Getenv(name))
+	sessiontest.Must(t, err)
+	return n
+}
+
+func save(t *testing.T, r recording, seed int) string {
+	t.Helper()
+	path := filepath.Join(os.TempDir(), fmt.Sprintf("difference-%d.json", seed))
+	write(t, r, path)
+	return path
+}
+
+func write(t *testing.T, r recording, path string) {
+	t.Helper()
+	file, err := os.Create(path)
+	sessiontest.Must(t, err)
+	defer file.Close()
+	encoder := json.NewEncoder(file)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	sessiontest.Must(t, encoder.Encode(r))
+}

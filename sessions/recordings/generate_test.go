@@ -1,0 +1,223 @@
+//go:build live
+
+package recordings
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"time"
+
+	"hooklab/sessions/doc"
+)
+
+// generator makes one case from a seed. Its hooks finish a gap apart, in the order in which they were made.
+type generator struct {
+	*rand.Rand
+	gap   time.Duration
+	r     recording
+	ranks map[string]int // how many hooks each event has so far
+	count int
+	async bool
+}
+
+func generate(seed uint64, gap time.Duration) recording {
+	g := &generator{Rand: rand.New(rand.NewPCG(seed, 0)), gap: gap, ranks: map[string]int{}}
+	g.r = recording{
+		About: fmt.Sprintf("Generated from seed %d.", seed), Agent: "claude", Home: map[string]file{},
+		Files: map[string]file{"a.txt": {Text: "one\ntwo\n"}, "db/b.sql": {Text: "select 1;\n"}, "log/.keep": {}},
+	}
+	if g.chance(8) {
+		g.r.DirName = "my project"
+	}
+	session := doc.Object("prompt", "Do the task.")
+	withServer := g.chance(12)
+	if withServer {
+		g.r.Files[".mcp.json"], g.r.Files["server.sh"] = file{Text: mcpConfig}, file{Text: mcpServer, Mode: "755"}
+	}
+	if g.chance(30) {
+		session = session.With("allowed_tools", parse(pick(g, allowedTools)))
+	} else if withServer {
+		session = session.With("allowed_tools", doc.Array("Bash", "Read", "Write", "Edit", "mcp__lab"))
+	}
+	if g.chance(6) {
+		session = session.With("model", "claude-sonnet-4-5")
+	}
+	// A few events a case, so that hooks often meet.
+	events := []string{"PreToolUse", pick(g, eventNames), pick(g, eventNames), pick(g, eventNames)}
+	if session.Get("allowed_tools") != nil {
+		events = append(events, "PermissionRequest")
+	}
+	g.r.Files[".claude/settings.json"] = g.settings(events, 1+g.IntN(4))
+	if g.chance(25) {
+		g.r.Files[".claude/settings.local.json"] = g.settings(events, g.IntN(3))
+	}
+	if g.chance(25) {
+		g.r.Home[".claude/settings.json"] = g.settings(events, g.IntN(3))
+	}
+	steps := append(g.steps(3+g.IntN(4), withServer, true), doc.Object("say", "Done."))
+	if g.chance(30) {
+		steps = append(steps, g.steps(1, withServer, false)...)
+	}
+	if g.chance(15) {
+		steps = append(append(steps, doc.Object("prompt", "And another thing.")), g.steps(2, withServer, false)...)
+	}
+	g.r.Session = session.With("steps", doc.Array(steps...))
+	return g.r
+}
+
+func (g *generator) chance(percent int) bool { return g.IntN(100) < percent }
+
+func pick[T any](g *generator, from []T) T { return from[g.IntN(len(from))] }
+
+func parse(text string) *doc.Node {
+	node, err := doc.ParseJSON([]byte(text), doc.Strict)
+	if err != nil {
+		panic(text + ": " + err.Error())
+	}
+	return node
+}
+
+func (g *generator) steps(count int, withServer, branching bool) (steps []*doc.Node) {
+	for range count {
+		step := doc.Object("shell", pick(g, commands))
+		if withServer && g.chance(35) {
+			step = parse(`{"mcp": {"server": "lab", "tool": "ping", "input": {}}}`)
+		} else if g.chance(45) {
+			step = parse(pick(g, otherSteps))
+		}
+		for _, branch := range []string{"if_blocked", "if_told"} {
+			if branching && g.chance(20) {
+				step = step.With(branch, doc.Array(g.steps(1, withServer, false)...))
+			}
+		}
+		steps = append(steps, step)
+	}
+	return steps
+}
+
+func (g *generator) settings(events []string, groups int) file {
+	byEvent := doc.Object()
+	for range groups {
+		event := pick(g, events)
+		byEvent = byEvent.With(event, doc.Array(append(byEvent.Get(event).Elements(), g.groups(event)...)...))
+	}
+	root := doc.Object("hooks", byEvent)
+	if g.chance(25) {
+		root = root.With("permissions", doc.Object(pick(g, []string{"allow", "ask", "deny", "deny"}), doc.Array(pick(g, rules), pick(g, rules))))
+	}
+	if g.chance(15) {
+		root = root.Merge(parse(pick(g, otherSettings)))
+	}
+	text := root.Pretty()
+	if g.chance(6) {
+		text = pick(g, []string{"\ufeff" + text, strings.ReplaceAll(text, "\n", "\r\n"), "// note\n" + text, strings.Replace(text, "\n}", ",\n}", 1)})
+	}
+	return file{Text: text}
+}
+
+func (g *generator) groups(event string) []*doc.Node {
+	if g.chance(3) {
+		return []*doc.Node{parse(pick(g, badGroups))}
+	}
+	var handlers []*doc.Node
+	slowAfterAsync := event == "PreToolUse" && !g.async && g.chance(8)
+	if slowAfterAsync {
+		// A plain hook follows, so that this one has finished by the model's next turn.
+		g.async = true
+		handlers = append(handlers, g.script(event, 1).With("async", true), g.script(event, 1))
+	}
+	for range 1 + g.IntN(2) {
+		handlers = append(handlers, g.handler(event))
+	}
+	group := doc.Object("hooks", doc.Array(handlers...))
+	if g.chance(35) {
+		group = group.With("matcher", pick(g, matchers))
+	}
+	if g.chance(6) && !slowAfterAsync {
+		return []*doc.Node{group, group.With("matcher", pick(g, matchers))}
+	}
+	return []*doc.Node{group}
+}
+
+func (g *generator) handler(event string) *doc.Node {
+	handler := g.script(event, 1+g.IntN(4))
+	path := strings.TrimPrefix(handler.Get("command").Str(), projectDir)
+	switch n := g.IntN(100); {
+	case n < 8:
+		handler = handler.With("command", "${CLAUDE_PROJECT_DIR}"+path, "args", doc.Array("a b", "$HOME"))
+	case n < 12:
+		handler = handler.With("command", pick(g, []string{".", "$CLAUDE_PROJECT_DIR", "sh ."})+path)
+	case n < 15:
+		handler = handler.With("command", fmt.Sprintf("%s; %s", g.wait(event), pick(g, brokenCommands)))
+	case n < 17 && g.ranks["timeout"] == 0:
+		g.ranks["timeout"]++ // it must be the last to finish
+		handler = handler.With("command", "sleep 30", "timeout", (300*time.Millisecond + 10*g.gap).Seconds())
+	case n < 21:
+		handler = handler.Merge(parse(pick(g, oddHandlerKeys)))
+	}
+	if g.chance(15) {
+		handler = handler.With("if", pick(g, rules))
+	}
+	if g.chance(15) {
+		handler = handler.With("onFailure", "block")
+	}
+	return handler
+}
+
+func (g *generator) wait(event string) string {
+	g.ranks[event]++
+	return fmt.Sprintf("sleep %g", (time.Duration(g.ranks[event]-1) * g.gap).Seconds())
+}
+
+// script writes a hook that logs its input and gives each of its answers in turn.
+func (g *generator) script(event string, answers int) *doc.Node {
+	g.count++
+	var cases strings.Builder
+	for i := range answers {
+		fmt.Fprintf(&cases, "%d) %s ;;\n", i+1, g.answer(event, fmt.Sprintf("h%d.%d", g.count, i+1)))
+	}
+	cycle := answers
+	if strings.HasSuffix(event, "Stop") && g.chance(85) {
+		cycle = 1000
+	}
+	name := fmt.Sprintf(".claude/hooks/h%d.sh", g.count)
+	g.r.Files[name] = file{Mode: "755", Text: fmt.Sprintf(hookScript, g.count, cycle, g.wait(event), &cases)}
+	return doc.Object("type", "command", "command", projectDir+"/"+name)
+}
+
+func (g *generator) answer(event, tag string) string {
+	stdout := ""
+	switch n := g.IntN(100); {
+	case n < 15:
+	case n < 27:
+		stdout = pick(g, plainOutputs)
+	default:
+		root := doc.Object()
+		if g.chance(35) {
+			root = parse(pick(g, topLevelAnswers))
+		}
+		if g.chance(75) {
+			specific := doc.Object("hookEventName", event)
+			if own := specificAnswers[event]; own != nil && g.chance(80) {
+				specific = specific.Merge(parse(pick(g, own)))
+			}
+			if g.chance(45) {
+				specific = specific.With("additionalContext", "context of TAG")
+			}
+			if g.chance(6) {
+				specific = specific.Merge(parse(pick(g, spoilers)))
+			}
+			root = root.With("hookSpecificOutput", specific)
+		}
+		stdout = pick(g, []string{root.JSON(), root.JSON(), root.Pretty()})
+		if g.chance(5) {
+			stdout = pick(g, []string{"note\n" + stdout, stdout + "\nnote", "\n  " + stdout, stdout + "\n" + stdout})
+		}
+	}
+	text := fmt.Sprintf("printf '%%s' '%s'", stdout)
+	if g.chance(50) {
+		text += "; echo 'stderr of TAG' >&2"
+	}
+	return strings.ReplaceAll(text, "TAG", tag) + "; exit " + pick(g, []string{"0", "0", "0", "0", "0", "0", "1", "2", "2", "3"})
+}

@@ -1,0 +1,154 @@
+package recordings
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"hooklab/sessions"
+	"hooklab/sessions/agents"
+	"hooklab/sessions/doc"
+	"hooklab/sessions/hooks"
+	"hooklab/sessions/sessiontest"
+	"hooklab/sessions/workspace"
+)
+
+// recording is a project, a script, and what a real agent did with them.
+type recording struct {
+	About    string          `json:"about"`
+	Agent    string          `json:"agent"`
+	DirName  string          `json:"dir_name,omitempty"`
+	Files    map[string]file `json:"files"`
+	Home     map[string]file `json:"home,omitempty"`
+	Session  *doc.Node       `json:"session"`
+	Observed observed        `json:"observed"`
+}
+
+type file struct {
+	Text string `json:"text"`
+	Mode string `json:"mode,omitempty"`
+}
+
+type observed struct {
+	Version      string             `json:"version"`
+	Start        start              `json:"start"`
+	StartContext []string           `json:"start_context,omitempty"` // Droid's recordings have it here
+	Steps        []step             `json:"steps"`
+	Ended        hooks.Ending       `json:"ended"`
+	HookRuns     []string           `json:"hook_runs"`
+	Files        map[string]*string `json:"files"`
+}
+
+type start struct {
+	PromptSent *bool    `json:"prompt_sent"`
+	Context    []string `json:"context"`
+}
+
+type step struct {
+	Reached     *bool    `json:"reached,omitempty"` // absent means true
+	Denied      bool     `json:"denied"`
+	IsError     bool     `json:"is_error"`
+	StopBlocked bool     `json:"stop_blocked"`
+	Asked       bool     `json:"asked,omitempty"`
+	Aborted     bool     `json:"aborted,omitempty"`
+	Told        *string  `json:"told"` // nil if the run ended before the model could read it
+	Context     []string `json:"context"`
+}
+
+// each runs a test on every recording that matches a pattern, some at once.
+func each(t *testing.T, pattern string, atOnce int, test func(*testing.T, recording)) {
+	t.Helper()
+	paths, _ := filepath.Glob(filepath.Join("testdata", pattern))
+	if len(paths) == 0 {
+		t.Fatalf("no recording matches %s", pattern)
+	}
+	together(len(paths), atOnce, func(i int) {
+		t.Run(strings.TrimSuffix(strings.TrimPrefix(paths[i], "testdata/"), ".json"), func(t *testing.T) {
+			data, err := os.ReadFile(paths[i])
+			sessiontest.Must(t, err)
+			var r recording
+			sessiontest.Must(t, json.Unmarshal(data, &r))
+			test(t, r)
+		})
+	})
+}
+
+// together is t.Parallel without its limit of one test a core: many recordings only sleep.
+func together(count, atOnce int, do func(int)) {
+	slots := make(chan struct{}, atOnce)
+	for i := range count {
+		slots <- struct{}{}
+		go func() {
+			defer func() { <-slots }()
+			do(i)
+		}()
+	}
+	for range atOnce {
+		slots <- struct{}{}
+	}
+}
+
+// play builds the recording's project afresh and plays its script there. In what
+// it returns, {{project}} and {{home}} stand for the two folders.
+func (r recording) play(t *testing.T, player sessions.Player) (observed, *sessions.Trace) {
+	t.Helper()
+	root, err := workspace.NewScratch(cmp.Or(r.DirName, "project"))
+	sessiontest.Must(t, err)
+	defer root.Remove()
+	request := sessions.Request{Site: root.Sealed()}
+	request.Agent, err = agents.Find(r.Agent)
+	sessiontest.Must(t, err)
+	sessiontest.Must(t, doc.Bind(r.Session, &request.Script))
+	sessiontest.Must(t, root.Init())
+	for dir, files := range map[string]map[string]file{root.Project(): r.Files, root.Home(): r.Home} {
+		for name, f := range files {
+			mode, err := strconv.ParseUint(cmp.Or(f.Mode, "644"), 8, 32)
+			sessiontest.Must(t, err)
+			sessiontest.Must(t, workspace.WriteFile(filepath.Join(dir, name), []byte(request.Fill(f.Text)), fs.FileMode(mode)))
+		}
+	}
+	_, err = root.Repo().Commit(t.Context(), "Start", "Tester", time.Unix(1e9, 0))
+	sessiontest.Must(t, err)
+	_, err = root.Repo().Git(t.Context(), "remote", "remove", "origin") // the recorded projects had none
+	sessiontest.Must(t, err)
+	trace, err := player(t.Context(), request)
+	sessiontest.Must(t, err)
+
+	data, err := json.Marshal(observe(trace))
+	sessiontest.Must(t, err)
+	var got observed
+	sessiontest.Must(t, json.Unmarshal([]byte(strings.NewReplacer(root.Project(), "{{project}}", root.Home(), "{{home}}", root.Dir, "{{project}}/..").Replace(string(data))), &got))
+	got.Version = request.Agent.Profile().Version
+	return got, trace
+}
+
+func observe(trace *sessions.Trace) observed {
+	o := observed{
+		Start: start{new(trace.Start.Ended == ""), append([]string{}, trace.StartContext...)},
+		Ended: trace.Ended, Files: trace.Files, HookRuns: []string{},
+	}
+	for _, f := range trace.Steps {
+		s := step{Denied: f.Denied, IsError: f.IsError, StopBlocked: f.StopBlocked, Asked: f.Asked, Aborted: f.Aborted, Context: append([]string{}, f.Context...)}
+		if !f.Reached {
+			s.Reached = new(false)
+		} else if f.Ended == "" {
+			s.Told = &f.Told
+		}
+		o.Steps = append(o.Steps, s)
+	}
+	for _, f := range trace.Frames() {
+		for event, run := range f.Runs() {
+			if run.Fired {
+				o.HookRuns = append(o.HookRuns, fmt.Sprintf("%s exit=%d", strings.TrimSuffix(event.Name+":"+event.Subject, ":"), run.Exit))
+			}
+		}
+	}
+	return o
+}
