@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"hooklab/sessions/hooks"
 	"hooklab/sessions/workspace"
@@ -65,18 +64,13 @@ func Examine(site workspace.Site, agents ...hooks.Agent) []Finding {
 	var patients []*patient
 	for _, agent := range agents {
 		c := newClinic(site, agent)
-		// One agent may load another's file. That file is then judged for its owner alone.
-		lent := func(at hooks.Place) bool { return c.borrows(at, agents) }
-		for _, dropped := range c.config.Dropped {
-			if !lent(dropped.Place) {
-				found = append(found, c.dropped(dropped))
-			}
+		own := Own(agent, c.config, agents)
+		for _, dropped := range own.Dropped {
+			found = append(found, c.dropped(dropped))
 		}
 		found = append(found, c.strays()...)
-		for _, hook := range c.config.Hooks {
-			if !lent(hook.Place) {
-				patients = append(patients, c.admit(hook))
-			}
+		for _, hook := range own.Hooks {
+			patients = append(patients, c.admit(hook))
 		}
 	}
 	return merge(append(found, examine(patients)...))
@@ -136,10 +130,19 @@ func merge(found []Finding) []Finding {
 	return merged
 }
 
+// Own is an agent's configuration without what it takes from the files of some others.
+// Where several agents are reported on together, each file then comes up once, under its owner.
+func Own(agent hooks.Agent, config hooks.Config, others []hooks.Agent) hooks.Config {
+	p := agent.Profile()
+	config.Hooks = slices.DeleteFunc(slices.Clone(config.Hooks), func(h hooks.Hook) bool { return borrows(p, h.Place, others) })
+	config.Dropped = slices.DeleteFunc(slices.Clone(config.Dropped), func(d hooks.Dropped) bool { return borrows(p, d.Place, others) })
+	return config
+}
+
 // borrows reports whether a file lies in the folder of another of some agents.
-func (c *clinic) borrows(at hooks.Place, others []hooks.Agent) bool {
+func borrows(p hooks.Profile, at hooks.Place, others []hooks.Agent) bool {
 	return slices.ContainsFunc(others, func(other hooks.Agent) bool {
 		folder := other.Profile().Folder
-		return folder != c.profile.Folder && strings.HasSuffix("/"+filepath.Dir(at.File), "/"+folder)
+		return folder != p.Folder && filepath.Base(filepath.Dir(at.File)) == folder
 	})
 }

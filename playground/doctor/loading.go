@@ -21,7 +21,7 @@ func (c *clinic) dropped(d hooks.Dropped) Finding {
 	path := c.path(d.Place)
 	root, _ := doc.ParseJSON([]byte(c.text(path)), doc.Lenient)
 	switch f.Fix = d.Fix; {
-	case d.Fault != hooks.WrongPlace && c.borrows(d.Place, agents.All) && d.Fault != hooks.BadSyntax:
+	case d.Fault != hooks.WrongPlace && borrows(c.profile, d.Place, agents.All) && d.Fault != hooks.BadSyntax:
 		f.Severity = Note // it may be right for the agent whose file it is
 	case d.Fault == hooks.Disabled || d.Fault == hooks.Shadowed:
 		f.Severity = Warning

@@ -96,7 +96,7 @@ func (p *patient) misnamed(known []string, alive bool) bool {
 	if strings.HasPrefix(matcher, "^") && strings.HasSuffix(matcher, "$") {
 		mended = "^(" + mended + ")$"
 	}
-	if nameList.MatchString(matcher) && !p.borrows(p.hook.Place, agents.All) {
+	if nameList.MatchString(matcher) && !borrows(p.profile, p.hook.Place, agents.All) {
 		f.fix("Write "+mended+".", p.rewrite(node, mended))
 	} else {
 		f.fix("Match " + strings.Join(missed, "|") + ".")

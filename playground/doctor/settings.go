@@ -26,7 +26,7 @@ func slipFor(word string, known []string) string {
 }
 
 func unknownKey(p *patient) {
-	if p.borrows(p.hook.Place, agents.All) && (p.hook.Group == nil) != (p.facts.GroupKeys == nil) {
+	if borrows(p.profile, p.hook.Place, agents.All) && (p.hook.Group == nil) != (p.facts.GroupKeys == nil) {
 		return // the file is in another agent's format
 	}
 	p.strayKeys(p.hook.Group, p.facts.GroupKeys, p.facts.HandlerKeys, "handler")

@@ -67,9 +67,9 @@ func (p *patient) unheard() {
 				severity = Warning
 			}
 			first = p.report(s, out.Start, severity, "All that it prints goes to stderr, which the model does not see after exit 0.")
-		case out.Stderr && !addressed || len(p.refusals()) > 0 && out.Block.Nearest() == nil:
+		case out.Stderr && (atOpening || !addressed) || len(p.refusals()) > 0 && out.Block.Nearest() == nil:
 		case addressed || atOpening || p.event.Moment == hooks.AfterTool && out.Block.Nearest() != nil:
-			if run := p.ask(result(out, out.Text)); run.Heard == hooks.Nobody && run.Effect != hooks.Blocked && !(atOpening && out.Stderr) {
+			if run := p.ask(result(out, out.Text)); run.Heard == hooks.Nobody && run.Effect != hooks.Blocked {
 				severity := Note
 				if (addressed || run.Effect == hooks.Failed) && !p.mayRefuse() {
 					severity = Warning

@@ -1,0 +1,95 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"hooklab/playground/doctor"
+	"hooklab/sessions/hooks"
+	"hooklab/sessions/workspace"
+	"hooklab/tui/view"
+)
+
+func init() { register(doctorCommand) }
+
+// maxRounds bounds the rounds of --fix. One repair can uncover another, as when a file starts to load.
+const maxRounds = 8
+
+type diagnosis struct {
+	Findings []doctor.Finding `json:"findings"` // those that are left
+	Fixed    []doctor.Finding `json:"fixed,omitempty"`
+	Diff     string           `json:"diff,omitempty"`
+}
+
+func doctorCommand(a *app) *cobra.Command {
+	var (
+		t   target
+		fix bool
+	)
+	cmd := &cobra.Command{
+		Use: "doctor", GroupID: exploring, Args: takes(0, 0),
+		Short: "Say why hooks will fail, without running any",
+		Long: `Say why hooks will fail, without running any. An error or a warning exits 1; a note does not.
+With no --agent, it covers every agent that the project has files for.`,
+		Example: `  hooklab doctor
+  hooklab doctor --fix
+  hooklab doctor --dir ../api --agent droid --json`,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			site, covered, err := t.survey(cmd.Context(), a)
+			if err != nil {
+				return err
+			}
+			d := diagnosis{Findings: doctor.Examine(site, covered...)}
+			if fix {
+				if err := a.treat(cmd.Context(), &d, site, covered); err != nil {
+					return err
+				}
+			}
+			if len(d.Findings) == 0 && !slices.ContainsFunc(covered, func(agent hooks.Agent) bool { return len(agent.Load(site, site.Project).Hooks) > 0 }) {
+				tell("No hooks are configured for %s.", site.Project)
+			}
+			return a.verdict(!doctor.Fails(d.Findings), d, func(width int) string {
+				if fix {
+					return view.Blocks("Fixed "+view.Plural(len(d.Fixed), "finding")+".", view.Findings(d.Findings, width))
+				}
+				return view.Findings(d.Findings, width)
+			})
+		},
+	}
+	t.bind(cmd, a)
+	cmd.Flags().BoolVar(&fix, "fix", false, "show the mechanical repairs as a diff, and make them (on a terminal, it asks first)")
+	return cmd
+}
+
+// treat shows and makes repairs until none is left. With no terminal to ask on, --fix itself is the consent.
+func (a *app) treat(ctx context.Context, d *diagnosis, site workspace.Site, covered []hooks.Agent) error {
+	for range maxRounds {
+		repair, err := doctor.Plan(site, d.Findings)
+		if err != nil || len(repair.Changes) == 0 {
+			return err
+		}
+		shown := os.Stdout
+		if a.json {
+			shown = os.Stderr
+		}
+		fmt.Fprintln(shown, view.Code(strings.TrimSuffix(repair.Diff(), "\n"), "diff", unfolded)+"\n")
+		if isTerminal(os.Stdin) {
+			if err := a.confirm(ctx, "Make these changes?"); err != nil {
+				return ctx.Err() // a no leaves the findings to be reported
+			}
+		}
+		if err := repair.Apply(); err != nil {
+			return err
+		}
+		d.Findings, d.Fixed, d.Diff = doctor.Examine(site, covered...), append(d.Fixed, repair.Mended...), d.Diff+repair.Diff()
+	}
+	return nil
+}
+
+// unfolded is a width at which a diff's lines stay whole.
+const unfolded = 1 << 16

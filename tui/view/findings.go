@@ -1,0 +1,78 @@
+package view
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"hooklab/playground/doctor"
+	"hooklab/sessions/hooks"
+)
+
+const severityWidth = 11
+
+// Finding shows one fault: where it is, what will happen, the fix and the lab that teaches it.
+func Finding(f doctor.Finding, width int) string {
+	label := map[doctor.Severity]string{
+		doctor.Error: Bad.Render("✗ error"), doctor.Warning: Warn.Render("! warning"), doctor.Note: Muted.Render("· note"),
+	}[f.Severity]
+	fix := f.Fix
+	if f.Fixable {
+		fix += " (--fix does this.)"
+	}
+	width -= severityWidth
+	place := Paint(Bold, Wrap(fmt.Sprintf("%s:%d", f.File, f.Line), width))
+	return Pad(label, severityWidth) + strings.TrimLeft(Indent(Lines(
+		place+"  "+Muted.Render(f.Rule),
+		Wrap(f.Message, width),
+		Hang(Accent.Render("Fix  "), fix, width),
+		Hang(Muted.Render("Lab  "), "hooklab start "+f.Lab, width),
+	), severityWidth), " ")
+}
+
+// Findings shows every fault, and counts them.
+func Findings(findings []doctor.Finding, width int) string {
+	var blocks, counts []string
+	for _, f := range findings {
+		blocks = append(blocks, Finding(f, width))
+	}
+	for _, severity := range []doctor.Severity{doctor.Error, doctor.Warning, doctor.Note} {
+		if n := len(slices.DeleteFunc(slices.Clone(findings), func(f doctor.Finding) bool { return f.Severity != severity })); n > 0 {
+			counts = append(counts, Plural(n, string(severity)))
+		}
+	}
+	return Blocks(append(blocks, Mark(!doctor.Fails(findings))+" "+cmp.Or(strings.Join(counts, ", "), "No faults found")+".")...)
+}
+
+// Loaded lists the hooks of a configuration by event, and then what did not load.
+func Loaded(p hooks.Profile, config hooks.Config, width int) string {
+	var lines []string
+	for _, event := range p.EventNames() {
+		heading := Bold.Render(event)
+		for _, hook := range config.Hooks {
+			if hook.Event == event {
+				lines, heading = append(lines, heading, Indent(loadedHook(hook, width-2), 2)), ""
+			}
+		}
+	}
+	title := Heading.Render(p.Name) + "  " + Muted.Render(Plural(len(config.Hooks), "hook")+" loaded")
+	return Blocks(Lines(title, Lines(lines...)), Dropped(config.Dropped, width))
+}
+
+func loadedHook(hook hooks.Hook, width int) string {
+	facts := []string{fmt.Sprintf("%s:%d", hook.File, hook.Line), hook.Scope}
+	if hook.Matcher != "" {
+		facts = append(facts, "matcher "+hook.Matcher)
+	}
+	if hook.Type != hooks.CommandType {
+		facts = append(facts, "type "+hook.Type)
+	}
+	if hook.Timeout > 0 {
+		facts = append(facts, fmt.Sprintf("timeout %g s", hook.Timeout))
+	}
+	if hook.Async {
+		facts = append(facts, "async")
+	}
+	return Lines(Wrap(hook.Text(), width), Indent(Paint(Muted, Wrap(strings.Join(facts, " · "), width-2)), 2))
+}
