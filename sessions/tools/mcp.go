@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"syscall"
 	"time"
 
 	"hooklab/sessions/doc"
@@ -104,7 +105,7 @@ func (s *Servers) connect(ctx context.Context, server hooks.Server, l *link) err
 	defer cancel()
 	client := mcp.NewClient(&mcp.Implementation{Name: "hooklab", Version: "1"}, nil)
 	session, err := client.Connect(ctx, &mcp.IOTransport{Reader: stdout, Writer: stdin}, &mcp.ClientSessionOptions{ProtocolVersion: protocolVersion})
-	if errors.Is(err, io.EOF) || errors.Is(err, mcp.ErrConnectionClosed) {
+	if errors.Is(err, io.EOF) || errors.Is(err, syscall.EPIPE) || errors.Is(err, mcp.ErrConnectionClosed) {
 		return fmt.Errorf("`%s` ended without answering; run it by hand to see why", strings.Join(cmd.Args, " "))
 	} else if err != nil {
 		return err
