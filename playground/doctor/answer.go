@@ -3,6 +3,7 @@ package doctor
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"hooklab/playground/doctor/script"
 	"hooklab/sessions/doc"
@@ -11,6 +12,7 @@ import (
 var (
 	// A hole that is a whole value, outside any quotes.
 	bareHole   = regexp.MustCompile(`("\s*:\s*)` + script.Hole + `(\s*[,}])`)
+	quotedText = regexp.MustCompile(`"[^"]*"`)
 	answerKey  = regexp.MustCompile(`(?i)decision|permission|hookSpecific|context|followup|continue`)
 	verdictKey = regexp.MustCompile(`(?i)^(.*decision|permission|behavior|action|result|status|verdict)$`)
 	noValue    = regexp.MustCompile(`(?i)^(deny|denied|block|blocked|reject|rejected|refuse)$`)
@@ -51,7 +53,7 @@ func objects(answer *doc.Node) bool {
 	return slices.ContainsFunc(answer.Fields(), func(m doc.Member) bool {
 		return verdictKey.MatchString(m.Key) && noValue.MatchString(m.Value.Str()) || noValue.MatchString(m.Key) && m.Value.True() ||
 			slices.Contains([]string{"allow", "allowed", "approve", "continue"}, m.Key) && m.Value.False() ||
-			m.Key == "followup_message" && m.Value.Str() != "" || objects(m.Value)
+			strings.HasPrefix(bare(m.Key), "followup") && m.Value.Str() != "" || objects(m.Value)
 	})
 }
 

@@ -37,7 +37,7 @@ func newClinic(site workspace.Site, agent hooks.Agent) *clinic {
 func (c *clinic) text(path string) string {
 	text, seen := c.texts[path]
 	if !seen {
-		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+		if isRegular(path) {
 			data, _ := doc.ReadFile(path)
 			text = string(data)
 		}
@@ -97,7 +97,12 @@ const (
 
 // ask says what the agent would make of the hook if its process ended so.
 func (p *patient) ask(result proc.Result) *hooks.Run {
-	return p.send(nowhere, func(proc.Spec) proc.Result { return result })
+	return p.send(nowhere, func(proc.Spec) proc.Result { return result }).Events[0].Runs[0]
+}
+
+// denies reports whether a call would be refused if the hook's process ended so.
+func (p *patient) denies(result proc.Result) bool {
+	return p.send(nowhere, func(proc.Spec) proc.Result { return result }).Denied
 }
 
 // start is the process that the agent would start for the hook. Its shell, folder and variables are shared by its like.
@@ -115,15 +120,14 @@ func (p *patient) start() proc.Spec {
 	return p.processes[key]
 }
 
-func (p *patient) send(site workspace.Site, answer func(proc.Spec) proc.Result) (run *hooks.Run) {
+func (p *patient) send(site workspace.Site, answer func(proc.Spec) proc.Result) (out hooks.Outcome) {
 	hook := p.hook
 	hook.Async, hook.Type = false, hooks.CommandType
 	p.rehearse(site, answer, func(ctx context.Context, conversation hooks.Conversation) {
 		call := p.agent.Call(hooks.Action{Shell: "true"})
-		out := conversation.Send(ctx, hook.Event, conversation.Sample(hook.Event, call).JSON(), call)
-		run = out.Events[0].Runs[0]
+		out = conversation.Send(ctx, hook.Event, conversation.Sample(hook.Event, call).JSON(), call)
 	}, hook)
-	return run
+	return out
 }
 
 // failing ends a sentence on what follows when the hook breaks with some status.

@@ -14,15 +14,17 @@ func badAnswer(p *patient) {
 	for s, out := range each(p, prints) {
 		exit, _ := s.ExitAfter(out)
 		text, answer := strings.TrimSpace(out.Text), p.answer(out)
+		// What a shell function prints may be its result, for its caller to capture.
+		returned := s.Language == script.Shell && out.Block.Within(script.Function) != nil && exit.Block == nil
 		switch {
-		case exit.Status == 2 && (out.Stderr || len(s.Said(exit)) > 1) || exit.Status == script.Unknown || out.Block.Within(script.Function) != nil && s.Language == script.Shell && exit.Block == nil && !objects(answer):
+		case exit.Status == 2 && (out.Stderr || len(s.Said(exit)) > 1), exit.Status == script.Unknown, returned && !objects(answer):
 		case answer != nil:
 			p.judgeAnswer(s, out, answer, exit.Status)
-		case out.Stderr || strings.Contains(text, script.Hole) || text == "":
+		case out.Stderr || strings.Contains(quotedText.ReplaceAllString(text, ""), script.Hole) || text == "":
 		case strings.HasPrefix(text, "{") && strings.HasSuffix(text, "}") && answerKey.MatchString(text):
 			p.report(s, out.Start, Error, "%s", p.ask(proc.Result{Stdout: text, Exit: exit.Status}).Why).
 				fix("Build it with a JSON encoder: jq -n, json.dumps or JSON.stringify.")
-		case exit.Status == 0 && !strings.ContainsAny(text, `{}"`) && (out.Block.Within(script.Function) == nil || s.Language != script.Shell):
+		case exit.Status == 0 && !strings.ContainsAny(text, `{}"`):
 			if run := p.ask(proc.Result{Stdout: text}); run.Effect == hooks.Blocked {
 				p.report(s, out.Start, Error, "It prints plain text. %s", run.Why).fix("Print it to stderr, and keep stdout for the JSON answer.")
 			}
@@ -53,7 +55,7 @@ func (p *patient) judgeAnswer(s *source, out script.Print, answer *doc.Node, sta
 	if _, other := p.profile.Event(named); other && named != p.event.Name && p.reads(eventKey) {
 		return // it serves other events too
 	}
-	halts := run.Effect == hooks.Halted && (!p.watches() || !strings.Contains(run.Why, "not block"))
+	halts := run.Effect == hooks.Halted && (!p.watches() || p.denies(result(out, answer.JSON())))
 	var f *Finding
 	switch worked := run.Effect == hooks.Blocked || halts || run.Heard == hooks.Model; {
 	case out.Stderr && means && !worked && !p.printsToStdout():
@@ -115,16 +117,18 @@ func (p *patient) nameEvent(f *Finding, s *source, out script.Print, answer *doc
 	f.fix(advice, p.patch(s, script.Span{Start: end, End: end}, quote+"hookEventName"+quote+": "+value+","+gap))
 }
 
-// banner finds text that is sure to be printed before an answer, and spoils it.
+// banner finds text that is sure to be printed with an answer, and spoils it.
 func (p *patient) banner(s *source, answer script.Print, alone *hooks.Run, after func(string) *hooks.Run) {
 	for _, out := range s.Prints {
 		exit, leaves := s.ExitAfter(out)
-		sure := out.Start < answer.Start && out.Block.Holds(answer.Block) && (!leaves || exit.Start > answer.Start)
+		end, ends := s.ExitAfter(answer)
+		sure := out.Start < answer.Start && out.Block.Holds(answer.Block) && (!leaves || exit.Start > answer.Start) ||
+			out.Start > answer.Start && out.Block == answer.Block && (!ends || end.Start > out.Start) && p.answer(out) == nil && !strings.Contains(s.Text[answer.Start:out.Start], "return")
 		if !sure || out.Stderr || !nameInMatcher.MatchString(out.Text) || p.answer(out) != nil && out.Block != answer.Block {
 			continue
 		}
 		if run := after(out.Text); run.Effect != alone.Effect {
-			f := p.report(s, out.Start, Error, "This goes to stdout before the JSON answer. %s", run.Why)
+			f := p.report(s, out.Start, Error, "This goes to stdout beside the JSON answer. %s", run.Why)
 			if f.fix("Print it to stderr."); out.ToStderr != nil && p.answer(out) == nil {
 				f.fix(f.Fix, p.patch(s, out.ToStderr.Span, out.ToStderr.Text))
 			}

@@ -97,6 +97,18 @@ func TestAHardCodedPathIsNoted(t *testing.T) {
 	wantRules(t, doctor.Examine(site, agent(t, "claude")), "hard-coded-path")
 }
 
+func TestAScriptThatShWouldRunByMistake(t *testing.T) {
+	t.Parallel()
+	for _, text := range []string{"import sys\n", "\uFEFF#!/usr/bin/env python3\nimport sys\n"} {
+		site := project(t, sessiontest.Files{settings: wired("Stop", `\"$CLAUDE_PROJECT_DIR\"/h.py`), "h.py": text})
+		found := failures(doctor.Examine(site, agent(t, "claude")))
+		wantRules(t, found, "bad-shebang", "not-executable")
+		if got := mend(t, site, found).Changes[0].After; got != "#!/usr/bin/env python3\nimport sys\n" {
+			t.Errorf("got %q", got)
+		}
+	}
+}
+
 func TestRepairsKeepTheFormatting(t *testing.T) {
 	t.Parallel()
 	utf16, _ := unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().String("{\"model\": \"é\"}\r\n")

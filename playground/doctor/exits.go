@@ -1,13 +1,15 @@
 package doctor
 
 import (
+	"slices"
+
 	"hooklab/playground/doctor/script"
 	"hooklab/sessions/hooks"
 	"hooklab/sessions/proc"
 )
 
-// shellStatuses is where the statuses begin that stand for a failure to start, or a signal.
-const shellStatuses = 126
+// plainStatuses are not taken for a mistaken refusal. The last two say that a program could not be started.
+var plainStatuses = []int{0, 2, script.Unknown, 126, 127}
 
 // speaks reports whether a run had an effect that its author could have been after.
 func speaks(run *hooks.Run) bool {
@@ -20,7 +22,8 @@ func exitDoesNotBlock(p *patient) {
 	}
 	for s, exit := range each(p, exits) {
 		text := said(s, exit)
-		if exit.Status == 0 || exit.Status == 2 || exit.Status == script.Unknown || exit.Status >= shellStatuses || p.accidental(s, exit) || advising.MatchString(text) {
+		warnsOnly := advising.MatchString(text) && !refused.MatchString(text)
+		if slices.Contains(plainStatuses, exit.Status) || warnsOnly || p.accidental(s, exit) {
 			continue
 		}
 		result := proc.Result{Exit: exit.Status, Stderr: text}
@@ -34,7 +37,8 @@ func exitDoesNotBlock(p *patient) {
 			continue
 		}
 		severity, advice := Warning, "Exit 2, with the reason on stderr."
-		if !refusing.MatchString(text) && (len(p.refusals()) > 0 || p.guards() && !p.readsStdin() && text == "" || !p.guards() && text == "") {
+		onInput := p.guards() && (p.readsStdin() || searching.MatchString(testOf(exit)))
+		if !refusing.MatchString(text) && (len(p.refusals()) > 0 || text == "" && !onInput) {
 			severity = Note // it knows how to refuse, or gives no sign of wanting to
 		}
 		f := p.report(s, exit.Start, severity, "%s", run.Why)

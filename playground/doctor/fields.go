@@ -74,7 +74,7 @@ func wrongField(p *patient) {
 			}
 		case p.reads(eventKey) || payload.Members[len(payload.Members)-1].Key == eventKey:
 			continue // it serves other events too, or this event's own keys are not known
-		case !p.sentElsewhere(field.Path[0]) || p.readsAny(payload):
+		case !sentBy(field.Path[0], p.agent) && (!sentBy(field.Path[0], agents.All...) || p.readsAny(payload)):
 			severity = Note
 		}
 		p.report(s, field.Start, severity, "%s sends no %s to this %s hook, so the value is always missing.", p.profile.Name, written, p.event.Name).fix(fix)
@@ -105,12 +105,12 @@ func (p *patient) readsAny(payload *doc.Node) bool {
 }
 
 func (p *patient) keyOfOtherTool(key string) bool {
-	return slices.ContainsFunc(p.calls(), func(call hooks.Call) bool { return call.Input.Get(key) != nil })
+	return slices.ContainsFunc(p.profile.Tools, func(t hooks.Tool) bool { return t.Kind != hooks.OtherTool && slices.Contains(t.Required, key) })
 }
 
-// sentElsewhere reports whether a key is in the payload of a main event of any agent.
-func (p *patient) sentElsewhere(key string) bool {
-	for _, agent := range agents.All {
+// sentBy reports whether a key is in the payload of a main event of any of some agents.
+func sentBy(key string, senders ...hooks.Agent) bool {
+	for _, agent := range senders {
 		other := newClinic(nowhere, agent)
 		for _, moment := range []hooks.Moment{hooks.AtPrompt, hooks.AfterTool, hooks.AtStop} {
 			if payload := other.sample(other.profile.EventAt(moment).Name, other.calls()); cmp.Or(payload.Get(key), payload.Get(inputKey, key)) != nil {

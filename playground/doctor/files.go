@@ -20,6 +20,11 @@ func modeOf(path string) fs.FileMode {
 	return 0
 }
 
+func isRegular(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
+}
+
 func notExecutable(p *patient) {
 	for _, s := range p.scripts() {
 		if mode := modeOf(s.path); s.direct() && mode&0o100 == 0 {

@@ -17,6 +17,9 @@ func (p *patient) readsStdin() bool {
 // stdinAdvice shows how to get at the part of the payload that a hook most likely wants.
 func (p *patient) stdinAdvice() string {
 	payload, example := p.payload(), "."
+	if payload.Get(inputKey) != nil {
+		example += inputKey
+	}
 	for _, key := range []string{"prompt", "command", "file_path"} {
 		if payload.Get(inputKey, key) != nil {
 			example = "." + inputKey + "." + key
@@ -53,6 +56,8 @@ var (
 	payloadVariable = regexp.MustCompile(`^(HOOK_)?(TOOL|TOOL_(NAME|INPUT|OUTPUT|RESULT|RESPONSE|ARGS|ARGUMENTS|PARAMS?|USE|CALL|FILE|PATH|COMMAND)(_\w+)?|` +
 		`((EDITED|CHANGED|MODIFIED|TARGET|CURRENT)_)?FILES?(_?PATHS?|_?NAME)?|((BASH|SHELL)_)?COMMAND|CMD|(USER_)?PROMPT(_TEXT)?|INPUT(_JSON)?|PAYLOAD|ARGUMENTS|` +
 		`EVENT(_\w+)?|NOTIFICATION\w*|SESSION_ID|TRANSCRIPT_PATH|STOP_HOOK_ACTIVE)$`)
+	inputWord      = regexp.MustCompile(`FILE|PATH|INPUT|OUTPUT|DATA|JSON|COMMAND|CMD|ARGS|PROMPT|TOOL|MESSAGE|CONTENT`)
+	settingWord    = regexp.MustCompile(`LOG|CONFIG|DEBUG|ENV|CACHE|STATE|BIN|CLI|EXEC|DIR|ABLE|SKIP|ALLOW|MAX|^HOOKS_`)
 	folderVariable = regexp.MustCompile(`^(PROJECT(_?(DIR|ROOT|PATH))?|WORK(ING|SPACE)_?(DIR|DIRECTORY|ROOT|FOLDER)?|CWD|ROOT|PLUGIN_ROOT)$`)
 )
 
@@ -75,7 +80,9 @@ func unsetVariable(p *patient) {
 		name := use.Name
 		rest, prefixed := cutAgent(strings.ToUpper(name))
 		folder := folderVariable.MatchString(rest) && (prefixed || s.inline())
-		if !folder && !payloadVariable.MatchString(rest) || name == "BASH_COMMAND" || slices.Contains(seen, name) || p.isSet(name) {
+		// With nothing read from stdin, any name of an agent's that sounds like input is meant for it.
+		sounds := prefixed && !p.readsStdin() && inputWord.MatchString(rest) && !settingWord.MatchString(rest)
+		if !folder && !sounds && !payloadVariable.MatchString(rest) || name == "BASH_COMMAND" || slices.Contains(seen, name) || p.isSet(name) {
 			continue
 		}
 		severity, result := Warning, "it is always empty"

@@ -14,16 +14,17 @@ import (
 var (
 	refusing = regexp.MustCompile(`(?i)\b(block(ed|ing)?|den(y|ied)|refus\w+|reject\w*|forbid\w*|prohibit\w*|disallow\w*|protected|read-only|off.limits|` +
 		`not (allowed|permitted)|(must|may) not|do not|don't|never|cannot (edit|commit|push|modify|run|write|delete))\b`)
-	refused = regexp.MustCompile(`(?i)^\W*(error\W+)?(blocked|denied|refused|rejected|forbidden)\b|\b(is|are) (blocked|forbidden|not allowed)\b`)
-	trouble = regexp.MustCompile(`(?i)not (found|installed|set|available)|missing|\brequire[sd]\b|usage|could ?n[o']t|unable to|failed to|` +
+	refused = regexp.MustCompile(`(?i)^\W*(error\W+)?(blocked|denied|refused|rejected|forbidden)\b|\b(is|are) blocked\b`)
+	trouble = regexp.MustCompile(`(?i)not (found|installed|set|available)|missing|\b(is|are) required|\brequires (jq|python|node|bash|git)|usage|could ?n[o']t|unable to|failed to|` +
 		`(invalid|bad|malformed|no|empty) (json|input|payload|event)|cannot (read|parse|find|open)|pars(e|ing)|unexpected|unknown|internal`)
 	advising  = regexp.MustCompile(`(?i)\b(warn\w*|note|notice|hint|tip|fyi|heads.up|consider|non-blocking|would|dry.run)\b`)
 	reminding = regexp.MustCompile(`(?i)\b(remember|remind\w*|make sure|be sure|don't forget|please|you (must|should|need|just|edited|changed)|now run|re-?run|(was|were|has been) \w+ed|changed)\b`)
-	tooling   = regexp.MustCompile(`(?i)\bjq\b|install|json|payload|usage|command -v|\bwhich\b`)
+	ordering  = regexp.MustCompile(`(?i)^\W*(remove|fix|use|run|add|avoid|replace|update) `)
+	tooling   = regexp.MustCompile(`(?i)jq (is|not)|not installed|payload|usage|pars(e|ing)|command -v|^(! )?which `)
 	// searching is a test that looks for something in a text.
 	searching = regexp.MustCompile(`^case |\bgrep\b|=~|== \*|["'] in |\.(includes|test|search|match|(starts|ends)[wW]ith)\(`)
 	// setUp is a test that something the script needs is there.
-	setUp = regexp.MustCompile(`command -v|\bwhich\b|\[ +(! +)?-[zdx] |\[\[ +(! +)?-[zdx] |! -[fer] |\$#|argv|isatty|isTTY|^\W*(el)?if\s*\(?\s*(not\s+|!)[\w.]+\s*\)?\s*:?\s*$|is None`)
+	setUp = regexp.MustCompile(`command -v|\bwhich\b|\[ +(! +)?-[zdx] |\[\[ +(! +)?-[zdx] |! -[fer] |\$#|argv|isatty|isTTY|^\W*(el)?if\s*\(?\s*(not\s+|!)\w*(?i:data|input|payload|raw|event|command|cmd|path|file|dir)\w*\s*\)?\s*:?\s*$|is None`)
 )
 
 // said is the text that is printed on the way to an exit, or that callers give to the function that holds it.
@@ -32,8 +33,8 @@ func said(s *source, exit script.Exit) string {
 	for _, p := range s.Said(exit) {
 		parts = append(parts, p.Text)
 	}
-	if exit.Block.Nearest() != nil && exit.Block.Nearest().Kind == script.Function && exit.Block.Nearest().Name != "main" {
-		name := exit.Block.Nearest().Name
+	if function := exit.Block.Nearest(); function != nil && function.Kind == script.Function && function.Name != "main" {
+		name := function.Name
 		parts = append(parts, strings.ReplaceAll(name, "_", " "))
 		for line := range strings.Lines(s.Text) {
 			if strings.Contains(line, name+` "`) || strings.Contains(line, name+`("`) || strings.Contains(line, name+`('`) {
@@ -44,19 +45,24 @@ func said(s *source, exit script.Exit) string {
 	return strings.Join(parts, "\n")
 }
 
+// testOf is the condition that leads to an exit, as written.
+func testOf(exit script.Exit) string {
+	if branch := exit.Block.Nearest(); branch != nil {
+		return branch.Header
+	}
+	return ""
+}
+
 // accidental reports whether an exit is the script giving up, as opposed to a verdict.
 func (p *patient) accidental(s *source, exit script.Exit) bool {
-	text, test := said(s, exit), ""
-	if branch := exit.Block.Nearest(); branch != nil {
-		test = branch.Header
-	}
+	text, test := said(s, exit), testOf(exit)
 	switch {
 	case exit.Block.Within(script.Rescue) != nil:
 		return true
 	case refusing.MatchString(text) || searching.MatchString(test):
 		return false
 	case p.event.Moment == hooks.AtStop: // here, something missing is the very thing to object to
-		return tooling.MatchString(text + test)
+		return tooling.MatchString(text) || tooling.MatchString(test)
 	}
 	return trouble.MatchString(text) || setUp.MatchString(test)
 }

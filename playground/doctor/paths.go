@@ -68,7 +68,7 @@ func unquotedPath(p *patient) {
 
 func missingScript(p *patient) {
 	for s, l := range each(p, launches) {
-		if _, err := os.Stat(l.Path); !isFile(l) || err == nil || l.Optional && !s.inline() || p.unsplit(s, l) {
+		if info, err := os.Stat(l.Path); !isFile(l) || err == nil && (!info.IsDir() || l.Interpreter.Name != "") || l.Optional && !s.inline() || p.unsplit(s, l) {
 			continue
 		}
 		severity, fix := Error, "Correct the path, or add the file and commit it."
@@ -84,7 +84,7 @@ func missingScript(p *patient) {
 		if l.Optional {
 			result = "the command passes over it"
 		}
-		p.report(s, l.Start, severity, "There is no %s, so %s.", p.site.Show(l.Path), result).fix(fix)
+		p.report(s, l.Start, severity, "There is no file %s, so %s.", p.site.Show(l.Path), result).fix(fix)
 	}
 }
 

@@ -60,7 +60,7 @@ func (c *clinic) admit(hook hooks.Hook) *patient {
 func (p *patient) follow(from *source) {
 	for _, l := range from.Launches {
 		switch {
-		case l.Sourced && !isFile(l), isFile(l) && p.text(l.Path) == "":
+		case l.Sourced && !isFile(l), isFile(l) && !isRegular(l.Path):
 			p.opaque = true
 		case isFile(l) && (from.inline() || l.Sourced || !l.Captured && !l.Checked):
 			p.add(from, l, l.Interpreter.Name)
@@ -95,7 +95,7 @@ func (p *patient) add(from *source, l script.Launch, interpreter string) {
 	if named := script.LanguageOf(s.interpreter); language == "" || language == script.Shell && named != script.Shell {
 		language = named
 	}
-	if strings.ContainsRune(text, 0) {
+	if strings.ContainsRune(text, 0) || text == "" { // a program, or a file that could not be read
 		language = ""
 	}
 	setting := script.Setting{Path: path, Dir: l.Dir, Moved: l.Moved, Project: p.site.Project, Env: p.process.Env.Get}

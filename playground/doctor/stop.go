@@ -13,7 +13,7 @@ import (
 const patience = 30
 
 // keepsCount is a sign that a hook limits its own objections, with a file or a counter.
-var keepsCount = regexp.MustCompile(`(?i)\btouch\b|marker|sentinel|\.lock\b|attempts|retries|counter|max_(loops|iter|blocks)`)
+var keepsCount = regexp.MustCompile(`(?i)\btouch[ (]|(marker|sentinel|lock_?file|attempts|retries|counter)\w*\s*=|max_(loops|iter|blocks)`)
 
 func stopLoop(p *patient) {
 	field := p.facts.LoopField

@@ -39,7 +39,7 @@ func wrongStream(p *patient) {
 		if strings.Trim(said(s, exit), script.Hole+space) == "" && p.anySource(answersInJSON) {
 			severity = Note // what it prints may be JSON
 		}
-		p.report(s, outs[0].Start, severity, "The reason goes to stdout, and on exit 2 only stderr is read, so nobody is told why.").
+		p.report(s, outs[0].Start, severity, "This reason goes to stdout, and on exit 2 only stderr is read, so it is lost.").
 			fix("Print it to stderr.", p.toStderr(s, exit)...)
 	}
 	p.unheard()
@@ -58,7 +58,7 @@ func (p *patient) unheard() {
 		if first != nil || exit.Status != 0 || out.Block.Within(script.Rescue) != nil || !nameInMatcher.MatchString(out.Text) || strings.HasPrefix(strings.TrimSpace(out.Text), "{") {
 			continue
 		}
-		addressed := reminding.MatchString(out.Text)
+		addressed := reminding.MatchString(out.Text) || ordering.MatchString(out.Text)
 		switch {
 		case trouble.MatchString(out.Text) || p.event.Moment == hooks.AtEnd || p.event.Moment == hooks.Aside:
 		case atOpening && out.Stderr && !p.printsToStdout() && !p.opaque:

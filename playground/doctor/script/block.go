@@ -3,6 +3,7 @@ package script
 import (
 	"iter"
 	"regexp"
+	"strings"
 )
 
 // Block is a run of statements under one condition, function or handler.
@@ -10,6 +11,7 @@ type Block struct {
 	Parent *Block
 	Kind   BlockKind
 	Header string // the condition or signature, as written
+	Loop   bool
 	Name   string // of a function
 }
 
@@ -77,7 +79,7 @@ func (b *Block) open(header string) *Block {
 	case rescueHeader.MatchString(header):
 		inner.Kind = Rescue
 	case branchHeader.MatchString(header) && !entryHeader.MatchString(header):
-		inner.Kind = Branch
+		inner.Kind, inner.Loop = Branch, strings.HasPrefix(strings.TrimSpace(header), "for")
 	case name != nil:
 		inner.Kind, inner.Name = Function, name[1]+name[2]
 	}

@@ -27,6 +27,13 @@ func (r *shellReader) call(stmt *syntax.Stmt, call *syntax.CallExpr, f flow) {
 			r.noteUnquoted(arg)
 		}
 	}
+	if last := call.Args[len(call.Args)-1]; r.source(last) == `"$@"` && (name == "echo" || len(words) == 2 && slices.Contains(r.takers, name)) {
+		r.argument(Use{spanOf(last), "1", true}, f)
+	}
+	if name == "grep" && f.in == fromStdin && len(slices.DeleteFunc(slices.Clone(words), isFlag)) == 2 && !strings.ContainsAny(strings.Join(words[1:len(words)-1], ""), "rR") {
+		r.consume(call, f, false)
+		return
+	}
 	r.Inspects = r.Inspects || !slices.Contains(textTools, name) && (name != "grep" || f.in == fromStdin)
 	switch filepath.Base(name) {
 	case "exit":
@@ -58,11 +65,13 @@ func (r *shellReader) call(stmt *syntax.Stmt, call *syntax.CallExpr, f flow) {
 	}
 }
 
+func isFlag(word string) bool { return strings.HasPrefix(word, "-") }
+
 func (r *shellReader) exit(call *syntax.CallExpr, words []string, f flow) {
 	end := spanOf(call).End
 	exit := Exit{Span: Span{end, end}, Block: f.block, Status: Unknown}
 	if status, err := strconv.Atoi(words[len(words)-1]); err == nil {
-		if exit.Status = status; call.Args[len(words)-1].Lit() != "" {
+		if exit.Status = int(uint8(status)); call.Args[len(words)-1].Lit() != "" {
 			exit.Span = spanOf(call.Args[len(words)-1])
 		}
 	}

@@ -1,6 +1,7 @@
 package script
 
 import (
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -23,6 +24,9 @@ func (c *code) exit(i int) {
 	if value := c.at(c.resolve(next)); value.quoted && c.Language == Python {
 		c.fail(t, value.value)
 		return
+	}
+	if c.match(next, "- 1") == end {
+		c.Exits = append(c.Exits, Exit{Span: c.span(next, end), Block: t.block, Status: math.MaxUint8})
 	}
 	for j := next; j < end; j = max(j, c.at(j).pair) + 1 {
 		exit := Exit{Span: c.at(j).Span, Block: t.block}

@@ -57,6 +57,9 @@ func (t tracker) root(i int) (path []string, next int) {
 	if arg := t.match(i, "json . load (", "json . loads (", "JSON . parse ("); arg > 0 && t.mentionsRaw(arg, t.at(arg-1).pair) {
 		return []string{}, t.at(arg-1).pair + 1
 	}
+	if next := t.match(i, "Bun . stdin . json ( )"); next > 0 {
+		return []string{}, next
+	}
 	name := t.at(i)
 	if function := name.block.Within(Function); function != nil && t.isName(i) {
 		if path, passed := t.paths[function.Name+"("+name.text]; passed && t.assigned[name.text] == nil {

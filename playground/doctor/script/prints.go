@@ -1,11 +1,13 @@
 package script
 
 import (
-	"slices"
+	"regexp"
 	"strings"
 
 	"hooklab/sessions/doc"
 )
+
+var importsSys = regexp.MustCompile(`(?m)^import (\w+, *)*sys\b`)
 
 func (c *code) print(i int) {
 	next := c.match(i, "print (", "console . log (", "console . info (", "sys . stdout . write (", "process . stdout . write (", "json . dump (")
@@ -30,7 +32,7 @@ func (c *code) print(i int) {
 		p.ToStderr = &Patch{c.at(i + 2).Span, "error"}
 	case c.at(i+2).text == "stdout":
 		p.ToStderr = &Patch{c.at(i + 2).Span, "stderr"}
-	case last.text != "," && slices.Contains(strings.Fields(c.Text), "sys") && !strings.Contains(c.Text, "from sys "):
+	case last.text != "," && importsSys.MatchString(c.Text):
 		end := c.span(next, closing).End
 		p.ToStderr = &Patch{Span{end, end}, ", file=sys.stderr"}
 	}

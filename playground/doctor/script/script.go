@@ -121,10 +121,10 @@ func (s *Script) Said(exit Exit) []Print {
 	})
 }
 
-// ExitAfter finds the exit that follows a print in its own block.
+// ExitAfter finds the exit that follows a print in its own block, or straight after its loop.
 func (s *Script) ExitAfter(p Print) (Exit, bool) {
 	for _, exit := range s.Exits {
-		if exit.Block == p.Block && exit.Start >= p.Start {
+		if (exit.Block == p.Block || p.Block.Loop && exit.Block == p.Block.Parent) && exit.Start >= p.Start {
 			return exit, true
 		}
 	}

@@ -24,6 +24,7 @@ type shellReader struct {
 	values   map[string]string // of the variables it has set
 	payloads map[string]bool   // variables that hold all of stdin
 	shifted  bool              // it has set its own arguments
+	takers   []string          // functions that use their arguments
 	tests    []string          // the operands of its tests so far
 	last     *syntax.Stmt
 }
@@ -120,7 +121,9 @@ func (r *shellReader) stmt(stmt *syntax.Stmt, f flow) *Block {
 		r.branch(cmd.Cond, cmd.Do, "", f)
 	case *syntax.ForClause:
 		r.expansions(cmd.Loop, f)
-		r.list(cmd.Do, f.under(Branch, r.source(cmd.Loop)))
+		body := f.under(Branch, r.source(cmd.Loop))
+		body.block.Loop = true
+		r.list(cmd.Do, body)
 	case *syntax.CaseClause:
 		r.expansions(cmd.Word, f)
 		for _, item := range cmd.Items {

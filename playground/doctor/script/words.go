@@ -63,6 +63,8 @@ var hereEscape = regexp.MustCompile("\\\\([$`\\\\])")
 func (r *shellReader) expansion(part syntax.WordPart) string {
 	param, _ := part.(*syntax.ParamExp)
 	switch text := r.source(part); {
+	case text == "$(pwd)":
+		return r.variable("PWD")
 	case topLevel.MatchString(text):
 		return cmp.Or(r.Project, Hole)
 	case r.Path != "" && (ownFolder.MatchString(text) || text == "${0%/*}"):
@@ -81,7 +83,11 @@ func defaulted(param *syntax.ParamExp) bool {
 func (r *shellReader) variable(name string) string {
 	if value, set := r.values[name]; set {
 		return value
-	} else if r.Env == nil || name == "PWD" {
+	}
+	switch {
+	case name == "PWD" && !r.Moved:
+		return "."
+	case name == "PWD" || r.Env == nil:
 		return Hole
 	}
 	return cmp.Or(r.Env(name), Hole)
@@ -95,6 +101,9 @@ func (r *shellReader) assign(a *syntax.Assign) {
 		return
 	}
 	name, value := a.Name.Value, r.value(a.Value)
+	if a.Value != nil && strings.Trim(r.source(a.Value), `"${}:-`) == name && strings.Contains(r.source(a.Value), "$") {
+		return // it is given to itself, and still comes from outside
+	}
 	if old, set := r.values[name]; set && old != value || a.Value == nil || a.Append || len(value) > maxValue {
 		value = Hole
 	}
@@ -133,10 +142,22 @@ func (r *shellReader) parameter(param *syntax.ParamExp, f flow) {
 		return
 	}
 	use := Use{Span: spanOf(param), Name: param.Param.Value, Optional: defaulted(param) && param.Exp.Word != nil && !strings.Contains(param.Exp.Op.String(), "?")}
+	if use.Name == "*" {
+		use.Name, use.Optional = "1", true
+	}
 	if position, err := strconv.Atoi(use.Name); err != nil {
 		r.Variables = append(r.Variables, use)
-	} else if position > 0 && !r.shifted && f.block.Within(Function) == nil {
-		use.Optional = use.Optional || strings.Contains(r.Text, "$#") && len(r.Stdin) > 0
+	} else if position > 0 {
+		r.argument(use, f)
+	}
+}
+
+// argument notes a use of the script's arguments, or else of a function's.
+func (r *shellReader) argument(use Use, f flow) {
+	if function := f.block.Within(Function); function != nil {
+		r.takers = append(r.takers, function.Name)
+	} else if !r.shifted {
+		use.Optional = use.Optional || strings.Contains(r.Text, "$#")
 		r.Arguments = append(r.Arguments, use)
 	}
 }
