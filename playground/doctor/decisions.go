@@ -96,7 +96,8 @@ func (p *patient) howToAnswer(objection bool) string {
 // nameEvent offers to add hookEventName, if that is all that the answer lacks.
 func (p *patient) nameEvent(f *Finding, s *source, out script.Print, answer *doc.Node, ask func(string) *hooks.Run) {
 	const key = "hookSpecificOutput"
-	if answer.Get(key) == nil || ask(answer.With(key, answer.Get(key).With("hookEventName", p.event.Name)).JSON()).Effect == hooks.Failed || ask(answer.JSON()).Effect != hooks.Failed {
+	rejected := func(answer *doc.Node) bool { return ask(answer.JSON()).Effect == hooks.Failed }
+	if answer.Get(key) == nil || !rejected(answer) || rejected(answer.With(key, answer.Get(key).With("hookEventName", p.event.Name))) {
 		return
 	}
 	advice := `Add "hookEventName": "` + p.event.Name + `" inside ` + key + "."
@@ -120,11 +121,9 @@ func (p *patient) nameEvent(f *Finding, s *source, out script.Print, answer *doc
 // banner finds text that is sure to be printed with an answer, and spoils it.
 func (p *patient) banner(s *source, answer script.Print, alone *hooks.Run, after func(string) *hooks.Run) {
 	for _, out := range s.Prints {
-		exit, leaves := s.ExitAfter(out)
-		end, ends := s.ExitAfter(answer)
-		sure := out.Start < answer.Start && out.Block.Holds(answer.Block) && (!leaves || exit.Start > answer.Start) ||
-			out.Start > answer.Start && out.Block == answer.Block && (!ends || end.Start > out.Start) && p.answer(out) == nil && !strings.Contains(s.Text[answer.Start:out.Start], "return")
-		if !sure || out.Stderr || !nameInMatcher.MatchString(out.Text) || p.answer(out) != nil && out.Block != answer.Block {
+		// Of two answers, the second is most likely for when the first was not given.
+		second := p.answer(out) != nil && (out.Block != answer.Block || out.Start > answer.Start)
+		if out.Stderr || second || !nameInMatcher.MatchString(out.Text) || !together(s, out, answer) {
 			continue
 		}
 		if run := after(out.Text); run.Effect != alone.Effect {
@@ -134,4 +133,19 @@ func (p *patient) banner(s *source, answer script.Print, alone *hooks.Run, after
 			}
 		}
 	}
+}
+
+// together reports whether a print is sure to be made whenever the answer is.
+func together(s *source, out, answer script.Print) bool {
+	first, last := out, answer
+	if out.Start > answer.Start {
+		first, last = answer, out
+	}
+	if exit, leaves := s.ExitAfter(first); leaves && exit.Start < last.Start || out.Start == answer.Start {
+		return false
+	}
+	if first == out {
+		return out.Block.Holds(answer.Block)
+	}
+	return out.Block == answer.Block && !strings.Contains(s.Text[first.Start:last.Start], "return")
 }

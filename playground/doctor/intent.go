@@ -15,16 +15,19 @@ var (
 	refusing = regexp.MustCompile(`(?i)\b(block(ed|ing)?|den(y|ied)|refus\w+|reject\w*|forbid\w*|prohibit\w*|disallow\w*|protected|read-only|off.limits|` +
 		`not (allowed|permitted)|(must|may) not|do not|don't|never|cannot (edit|commit|push|modify|run|write|delete))\b`)
 	refused = regexp.MustCompile(`(?i)^\W*(error\W+)?(blocked|denied|refused|rejected|forbidden)\b|\b(is|are) blocked\b`)
-	trouble = regexp.MustCompile(`(?i)not (found|installed|set|available)|missing|\b(is|are) required|\brequires (jq|python|node|bash|git)|usage|could ?n[o']t|unable to|failed to|` +
+	trouble = regexp.MustCompile(`(?i)not (found|installed|set|available)|missing|\b(is|are) required|\brequires (jq|python|node|bash|git)|` +
+		`usage|could ?n[o']t|unable to|failed to|` +
 		`(invalid|bad|malformed|no|empty) (json|input|payload|event)|cannot (read|parse|find|open)|pars(e|ing)|unexpected|unknown|internal`)
 	advising  = regexp.MustCompile(`(?i)\b(warn\w*|note|notice|hint|tip|fyi|heads.up|consider|non-blocking|would|dry.run)\b`)
-	reminding = regexp.MustCompile(`(?i)\b(remember|remind\w*|make sure|be sure|don't forget|please|you (must|should|need|just|edited|changed)|now run|re-?run|(was|were|has been) \w+ed|changed)\b`)
-	ordering  = regexp.MustCompile(`(?i)^\W*(remove|fix|use|run|add|avoid|replace|update) `)
-	tooling   = regexp.MustCompile(`(?i)jq (is|not)|not installed|payload|usage|pars(e|ing)|command -v|^(! )?which `)
+	reminding = regexp.MustCompile(`(?i)\b(remember|remind\w*|make sure|be sure|don't forget|please|` +
+		`you (must|should|need|just|edited|changed)|now run|re-?run|(was|were|has been) \w+ed|changed)\b`)
+	ordering = regexp.MustCompile(`(?i)^\W*(remove|fix|use|run|add|avoid|replace|update) `)
+	tooling  = regexp.MustCompile(`(?i)jq (is|not)|not installed|payload|usage|pars(e|ing)|command -v|^(! )?which `)
 	// searching is a test that looks for something in a text.
 	searching = regexp.MustCompile(`^case |\bgrep\b|=~|== \*|["'] in |\.(includes|test|search|match|(starts|ends)[wW]ith)\(`)
 	// setUp is a test that something the script needs is there.
-	setUp = regexp.MustCompile(`command -v|\bwhich\b|\[ +(! +)?-[zdx] |\[\[ +(! +)?-[zdx] |! -[fer] |\$#|argv|isatty|isTTY|^\W*(el)?if\s*\(?\s*(not\s+|!)\w*(?i:data|input|payload|raw|event|command|cmd|path|file|dir)\w*\s*\)?\s*:?\s*$|is None`)
+	setUp = regexp.MustCompile(`command -v|\bwhich\b|\[ +(! +)?-[zdx] |! -[fer] |\$#|argv|isatty|isTTY|` +
+		`^\W*(el)?if\s*\(?\s*(not\s+|!)\w*(?i:data|input|payload|raw|event|command|cmd|path|file|dir)\w*\s*\)?\s*:?\s*$|is None`)
 )
 
 // said is the text that is printed on the way to an exit, or that callers give to the function that holds it.

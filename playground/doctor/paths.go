@@ -35,7 +35,8 @@ func relativePath(p *patient) {
 		if p.hook.Args != nil && s.inline() {
 			anchor = "${" + p.profile.ProjectVar + "}/"
 		}
-		if spelling := s.spelling(l.Span); severity == Note && !s.inline() || strings.Contains(spelling, "$") {
+		// A script may also be run by hand, where the agent's variable is not set.
+		if spelling := s.spelling(l.Span); !s.inline() || strings.Contains(spelling, "$") {
 			f.fix("Start the path with " + anchor + ".")
 		} else {
 			f.fix("Start the path with "+anchor+".", p.replace(s, l.Span, anchor+strings.TrimPrefix(spelling, "./")))

@@ -20,7 +20,7 @@ var (
 // strays finds hooks in any file of the agent's folder that its loader says nothing of, and an empty configuration.
 func (c *clinic) strays() (found []Finding) {
 	own, _ := c.agent.Wire(nil)
-	known := map[string]bool{own: true}
+	known := map[string]bool{}
 	for _, hook := range c.config.Hooks {
 		known[hook.File] = true
 	}
@@ -43,9 +43,9 @@ func (c *clinic) strays() (found []Finding) {
 		for _, entry := range entries {
 			file := filepath.Join(dir, entry.Name())
 			switch path := filepath.Join(c.site.Project, file); {
-			case file == own && entry.Type().IsRegular() && strings.TrimSpace(c.text(path)) == "" && !slices.ContainsFunc(c.config.Dropped, func(d hooks.Dropped) bool { return d.File == own }):
+			case file == own && !known[file] && strings.TrimSpace(c.text(path)) == "":
 				add(hooks.BadShape, Note, file, "The file is empty, so it adds no hooks.", "Write the hooks in it, or remove it.")
-			case !known[file] && jsonName.MatchString(file) && !spare.MatchString(entry.Name()) && c.holdsHooks(path):
+			case file != own && !known[file] && jsonName.MatchString(file) && !spare.MatchString(entry.Name()) && c.holdsHooks(path):
 				add(hooks.WrongPlace, severity, file, c.profile.Name+" does not load hooks from this file.", "Move them to "+own+".")
 			}
 		}

@@ -55,7 +55,8 @@ func (p *patient) unheard() {
 	var first *Finding
 	for s, out := range each(p, prints) {
 		exit, _ := s.ExitAfter(out)
-		if first != nil || exit.Status != 0 || out.Block.Within(script.Rescue) != nil || !nameInMatcher.MatchString(out.Text) || strings.HasPrefix(strings.TrimSpace(out.Text), "{") {
+		prose := nameInMatcher.MatchString(out.Text) && !strings.HasPrefix(strings.TrimSpace(out.Text), "{")
+		if first != nil || !prose || exit.Status != 0 || out.Block.Within(script.Rescue) != nil {
 			continue
 		}
 		addressed := reminding.MatchString(out.Text) || ordering.MatchString(out.Text)

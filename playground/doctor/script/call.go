@@ -98,3 +98,23 @@ func (r *shellReader) changeDir(target string) {
 		r.Dir = filepath.Join(r.Dir, target)
 	}
 }
+
+// prepares reports whether a statement sets the script up, so that its failure is no verdict on the input.
+func prepares(stmt *syntax.Stmt) bool {
+	call, ok := stmt.Cmd.(*syntax.CallExpr)
+	if ok && len(call.Args) == 0 {
+		return slices.ContainsFunc(call.Assigns, func(a *syntax.Assign) bool {
+			return calls(a, "jq", "cat", "mktemp", "cd", "git", "python3", "node")
+		})
+	}
+	return ok && slices.Contains([]string{"cd", ".", "source", "command", "which", "type", "hash", "mkdir", "read"}, call.Args[0].Lit())
+}
+
+func calls(node syntax.Node, programs ...string) bool {
+	for inner := range syntax.Preorder(node) {
+		if call, ok := inner.(*syntax.CallExpr); ok && len(call.Args) > 0 && slices.Contains(programs, call.Args[0].Lit()) {
+			return true
+		}
+	}
+	return false
+}

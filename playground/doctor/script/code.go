@@ -6,9 +6,6 @@ import (
 	"strings"
 )
 
-// maxCode is the most Python or JavaScript that is read. Anything longer is a bundle, and slow to split.
-const maxCode = 128 << 10
-
 // code reads Python and JavaScript, which are alike in all that hooks do.
 type code struct {
 	*Script
@@ -20,10 +17,6 @@ type code struct {
 var identifier = regexp.MustCompile(`^[\pL_$][\pL\d_$]*$`)
 
 func readCode(s *Script) {
-	if len(s.Text) > maxCode {
-		s.Language = ""
-		return
-	}
 	c := code{Script: s, tokens: tokenise(s.Language, strings.ToValidUTF8(s.Text, "?")), assigned: map[string][]int{}, changed: map[string]bool{}}
 	if s.Language == Python {
 		c.indent()

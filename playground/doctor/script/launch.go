@@ -87,7 +87,7 @@ func (r *shellReader) launch(stmt *syntax.Stmt, args []*syntax.Word, words []str
 // embed takes in code that is handed to an interpreter as text. Its places become that of the word that holds it.
 func (r *shellReader) embed(interpreter, code string, word *syntax.Word, arguments int, f flow) {
 	setting := r.Setting
-	setting.Env = r.variable
+	setting.Env, setting.depth = r.variable, setting.depth+1
 	inner := Read(LanguageOf(interpreter), strings.ReplaceAll(code, Hole, "$_"), setting)
 	whole := spanOf(word)
 	offset := strings.Index(r.source(word), inner.Text)

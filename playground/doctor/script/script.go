@@ -25,6 +25,11 @@ const Hole = "\uFFFC"
 // Unknown is the status of an exit that is known only at run time.
 const Unknown = -1
 
+const (
+	maxSize  = 128 << 10 // anything longer is a bundle, and slow to read
+	maxDepth = 3         // of code handed to an interpreter as text, which can hold itself
+)
+
 // Span is a range of bytes in a script.
 type Span struct{ Start, End int }
 
@@ -103,6 +108,9 @@ type Exit struct {
 
 // Read describes a script. The setting matters only to the shell.
 func Read(language Language, text string, setting Setting) *Script {
+	if len(text) > maxSize || setting.depth > maxDepth {
+		language = ""
+	}
 	s := &Script{Language: language, Text: text}
 	switch language {
 	case Shell:
@@ -114,17 +122,26 @@ func Read(language Language, text string, setting Setting) *Script {
 }
 
 // Said lists what is printed on the way to an exit, in its own block.
-func (s *Script) Said(exit Exit) []Print {
-	return slices.DeleteFunc(slices.Clone(s.Prints), func(p Print) bool {
-		next, found := s.ExitAfter(p)
-		return !found || next != exit
-	})
+func (s *Script) Said(exit Exit) (said []Print) {
+	for _, p := range s.Prints {
+		if !p.precedes(exit) {
+			continue
+		}
+		if next, _ := s.ExitAfter(p); next == exit {
+			said = append(said, p)
+		}
+	}
+	return said
+}
+
+func (p Print) precedes(exit Exit) bool {
+	return (exit.Block == p.Block || p.Block.Loop && exit.Block == p.Block.Parent) && exit.Start >= p.Start
 }
 
 // ExitAfter finds the exit that follows a print in its own block, or straight after its loop.
 func (s *Script) ExitAfter(p Print) (Exit, bool) {
 	for _, exit := range s.Exits {
-		if (exit.Block == p.Block || p.Block.Loop && exit.Block == p.Block.Parent) && exit.Start >= p.Start {
+		if p.precedes(exit) {
 			return exit, true
 		}
 	}

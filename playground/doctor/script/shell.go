@@ -16,6 +16,8 @@ type Setting struct {
 	Moved   bool   // a cd has decided that
 	Project string
 	Env     func(name string) string
+
+	depth int
 }
 
 type shellReader struct {
@@ -183,24 +185,4 @@ func (r *shellReader) binary(cmd *syntax.BinaryCmd, f flow) *Block {
 		f = f.under(Branch, r.source(cmd.X))
 	}
 	return r.stmt(cmd.Y, f)
-}
-
-// prepares reports whether a statement sets the script up, so that its failure is no verdict on the input.
-func prepares(stmt *syntax.Stmt) bool {
-	call, ok := stmt.Cmd.(*syntax.CallExpr)
-	if ok && len(call.Args) == 0 {
-		return slices.ContainsFunc(call.Assigns, func(a *syntax.Assign) bool {
-			return calls(a, "jq", "cat", "mktemp", "cd", "git", "python3", "node")
-		})
-	}
-	return ok && slices.Contains([]string{"cd", ".", "source", "command", "which", "type", "hash", "mkdir", "read"}, call.Args[0].Lit())
-}
-
-func calls(node syntax.Node, programs ...string) bool {
-	for inner := range syntax.Preorder(node) {
-		if call, ok := inner.(*syntax.CallExpr); ok && len(call.Args) > 0 && slices.Contains(programs, call.Args[0].Lit()) {
-			return true
-		}
-	}
-	return false
 }
