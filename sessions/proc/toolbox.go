@@ -31,7 +31,7 @@ func Stock(dir string) error {
 		return err
 	}
 	names := []string{"hooklab"}
-	if path, err := Inherited().LookPath("jq"); err != nil || isShim(path) {
+	if path, err := Inherited().LookPath("jq"); err != nil || IsShim(path) {
 		names = append(names, "jq")
 	} else if err := os.RemoveAll(filepath.Join(dir, "jq")); err != nil {
 		return err
@@ -61,7 +61,7 @@ var interpreterDirs = sync.OnceValue(func() []string {
 		{"node", "-p", "process.execPath"},
 	} {
 		env := Inherited()
-		if path, err := env.LookPath(ask[0]); err != nil || !isShim(path) {
+		if path, err := env.LookPath(ask[0]); err != nil || !IsShim(path) {
 			continue
 		}
 		found := Run(context.Background(), Spec{Path: ask[0], Args: ask[1:], Env: env, Timeout: 10 * time.Second})
@@ -72,8 +72,8 @@ var interpreterDirs = sync.OnceValue(func() []string {
 	return dirs[:len(dirs):len(dirs)]
 })
 
-// isShim knows pyenv, asdf, mise, nodenv and Volta.
-func isShim(path string) bool {
+// IsShim reports whether a program is a version manager's stand-in. It knows pyenv, asdf, mise, nodenv and Volta.
+func IsShim(path string) bool {
 	target, _ := filepath.EvalSymlinks(path)
 	return filepath.Base(filepath.Dir(path)) == "shims" || strings.Contains(filepath.Base(target), "shim")
 }

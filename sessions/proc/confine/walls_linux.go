@@ -1,0 +1,116 @@
+package confine
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"syscall"
+
+	"github.com/landlock-lsm/go-landlock/landlock"
+	"golang.org/x/sys/unix"
+
+	"hooklab/sessions/proc"
+)
+
+const (
+	// inmate is the helper's user and group. It is not 0, so executing a program gives it no capability.
+	inmate       = 1000
+	maxProcesses = 4096
+)
+
+var namespaces = []struct {
+	flag uintptr
+	part string
+}{
+	{unix.CLONE_NEWUSER, "a user namespace, on which the fences around files, the network and processes depend"},
+	{unix.CLONE_NEWNS, "a mount namespace, which hides your files and caps the disk"},
+	{unix.CLONE_NEWNET, "a network namespace, which cuts off the network"},
+	{unix.CLONE_NEWPID, "a PID namespace, which ends every process"},
+	{unix.CLONE_NEWIPC, "an IPC namespace, which hides shared memory"},
+}
+
+// startApart starts a helper in new namespaces. As the first process there, it takes all others with it when it ends.
+func startApart(group *proc.Group, cmd *exec.Cmd) error {
+	var all uintptr
+	for _, namespace := range namespaces {
+		all |= namespace.flag
+	}
+	err := group.Start(within(all, cmd))
+	if err == nil {
+		return nil
+	}
+	for _, namespace := range namespaces {
+		trial := within(unix.CLONE_NEWUSER|namespace.flag, group.Command(proc.Spec{Path: "/bin/sh", Args: []string{"-c", ":"}}))
+		if err := group.Start(trial); err != nil {
+			return lacking(namespace.part, cmp.Or(errors.Unwrap(err), err))
+		}
+		_ = trial.Wait() // that it started is the answer
+	}
+	return err
+}
+
+func within(flags uintptr, cmd *exec.Cmd) *exec.Cmd {
+	attr := cmd.SysProcAttr
+	attr.Cloneflags, attr.Pdeathsig = flags, syscall.SIGKILL
+	attr.UidMappings = []syscall.SysProcIDMap{{ContainerID: inmate, HostID: os.Geteuid(), Size: 1}}
+	attr.GidMappings = []syscall.SysProcIDMap{{ContainerID: inmate, HostID: os.Getegid(), Size: 1}}
+	attr.AmbientCaps = []uintptr{unix.CAP_SYS_ADMIN, unix.CAP_SYS_RESOURCE}
+	return cmd
+}
+
+func lacking(part string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return &Unavailable{Part: part, Cause: err.Error()}
+}
+
+// build puts up the walls around this thread, and returns the scratch folder as seen from inside.
+func (p plan) build() (scratch string, err error) {
+	if p.Trusted {
+		return p.Scratch, p.fence(p.Scratch)
+	}
+	// Should memory run out, the kernel picks these processes before the user's own.
+	_ = os.WriteFile("/proc/self/oom_score_adj", []byte("1000"), 0)
+	if err := p.replaceRoot(); err != nil {
+		return "", err
+	}
+	// A new, empty keyring replaces the user's. A kernel that refuses has none to offer the job either.
+	_, _ = unix.KeyctlInt(unix.KEYCTL_JOIN_SESSION_KEYRING, 0, 0, 0, 0)
+	return tmp, cmp.Or(
+		lacking("limits on processes", errors.Join(lower(unix.RLIMIT_NPROC, maxProcesses), lower(unix.RLIMIT_CORE, 0))),
+		lacking("a way to give up its rights", errors.Join(
+			unix.Prctl(unix.PR_CAP_AMBIENT, unix.PR_CAP_AMBIENT_CLEAR_ALL, 0, 0, 0), unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0))),
+		p.fence(tmp),
+	)
+}
+
+func lower(resource int, most uint64) error {
+	var limit unix.Rlimit
+	if err := unix.Getrlimit(resource, &limit); err != nil {
+		return err
+	}
+	return unix.Setrlimit(resource, &unix.Rlimit{Cur: min(limit.Cur, most), Max: min(limit.Max, most)})
+}
+
+// fence adds as much of Landlock as the kernel has. Behind the namespaces it is a
+// second wall, on which no promise rests; for a trusted job it is the only one.
+func (p plan) fence(scratch string) error {
+	rules := []landlock.Rule{landlock.RWDirs(tmp, scratch).WithRefer().WithResolveUnix(), landlock.RODirs("/proc"), landlock.RWFiles(devices...)}
+	for _, path := range p.Read {
+		if info, err := os.Stat(path); err == nil && info.IsDir() {
+			rules = append(rules, landlock.RODirs(path))
+		} else if err == nil {
+			rules = append(rules, landlock.ROFiles(path))
+		}
+	}
+	if err := landlock.V9.BestEffort().Restrict(rules...); err != nil {
+		return fmt.Errorf("cannot apply Landlock: %w", err)
+	}
+	return nil
+}
+
+// shield keeps the job's own processes from tracing the helper or writing to its output, and so from forging its reply.
+func shield() error { return unix.Prctl(unix.PR_SET_DUMPABLE, 0, 0, 0, 0) }
