@@ -1,0 +1,105 @@
+package cohort
+
+import (
+	"bufio"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	v1 "github.com/go-json-experiment/json/v1"
+	"github.com/google/renameio/v2"
+
+	"hooklab/grader"
+)
+
+// Export has one of a class's Write methods write a file, whole or not at all.
+func Export(file string, write func(io.Writer) error) error {
+	draft, err := renameio.NewPendingFile(file, renameio.WithTempDir(filepath.Dir(file)), renameio.WithPermissions(0o644))
+	if err != nil {
+		return fmt.Errorf("cannot write %s: %w; choose another place", file, cmp.Or(errors.Unwrap(err), err))
+	}
+	defer func() { _ = draft.Cleanup() }()
+	buffered := bufio.NewWriter(draft)
+	if err := errors.Join(write(buffered), buffered.Flush()); err != nil {
+		return err
+	}
+	return draft.CloseAtomicallyReplace()
+}
+
+// detail is all that is known of one piece of work.
+type detail struct {
+	ID string `json:"id"`
+	grader.Report
+	Status         Status         `json:"status"`
+	Problem        string         `json:"problem,omitempty"`
+	Hints          map[string]int `json:"hints"`
+	Seconds        int            `json:"seconds"`
+	SawWalkThrough bool           `json:"saw_walk_through"`
+	SawReference   bool           `json:"saw_reference"`
+	Answers        []Answer       `json:"answers"`
+}
+
+// dossier loads a learner's evidence only as it is written, so an export holds one learner's at a time.
+type dossier struct {
+	*Learner
+	marks Marks
+}
+
+// Details is for the page's template too.
+func (d dossier) Details() (details []detail, err error) {
+	for _, w := range d.Work {
+		report := &grader.Report{Lab: w.ID}
+		if w.Report != nil {
+			if report, err = w.Evidence(); err != nil {
+				return nil, err
+			}
+		}
+		r := w.Record
+		details = append(details, detail{w.ID, *report, w.Status(), w.Problem, r.Hints, r.Seconds, r.SawWalkThrough, r.SawReference, w.Answers(d.marks)})
+	}
+	return details, nil
+}
+
+// MarshalJSONTo implements json.MarshalerTo.
+func (d dossier) MarshalJSONTo(encoder *jsontext.Encoder) error {
+	details, err := d.Details()
+	if err != nil {
+		return err
+	}
+	return json.MarshalEncode(encoder, struct {
+		*Learner
+		Labs []detail `json:"labs"`
+	}{d.Learner, details})
+}
+
+func (c *Class) dossiers() (all []dossier, err error) {
+	marks, err := c.Marks()
+	for _, l := range c.Learners {
+		all = append(all, dossier{l, marks})
+	}
+	return all, err
+}
+
+// WriteJSON writes everything, evidence and marks included.
+func (c *Class) WriteJSON(w io.Writer) error {
+	learners, err := c.dossiers()
+	if err != nil {
+		return err
+	}
+	err = json.MarshalWrite(w, struct {
+		Passed     bool        `json:"passed"`
+		Unconfined string      `json:"unconfined,omitempty"`
+		Learners   []dossier   `json:"learners"`
+		Rejected   []Rejection `json:"rejected"`
+		Statistics Statistics  `json:"statistics"`
+	}{c.Passed(), c.Unconfined, learners, c.Rejected, c.Statistics(c.Labs...)},
+		v1.DefaultOptionsV1(), json.FormatNilSliceAsNull(false), json.FormatNilMapAsNull(false), jsontext.WithIndent("  "), jsontext.SpaceAfterColon(true))
+	if err == nil {
+		_, err = fmt.Fprintln(w)
+	}
+	return err
+}

@@ -1,0 +1,93 @@
+package view
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"hooklab/grader/cohort"
+	"hooklab/labs"
+)
+
+// Class shows a review: each lab's grid and where learners are stuck, then what was not graded.
+func Class(c *cohort.Class, width int) string {
+	var blocks, notes []string
+	for _, lab := range c.Labs {
+		s := c.Statistics(lab)
+		blocks = append(blocks, Heading.Render(Line(lab.ID+": "+lab.Title, width)), classGrid(lab, c.WorkOn(lab), width),
+			Tallies("Checks most failed", s.Failed, 5, width), Tallies("Wrong turns most taken", s.WrongTurns, 5, width))
+	}
+	for _, l := range c.Learners {
+		if n := len(l.Superseded); n > 0 {
+			notes = append(notes, Hang("  ", fmt.Sprintf("%s has %d submissions. The latest counts: %s", l.Label, n+1, l.File), width))
+		}
+		for _, w := range l.Work {
+			if w.Report == nil {
+				notes = append(notes, Hang(Warn.Render("! "), fmt.Sprintf("Not graded: %s of %s: %s", w.ID, l.Label, w.Problem), width))
+			}
+		}
+	}
+	for _, r := range c.Rejected {
+		notes = append(notes, Hang(Mark(false)+" ", "Rejected "+r.File+": "+r.Reason, width))
+	}
+	return Blocks(append(blocks, Lines(notes...))...)
+}
+
+// classGrid numbers its columns, since the checks' ids would not fit across a terminal.
+func classGrid(lab *labs.Lab, rows []*cohort.Work, width int) string {
+	names := 0
+	for _, w := range rows {
+		names = max(names, ansi.StringWidth(Line(w.Learner.Label, 28)))
+	}
+	head, legend := Pad("", names+2), []string{}
+	for i, check := range lab.Checks {
+		head += fmt.Sprintf("%3d", i+1)
+		legend = append(legend, fmt.Sprintf("%d\u00a0%s", i+1, check.ID))
+		if check.Extension {
+			legend[i] += "\u00a0(extension)"
+		}
+	}
+	lines := []string{Muted.Render(head)}
+	for _, w := range rows {
+		cells := strings.Repeat("  ·", len(lab.Checks))
+		if w.Report != nil {
+			cells = ""
+			for _, check := range w.Report.Checks {
+				cells += "  " + Mark(check.Passed)
+			}
+		}
+		lines = append(lines, Clip("  "+Pad(Line(w.Learner.Label, names), names)+cells+"   "+Effort(w), width))
+	}
+	return Lines(append(lines, Paint(Muted, Hang("  ", Dots(legend...), width)))...)
+}
+
+// Effort is a piece of work's status, and the help and time that the learner says it took.
+func Effort(w *cohort.Work) string {
+	parts := []string{strings.ReplaceAll(string(w.Status()), "-", " ")}
+	if w.Hints() > 0 {
+		parts = append(parts, Plural(w.Hints(), "hint"))
+	}
+	if w.Minutes() > 0 {
+		parts = append(parts, fmt.Sprintf("%d min", w.Minutes()))
+	}
+	if w.Record.SawReference {
+		parts = append(parts, "saw the reference")
+	} else if w.Record.SawWalkThrough {
+		parts = append(parts, "saw the walk-through")
+	}
+	return Dots(parts...)
+}
+
+// Tallies shows the first few failed checks or wrong turns under a title, or nothing if there are none.
+func Tallies(title string, tallies []cohort.Tally, most, width int) string {
+	if len(tallies) == 0 {
+		return ""
+	}
+	lines := []string{"  " + Bold.Render(title)}
+	for _, t := range tallies[:min(len(tallies), most)] {
+		name := Line(strings.TrimSuffix(t.Check+"/"+t.WrongTurn, "/"), width)
+		lines = append(lines, Clip(fmt.Sprintf("  %3d of %d  %s  %s", len(t.Learners), t.Of, name, Muted.Render(Line(t.About, width))), width))
+	}
+	return Lines(lines...)
+}
