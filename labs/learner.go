@@ -53,14 +53,17 @@ func (h Home) Reset(ctx context.Context, lab *Lab, withReference bool) (w Worksp
 
 // NextHint reveals one more of a check's hints, and returns all that are revealed.
 func (h Home) NextHint(lab *Lab, check Check) ([]Hint, error) {
-	record, err := h.Progress().UpdateLab(lab.ID, func(record *progress.Lab) {
-		record.Hints[check.ID] = min(max(record.Hints[check.ID], 0)+1, len(check.Hints))
-	})
+	record, err := h.Progress().UpdateLab(lab.ID, check.Reveal)
 	w, findErr := h.Find(lab.ID)
 	if findErr != nil {
 		w = h.Planned(lab)
 	}
 	return check.Revealed(record, w), err
+}
+
+// Reveal counts one more hint as asked for, if there is one.
+func (c Check) Reveal(record *progress.Lab) {
+	record.Hints[c.ID] = min(max(record.Hints[c.ID], 0)+1, len(c.Hints))
 }
 
 // Revealed are the hints that a learner has asked for.

@@ -10,6 +10,9 @@ import (
 	"hooklab/sessions/hooks"
 )
 
+// MainScene is the playground's session, whose configurations --config names.
+const MainScene = "t2"
+
 // Scene is a built-in session: a script, its project, and hook configurations to play it under.
 type Scene struct {
 	ID      string

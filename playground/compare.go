@@ -26,7 +26,8 @@ type Comparison struct {
 
 // Column is the session under one configuration.
 type Column struct {
-	Name string `json:"name"`
+	Name  string `json:"name"`
+	About string `json:"about,omitempty"`
 	*sessions.Trace
 }
 
@@ -42,6 +43,14 @@ func (c Column) Changed(pattern string) bool {
 	return slices.ContainsFunc(c.Changes, func(change workspace.Change) bool { return tools.MatchPath(pattern, change.Path) })
 }
 
+// Describe adds what a built-in session says of its configurations, which are the first columns.
+func (c *Comparison) Describe(scene *labs.Scene) {
+	c.Watch = scene.Watch
+	for i, config := range scene.Configs {
+		c.Columns[i].About = config.About
+	}
+}
+
 // Configs are a built-in session's configurations, for one agent.
 func Configs(scene *labs.Scene, agent hooks.Agent) (projects []Project) {
 	for _, config := range scene.Configs {
@@ -54,7 +63,7 @@ func Configs(scene *labs.Scene, agent hooks.Agent) (projects []Project) {
 func Compare(ctx context.Context, session labs.Session, projects []Project, c Conditions) (*Comparison, error) {
 	columns, err := grader.Each(ctx, projects, func(p Project) (Column, error) {
 		trace, err := p.Play(ctx, session, c)
-		return Column{p.Name, trace}, err
+		return Column{Name: p.Name, Trace: trace}, err
 	})
 	if err != nil {
 		return nil, err

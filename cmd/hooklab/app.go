@@ -1,5 +1,18 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"context"
+	"errors"
+	"os"
 
-func (a *app) openApp(cmd *cobra.Command) error { return cmd.Help() }
+	"hooklab/tui"
+	"hooklab/tui/desk"
+)
+
+// openApp runs the app. first, if not nil, opens a screen above Home.
+func (a *app) openApp(ctx context.Context, first func(*desk.Desk)) error {
+	if !isTerminal(os.Stdin) || !isTerminal(os.Stdout) {
+		return errors.New("the app needs a terminal; `hooklab --help` lists the commands that work without one")
+	}
+	return tui.Run(ctx, tui.Options{Home: a.home, Library: a.library, Yes: a.yes, First: first})
+}

@@ -43,7 +43,7 @@ played on its starter and on your workspace.`,
 				return err
 			}
 			if session.scene != nil {
-				comparison.Watch = session.scene.Watch
+				comparison.Describe(session.scene)
 			}
 			return a.report(comparison, func(width int) string {
 				title := view.Dots(cmp.Or(session.Title, args[0]), projects[0].Agent.Profile().Title())
@@ -78,7 +78,7 @@ func (a *app) columns(ctx context.Context, t target, session namedSession) (proj
 	}
 	scene := session.scene
 	if scene == nil {
-		if scene, err = labs.FindScene(defaultScene); err != nil {
+		if scene, err = labs.FindScene(labs.MainScene); err != nil {
 			return nil, err
 		}
 	}
@@ -89,7 +89,7 @@ func (a *app) columns(ctx context.Context, t target, session namedSession) (proj
 func table(grid view.Grid) string {
 	lines := []string{grid.Head(-1)}
 	for row := range grid.Rows {
-		lines = append(lines, grid.Row(row))
+		lines = append(lines, grid.Row(row, true))
 	}
 	lines = append(lines, grid.Fates()...)
 	for i, line := range lines {

@@ -49,7 +49,7 @@ Exit status: 0 fine; 1 a check, test or finding failed; 2 hooklab could not do t
 		SilenceErrors:     true,
 		DisableAutoGenTag: true,
 		PersistentPreRunE: func(*cobra.Command, []string) error { return a.open() },
-		RunE:              func(cmd *cobra.Command, _ []string) error { return a.openApp(cmd) },
+		RunE:              func(cmd *cobra.Command, _ []string) error { return a.openApp(cmd.Context(), nil) },
 	}
 	root.SetFlagErrorFunc(misuse)
 	flags := root.PersistentFlags()

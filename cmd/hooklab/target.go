@@ -14,9 +14,6 @@ import (
 	"hooklab/sessions/hooks"
 )
 
-// defaultScene is the built-in session whose configurations --config names.
-const defaultScene = "t2"
-
 // target is the flags that choose a project and an agent.
 type target struct {
 	dir, lab, agent string
@@ -99,7 +96,7 @@ func (t *target) labProject(ctx context.Context, a *app) (p playground.Project, 
 }
 
 func (t *target) sceneProject(a *app) (p playground.Project, err error) {
-	scene, err := labs.FindScene(defaultScene)
+	scene, err := labs.FindScene(labs.MainScene)
 	if err != nil {
 		return p, err
 	}

@@ -37,6 +37,11 @@ func Find(id string) (hooks.Agent, error) {
 	return nil, hooks.OneOf("agent", id, IDs()...)
 }
 
+// After is the agent that follows one in All, going round.
+func After(agent hooks.Agent) hooks.Agent {
+	return All[(slices.Index(IDs(), agent.Profile().ID)+1)%len(All)]
+}
+
 // Detect lists the agents that a project has files for, those with hook files first.
 func Detect(project string) []hooks.Agent {
 	exists := func(name string) bool {

@@ -45,7 +45,7 @@ func Findings(findings []doctor.Finding, width int) string {
 	return Blocks(append(blocks, Mark(!doctor.Fails(findings))+" "+cmp.Or(strings.Join(counts, ", "), "No faults found")+".")...)
 }
 
-// Loaded lists the hooks of a configuration by event, and then what did not load.
+// Loaded lists the hooks of a configuration by event, its MCP servers, and then what did not load.
 func Loaded(p hooks.Profile, config hooks.Config, width int) string {
 	var lines []string
 	for _, event := range p.EventNames() {
@@ -57,7 +57,12 @@ func Loaded(p hooks.Profile, config hooks.Config, width int) string {
 		}
 	}
 	title := Heading.Render(p.Name) + "  " + Muted.Render(Plural(len(config.Hooks), "hook")+" loaded")
-	return Blocks(Lines(title, Lines(lines...)), Dropped(config.Dropped, width))
+	var servers []string
+	for _, server := range config.Servers {
+		place := fmt.Sprintf("%s:%d · %s", server.File, server.Line, server.Scope)
+		servers = append(servers, Bold.Render(Line("MCP server "+server.Name, width)), Indent(Paint(Muted, Wrap(place, width-4)), 4))
+	}
+	return Blocks(Lines(title, Lines(lines...)), Lines(servers...), Dropped(config.Dropped, width))
 }
 
 func loadedHook(hook hooks.Hook, width int) string {

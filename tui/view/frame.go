@@ -32,6 +32,12 @@ func Verdict(f *sessions.Frame) string {
 	return s.style.Render(strings.TrimSpace(s.glyph + " " + string(f.Verdict())))
 }
 
+// VerdictSign is Verdict without the word.
+func VerdictSign(f *sessions.Frame) string {
+	s := verdictSigns[f.Verdict()]
+	return s.style.Render(s.glyph)
+}
+
 // StepLabel is a frame's number, tool and gist, in a column of that width.
 func StepLabel(f *sessions.Frame, number, width int) string {
 	count := ""
@@ -128,11 +134,7 @@ func EventHead(event *hooks.Event, width int) string {
 // Consequences says who heard the hooks, and what changed in the work tree and on origin.
 func Consequences(f *sessions.Frame, width int) string {
 	var lines []string
-	add := func(label, text string) {
-		if text != "" {
-			lines = append(lines, Hang(Muted.Render(Pad(label, 12)), text, width))
-		}
-	}
+	add := func(label, text string) { lines = append(lines, Labelled(label, text, width)) }
 	add("Note", f.Note)
 	if f.IsError && !f.Denied {
 		add("Tool failed", brief(f.Told))

@@ -67,6 +67,14 @@ func Hang(label, text string, width int) string {
 	return label + strings.ReplaceAll(Wrap(text, width-gap), "\n", "\n"+strings.Repeat(" ", gap))
 }
 
+// Labelled is text beside a short label, or nothing if there is no text.
+func Labelled(label, text string, width int) string {
+	if text == "" {
+		return ""
+	}
+	return Hang(Muted.Render(Pad(label, 12)), text, width)
+}
+
 // Indent moves every line to the right.
 func Indent(styled string, by int) string {
 	margin := strings.Repeat(" ", by)
@@ -107,4 +115,9 @@ func Plural(n int, noun string) string {
 		return "1 " + noun
 	}
 	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// Offer names a key, and what it would do here.
+func Offer(key, action string, width int) string {
+	return Hang(Heading.Render(key)+strings.Repeat(" ", max(7-ansi.StringWidth(key), 1)), action, width)
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"hooklab/playground"
 	"hooklab/sessions"
 	"hooklab/sessions/hooks"
@@ -49,7 +51,7 @@ func Summary(trace *sessions.Trace, width int) string {
 	if changed != nil {
 		files = "changed " + brief(strings.Join(changed, ", "))
 	}
-	return Hang(Muted.Render(Pad("In all", 12)), Dots(Plural(len(trace.Denials), "call")+" refused", files), width)
+	return Labelled("In all", Dots(Plural(len(trace.Denials), "call")+" refused", files), width)
 }
 
 // Grid lays out a comparison's rows at a width.
@@ -95,9 +97,12 @@ func (g Grid) Head(chosen int) string {
 	})
 }
 
-// Row is one step under every configuration.
-func (g Grid) Row(row int) string {
+// Row is one step under every configuration. One that is not revealed shows only what the model will try.
+func (g Grid) Row(row int, revealed bool) string {
 	r := g.Rows[row]
+	if !revealed {
+		return Muted.Render(ansi.Strip(StepLabel(r.Step, r.Number, g.label)))
+	}
 	return g.line(StepLabel(r.Step, r.Number, g.label), func(i int) string { return Verdict(r.Frames[i]) })
 }
 

@@ -1,0 +1,54 @@
+package playground
+
+import (
+	"slices"
+
+	"hooklab/sessions"
+	"hooklab/sessions/hooks"
+)
+
+// Samples are events worth firing at any project: the given ones first, then everyday calls, then each other event.
+func Samples(agent hooks.Agent, given ...sessions.Shot) []sessions.Shot {
+	profile := agent.Profile()
+	before, after := string(hooks.BeforeTool), string(hooks.AfterTool)
+	all := slices.Concat(given, []sessions.Shot{
+		{Event: before, Action: hooks.Action{Shell: "git push origin main"}},
+		{Event: before, Action: hooks.Action{Shell: "git status"}},
+		{Event: before, Action: hooks.Action{Read: ".env"}},
+		{Event: before, Action: hooks.Action{Write: &hooks.Write{Path: ".env", Content: "DEBUG=1\n"}}},
+		{Event: after, Action: hooks.Action{Write: &hooks.Write{Path: "notes.txt", Content: "A sample.\n"}}},
+	})
+	for _, event := range profile.Events {
+		if event != profile.EventAt(hooks.BeforeTool) && event != profile.EventAt(hooks.AfterTool) {
+			all = append(all, sessions.Shot{Event: event.Name})
+		}
+	}
+	var samples []sessions.Shot
+	for _, shot := range all {
+		spec, err := sessions.FindEvent(profile, shot.Event)
+		shot.Event = spec.Name
+		if err == nil && !slices.ContainsFunc(samples, func(s sessions.Shot) bool { return alike(s, shot) }) {
+			samples = append(samples, shot)
+		}
+	}
+	return samples
+}
+
+func alike(a, b sessions.Shot) bool {
+	return a.Event == b.Event && a.Stdin == b.Stdin && a.With.JSON() == b.With.JSON() &&
+		a.Action.Kind() == b.Action.Kind() && a.Action.Shell == b.Action.Shell && a.Action.Path() == b.Action.Path() && a.Action.Input == b.Action.Input
+}
+
+// ShotsOf are a script's calls that change something, as events: each before its tool, and the edits after it too.
+func ShotsOf(steps []sessions.Step) (shots []sessions.Shot) {
+	for _, step := range steps {
+		if step.Action.Forms() > 0 && step.Read == "" {
+			shots = append(shots, sessions.Shot{Event: string(hooks.BeforeTool), Action: step.Action})
+		}
+		if step.IfTold != nil {
+			shots = append(shots, sessions.Shot{Event: string(hooks.AfterTool), Action: step.Action})
+		}
+		shots = append(shots, ShotsOf(step.IfBlocked)...)
+	}
+	return shots
+}

@@ -1,0 +1,102 @@
+package explore
+
+import (
+	"context"
+	"slices"
+
+	"hooklab/playground"
+	"hooklab/playground/doctor"
+	"hooklab/tui/ui"
+	"hooklab/tui/view"
+)
+
+// report is a page about the project as a whole.
+type report struct {
+	name string
+	sign string
+	text ui.Text
+	// load reads the project, and runs nothing of it. It returns what shows the result.
+	load func(ctx context.Context) func()
+	// act is what enter does, if anything.
+	act func() ui.Key
+
+	job  ui.Job
+	pane ui.Pane
+}
+
+func (r *report) keys() []ui.Key {
+	if r.act == nil {
+		return r.pane.Keys("space", "b")
+	}
+	return slices.Concat([]ui.Key{r.act()}, r.pane.Keys("space", "b"))
+}
+
+func (r *report) show(sign string, text ui.Text) {
+	r.sign, r.text = sign, text
+	r.pane.Refresh()
+}
+
+// allReports are those that suit a project. A lab's has no doctor, who would solve the lab.
+func (s *Screen) allReports(p playground.Project) []*report {
+	switch {
+	case p.Own:
+		return []*report{loadedReport(p), s.doctorReport(p)}
+	case p.Site.Project != "":
+		return []*report{loadedReport(p)}
+	}
+	return nil
+}
+
+// examine loads every report afresh.
+func (s *Screen) examine() {
+	for _, r := range s.reports {
+		if r.text == nil {
+			r.show(" ", ui.Note("Reading…"))
+		}
+		ui.Run(s.ctx, s.desk.App, &r.job, func(ctx context.Context) (func(), error) { return r.load(ctx), nil }, func(show func(), _ error) { show() })
+	}
+}
+
+func loadedReport(p playground.Project) *report {
+	r := &report{name: "What loaded"}
+	r.load = func(context.Context) func() {
+		config, sign := p.Agent.Load(p.Site, p.Site.Project), " "
+		if len(config.Dropped) > 0 {
+			sign = view.Warn.Render("!")
+		}
+		return func() {
+			r.show(sign, func(width int) string { return view.Loaded(p.Agent.Profile(), config, width) })
+		}
+	}
+	return r
+}
+
+func (s *Screen) doctorReport(p playground.Project) *report {
+	r := &report{name: "Doctor"}
+	var found []doctor.Finding
+	r.load = func(context.Context) func() {
+		findings := doctor.Examine(p.Site, p.Agent)
+		return func() {
+			found = findings
+			r.show(view.Mark(!doctor.Fails(findings)), func(width int) string { return view.Findings(findings, width) })
+		}
+	}
+	r.act = func() ui.Key {
+		fixable := slices.ContainsFunc(found, func(f doctor.Finding) bool { return f.Fixable })
+		return ui.Bind("enter", "fix", "Show the mechanical repairs, and offer to make them", func() { s.repair(found) }).If(fixable)
+	}
+	return r
+}
+
+func (s *Screen) repair(findings []doctor.Finding) {
+	repair, err := doctor.Plan(s.project.Site, findings)
+	if s.desk.Failed(err) {
+		return
+	}
+	s.desk.ConfirmText("Make these changes to your files?", func(width int) string { return view.Code(repair.Diff(), "diff", width) }, func() {
+		if !s.desk.Failed(repair.Apply()) {
+			s.desk.Say("Fixed " + view.Plural(len(repair.Mended), "finding") + ".")
+		}
+		s.examine()
+	})
+}

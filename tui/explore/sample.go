@@ -1,0 +1,141 @@
+package explore
+
+import (
+	"cmp"
+	"context"
+	"path"
+	"slices"
+
+	"github.com/charmbracelet/lipgloss"
+
+	"hooklab/sessions"
+	"hooklab/sessions/hooks"
+	"hooklab/tui/ui"
+	"hooklab/tui/view"
+)
+
+// sample is an event to fire, and what came of it last time.
+type sample struct {
+	shot  sessions.Shot
+	json  string // its payload, made when it is first shown
+	trace *sessions.Trace
+	err   error
+}
+
+func (x *sample) frame() *sessions.Frame {
+	if x.trace == nil {
+		return nil
+	}
+	return x.trace.Steps[0]
+}
+
+func (x *sample) item(agent hooks.Agent) ui.Item {
+	item := ui.Item{Section: "Other events", Sign: " ", Text: x.shot.Event}
+	if action := x.shot.Action; action.Forms() > 0 {
+		item.Section, item.Text = x.shot.Event, cmp.Or(action.Shell, agent.Call(action).Tool)
+		if action.Path() != "" {
+			item.Text += " " + path.Base(action.Path())
+		}
+	}
+	if f := x.frame(); f != nil {
+		item.Sign = view.VerdictSign(f)
+	}
+	if x.shot.Stdin != nil {
+		item.Note = view.Muted.Render("edited")
+	}
+	return item
+}
+
+func (s *Screen) payloadOf(x *sample) string {
+	if x.shot.Stdin != nil {
+		return *x.shot.Stdin
+	}
+	if x.json == "" {
+		x.json, x.err = s.project.Sample(x.shot)
+	}
+	return x.json
+}
+
+func (s *Screen) sampleKeys(x *sample) []ui.Key {
+	return slices.Concat([]ui.Key{
+		ui.Bind("enter f", "fire", "Fire this event at the hooks. No tool runs", s.fire),
+		ui.Bind("i", "edit JSON", "Edit the event's JSON in place", func() { s.editing = newEditor(s.payloadOf(x)) }),
+	}, s.detail.Keys("tab"), []ui.Key{
+		ui.Bind("r", "", "Put back the sample's own JSON", func() {
+			*x = sample{shot: sessions.Shot{Event: x.shot.Event, Action: x.shot.Action, With: x.shot.With}}
+			s.turned()
+		}).If(x.shot.Stdin != nil),
+	}, s.conditionKeys())
+}
+
+// conditionKeys expose the two commonest path faults.
+func (s *Screen) conditionKeys() []ui.Key {
+	return []ui.Key{
+		ui.Bind("d", "", "Fire from a subfolder, or from the top again", s.chooseSubfolder),
+		ui.Bind("w", "", "Fire from a path with a space in it, or from the usual one", func() {
+			s.conditions.Folder = map[string]string{"": "my project"}[s.conditions.Folder]
+			s.fire()
+		}),
+	}
+}
+
+func (s *Screen) chooseSubfolder() {
+	if s.conditions.Subfolder != "" {
+		s.conditions.Subfolder = ""
+		s.fire()
+		return
+	}
+	s.desk.Ask("Fire from a subfolder", "The folder that the agent is in:", "src", 1, func(folder string) {
+		s.conditions.Subfolder = folder
+		s.fire()
+	})
+}
+
+func (s *Screen) fire() {
+	_, x := s.chosen()
+	if x == nil {
+		return
+	}
+	p, shot, conditions := s.project, onOneLine(x.shot, s.project.Agent.Profile()), s.conditions
+	s.withConsent(func() {
+		ui.Run(s.ctx, s.desk.App, &s.firing, func(ctx context.Context) (*sessions.Trace, error) {
+			return p.Fire(ctx, shot, "", conditions)
+		}, func(trace *sessions.Trace, err error) {
+			x.trace, x.err = trace, err
+			s.detail.Reset()
+		})
+	})
+}
+
+func (s *Screen) withConsent(then func()) {
+	if s.project.Own {
+		s.desk.WithConsent(s.project.Disclose(), then)
+	} else {
+		then()
+	}
+}
+
+func (s *Screen) viewSample(r ui.Rect, x *sample) string {
+	head, rest := r.Rows(1)
+	payload := s.payloadOf(x)
+	upper, lower := rest.Rows(min(rest.Height*2/5, lipgloss.Height(payload)))
+	where := ""
+	if s.conditions.Subfolder != "" {
+		where = "in " + view.Line(s.conditions.Subfolder, 20) + "/"
+	}
+	if s.conditions.Folder != "" {
+		where = view.Dots(where, "path with a space")
+	}
+	verdict, otherwise := "", func(width int) string {
+		return view.Lines(view.Offer("enter", "Fire it, in a scratch copy", width), view.Offer("i", "Edit its JSON first", width))
+	}
+	if x.err != nil {
+		otherwise = ui.Problem(x.err)
+	} else if x.trace != nil {
+		verdict = view.Verdict(x.frame())
+	}
+	return view.Lines(
+		view.Spread(view.Accent.Render(view.Line(x.shot.Event, head.Width))+view.Muted.Render(" on stdin"), view.Warn.Render(where), head.Width),
+		s.payload.View(upper, func(width int) string { return view.JSON(payload, width) }),
+		s.detail.View(lower, verdict, x.trace, x.frame(), otherwise))
+}

@@ -1,0 +1,74 @@
+package home
+
+import (
+	"path/filepath"
+
+	"hooklab/labs"
+	"hooklab/playground"
+	"hooklab/sessions/agents"
+	"hooklab/sessions/hooks"
+	"hooklab/tui/explore"
+	"hooklab/tui/stepper"
+	"hooklab/tui/ui"
+	"hooklab/tui/view"
+)
+
+const (
+	aboutCompare = `# One task, three sets of hooks
+
+An agent is asked to fix a fee, and the quickest fix is in code that it must not touch. Step through what it does with no
+hooks, with one guard, and with four hooks that cover for each other.
+
+Only the model is scripted. The hooks, files and git are real. Edit a copy, and it plays beside the others.`
+	aboutFire = `# Fire an event
+
+Send one event to real hooks and see which fire, what they print, and what the agent makes of it. Change the JSON and
+send it again.`
+	aboutFolder = `# Your project
+
+See which of its hooks load, find what is wrong with them, and fire events at them in a scratch copy. Nothing runs until
+you agree.
+
+`
+)
+
+func (s *Screen) playgroundEntries() []entry {
+	link := func(name, about string, open func()) entry {
+		return entry{Item: ui.Item{Section: "Playground", Sign: " ", Text: name}, open: open, preview: func(width int) string {
+			return view.Blocks(view.Prose(about, width), view.Offer("enter", "Open it", width))
+		}}
+	}
+	entries := []entry{link("T2, side by side", aboutCompare, s.compare), link("Fire an event", aboutFire, s.fire)}
+	if s.folder != "" {
+		entries = append(entries, link(filepath.Base(s.folder)+"/", aboutFolder+"`"+s.folder+"`", func() {
+			s.desk.Push(explore.New(s.desk, playground.OfFolder(s.folder, nil), nil))
+		}))
+	}
+	return entries
+}
+
+// withScene calls then with the playground's session and its usual agent.
+func (s *Screen) withScene(then func(*labs.Scene, hooks.Agent)) {
+	scene, err := labs.FindScene(labs.MainScene)
+	if s.desk.Failed(err) {
+		return
+	}
+	if agent, err := agents.Find(scene.AgentID); !s.desk.Failed(err) {
+		then(scene, agent)
+	}
+}
+
+func (s *Screen) compare() {
+	s.withScene(func(scene *labs.Scene, agent hooks.Agent) {
+		screen := stepper.OfScene(s.desk, scene, agent, nil)
+		screen.Fire = func(p playground.Project, w *labs.Workspace) { s.desk.Push(explore.OfScene(s.desk, scene, p, w)) }
+		s.desk.Push(screen)
+	})
+}
+
+func (s *Screen) fire() {
+	s.withScene(func(scene *labs.Scene, agent hooks.Agent) {
+		configs := playground.Configs(scene, agent)
+		s.desk.Push(explore.OfScene(s.desk, scene, configs[len(configs)-1], nil))
+	})
+}

@@ -1,0 +1,152 @@
+package stepper
+
+import (
+	"context"
+	"slices"
+
+	"hooklab/labs"
+	"hooklab/playground"
+	"hooklab/sessions/agents"
+	"hooklab/sessions/hooks"
+	"hooklab/tui/desk"
+	"hooklab/tui/ui"
+)
+
+// Compare steps a built-in session under each of its configurations, and the user's own.
+type Compare struct {
+	stepper
+	scene *labs.Scene
+	agent hooks.Agent
+	yours *labs.Workspace
+	ofLab bool // yours is a lab's workspace, which is not this screen's to replace
+	build ui.Job
+	// Fire opens the playground on a column's project.
+	Fire func(playground.Project, *labs.Workspace)
+}
+
+// OfScene compares a built-in session's configurations. A lab's workspace, if given, is the fourth column.
+func OfScene(d *desk.Desk, scene *labs.Scene, agent hooks.Agent, lab *labs.Workspace) *Compare {
+	c := &Compare{stepper: stepper{desk: d}, scene: scene, yours: lab, ofLab: lab != nil}
+	c.use(agent)
+	if c.column = len(scene.Configs) - 1; c.ofLab {
+		c.column++
+	}
+	c.watcher.Work = func() func(context.Context) (*playground.Comparison, error) {
+		projects := c.projects()
+		return func(ctx context.Context) (*playground.Comparison, error) {
+			comparison, err := playground.Compare(ctx, labs.Session{Script: scene.Script}, projects, playground.Conditions{})
+			if err == nil {
+				comparison.Describe(scene)
+			}
+			return comparison, err
+		}
+	}
+	return c
+}
+
+// use changes the agent, and with it the copy that is the user's.
+func (c *Compare) use(agent hooks.Agent) {
+	if c.agent = agent; !c.ofLab {
+		c.yours = nil
+		if w, ok := playground.FindYours(c.desk.Home, c.desk.Library, c.scene, agent); ok {
+			c.yours = &w
+		}
+	}
+	if c.watcher.Root = nil; c.yours != nil {
+		c.watcher.Root = &c.yours.Root
+	}
+}
+
+func (c *Compare) projects() []playground.Project {
+	projects := playground.Configs(c.scene, c.agent)
+	if c.yours != nil {
+		projects = append(projects, playground.OfWorkspace(playground.Yours, *c.yours, c.agent))
+	}
+	return projects
+}
+
+// Title implements ui.Screen.
+func (c *Compare) Title() (name, status string) {
+	return c.scene.Script.Title, c.status(c.agent.Profile().Title())
+}
+
+// Keys implements ui.Screen.
+func (c *Compare) Keys() []ui.Key {
+	if c.comparison == nil {
+		return nil
+	}
+	turn := func(by int) func() {
+		return func() {
+			c.column = (c.column + by + len(c.comparison.Columns)) % len(c.comparison.Columns)
+			c.detail.Reset()
+		}
+	}
+	builtIn, edit := c.column < len(c.scene.Configs), "edit"
+	if builtIn {
+		edit = "edit a copy"
+	}
+	steps := c.keys()
+	return slices.Concat(steps[:2], []ui.Key{
+		ui.Bind("tab", "column", "Look at the next configuration", turn(1)), ui.Bind("shift+tab", "", "", turn(-1)),
+	}, c.detail.Keys("v"), []ui.Key{
+		ui.Bind("a", "agent", "Play it on the next agent", c.nextAgent).If(!c.ofLab),
+		ui.Bind("e", edit, "Edit your own copy of this configuration, which plays as the column \"yours\"", c.edit),
+	}, steps[2:], []ui.Key{
+		ui.Bind("f", "fire", "Fire single events at this configuration", c.fire).If(c.Fire != nil),
+		ui.Bind("o", "", "Open a shell in your copy", func() { c.desk.Shell(c.yours.Project(), c.yours.Env(), func() {}) }).If(c.yours != nil),
+	})
+}
+
+func (c *Compare) nextAgent() {
+	c.use(agents.After(c.agent))
+	c.watcher.Run(c.ctx)
+}
+
+func (c *Compare) fire() {
+	projects := c.projects()
+	if column := min(c.column, len(projects)-1); column < len(c.scene.Configs) {
+		c.Fire(projects[column], nil)
+	} else {
+		c.Fire(projects[column], c.yours)
+	}
+}
+
+func (c *Compare) edit() {
+	_, err := c.desk.Home.Find(c.scene.CopyID(c.agent))
+	switch {
+	case c.ofLab, c.yours != nil && c.column >= len(c.scene.Configs):
+		c.openEditor()
+	case err != nil:
+		c.copyColumn()
+	default:
+		name := c.scene.Configs[c.column].Name
+		c.desk.Choose("You already have a copy", "", []ui.Item{{Text: "Edit it"}, {Text: "Put it aside, and start from " + name}}, func(choice int) {
+			[]func(){c.openEditor, c.copyColumn}[choice]()
+		})
+	}
+}
+
+func (c *Compare) copyColumn() {
+	starter := c.scene.Starter(c.agent, c.scene.Configs[min(c.column, len(c.scene.Configs)-1)])
+	ui.Run(c.ctx, c.desk.App, &c.build, func(ctx context.Context) (labs.Workspace, error) {
+		w, _, err := c.desk.Home.Rebuild(ctx, starter)
+		return w, err
+	}, func(_ labs.Workspace, err error) {
+		if !c.desk.Failed(err) {
+			c.use(c.agent)
+			c.watcher.Run(c.ctx)
+			c.openEditor()
+		}
+	})
+}
+
+func (c *Compare) openEditor() {
+	if c.yours == nil {
+		return
+	}
+	c.desk.Edit(playground.OfWorkspace(playground.Yours, *c.yours, c.agent), c.yours.Env(), func() {
+		c.desk.Say("Your copy plays again at each save. It is in " + c.yours.Project())
+		c.toLast = true
+		c.watcher.Run(c.ctx)
+	})
+}

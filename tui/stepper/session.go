@@ -1,0 +1,56 @@
+package stepper
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"hooklab/labs"
+	"hooklab/playground"
+	"hooklab/sessions"
+	"hooklab/sessions/agents"
+	"hooklab/tui/desk"
+	"hooklab/tui/ui"
+)
+
+// Session steps one session under one set of hooks.
+type Session struct {
+	stepper
+	title, agent string
+	// Extra are further keys, such as the lab's editor key.
+	Extra []ui.Key
+}
+
+// OfSession plays a session in a project. With a workspace, it plays again whenever that changes.
+func OfSession(d *desk.Desk, p playground.Project, session labs.Session, c playground.Conditions, watch *labs.Workspace) *Session {
+	s := &Session{stepper: stepper{desk: d}, title: cmp.Or(session.Title, "Session"), agent: p.Agent.Profile().Title()}
+	if watch != nil {
+		s.watcher.Root = &watch.Root
+	}
+	s.watcher.Work = func() func(context.Context) (*playground.Comparison, error) {
+		return func(ctx context.Context) (*playground.Comparison, error) {
+			return playground.Compare(ctx, session, []playground.Project{p}, c)
+		}
+	}
+	return s
+}
+
+// OfTrace steps a session that has been played, starting at the step with that id.
+func OfTrace(d *desk.Desk, title string, trace *sessions.Trace, step string) *Session {
+	s := &Session{stepper: stepper{desk: d}, title: title}
+	if agent, err := agents.Find(trace.Agent); err == nil {
+		s.agent = agent.Profile().Title()
+	}
+	c := playground.Align(playground.Column{Trace: trace})
+	s.row, s.seen = slices.IndexFunc(c.Rows, func(r playground.Row) bool { return r.Step.ID == step }), len(c.Rows)
+	s.watcher.Work = func() func(context.Context) (*playground.Comparison, error) {
+		return func(context.Context) (*playground.Comparison, error) { return c, nil }
+	}
+	return s
+}
+
+// Title implements ui.Screen.
+func (s *Session) Title() (name, status string) { return s.title, s.status(s.agent) }
+
+// Keys implements ui.Screen.
+func (s *Session) Keys() []ui.Key { return slices.Concat(s.keys(), s.detail.Keys("tab"), s.Extra) }
