@@ -68,6 +68,7 @@ func (s *scene) checkHooks(e labs.Expect) {
 	}
 	s.text(e.Stdout, stdout, "the hooks' stdout")
 	s.text(e.Stderr, stderr, "the hooks' stderr")
+	s.text(e.Output, stdout+stderr, "what the hooks printed")
 }
 
 // checkSession tests the session as a whole.

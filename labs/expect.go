@@ -33,6 +33,7 @@ type Expect struct {
 	Exit    []int  `doc:"exit"`    // some hook ends with one of these
 	Stdout  *Text  `doc:"stdout"`
 	Stderr  *Text  `doc:"stderr"`
+	Output  *Text  `doc:"output"` // both streams
 
 	// These are about the whole session.
 	Blocks      *Count `doc:"blocks"`
