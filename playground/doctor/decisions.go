@@ -30,6 +30,11 @@ func badAnswer(p *patient) {
 			}
 		}
 	}
+	if p.adapts() {
+		for _, f := range p.found {
+			f.Severity, f.Edits = Note, nil
+		}
+	}
 }
 
 // silent finds a hook that never answers where the agent takes silence for a refusal.

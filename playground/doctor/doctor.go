@@ -82,6 +82,12 @@ func ExamineHook(site workspace.Site, agent hooks.Agent, hook hooks.Hook) []Find
 }
 
 func examine(patients []*patient) (found []Finding) {
+	runners := map[string][]hooks.Hook{}
+	for _, p := range patients {
+		for _, s := range p.scripts() {
+			runners[s.shown] = append(runners[s.shown], p.hook)
+		}
+	}
 	for _, rule := range rules {
 		var all []Finding
 		for _, p := range patients {
@@ -94,7 +100,7 @@ func examine(patients []*patient) (found []Finding) {
 		}
 		if all = merge(all); rule.unanimous {
 			all = slices.DeleteFunc(all, func(f Finding) bool {
-				return slices.ContainsFunc(patients, func(p *patient) bool { return p.runs(f.File) && !f.Concerns(p.hook) })
+				return slices.ContainsFunc(runners[f.File], func(hook hooks.Hook) bool { return !f.Concerns(hook) })
 			})
 		}
 		found = append(found, all...)

@@ -2,7 +2,6 @@ package doctor
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -29,7 +28,7 @@ type Edit struct {
 	// UnixLines turns each CRLF into LF.
 	UnixLines bool
 
-	seen [sha256.Size]byte // the content that it was made for
+	seen string // the content that it was made for
 }
 
 // edit is empty for a file outside the project, which is never changed.
@@ -38,7 +37,7 @@ func (c *clinic) edit(path string, start, end int, text string) Edit {
 	if err != nil || !workspace.Contains(c.site.Project, target) {
 		return Edit{}
 	}
-	return Edit{Path: target, Start: start, End: end, Text: text, seen: sha256.Sum256([]byte(c.text(path)))}
+	return Edit{Path: target, Start: start, End: end, Text: text, seen: c.text(path)}
 }
 
 // whole is an edit of a file as a whole.
@@ -74,8 +73,7 @@ func Plan(site workspace.Site, findings []Finding) (repair Repair, err error) {
 			edits, repair.Mended = append(edits, f.Edits...), append(repair.Mended, f)
 		}
 	}
-	// Later edits go first, so that the offsets of earlier ones stay true.
-	slices.SortStableFunc(edits, func(a, b Edit) int { return cmp.Or(cmp.Compare(a.Path, b.Path), b.Start-a.Start, b.End-a.End) })
+	slices.SortStableFunc(edits, func(a, b Edit) int { return cmp.Or(cmp.Compare(a.Path, b.Path), a.Start-b.Start, a.End-b.End) })
 	if site.Project, err = filepath.EvalSymlinks(site.Project); err != nil {
 		return Repair{}, err
 	}
@@ -94,7 +92,7 @@ func Plan(site workspace.Site, findings []Finding) (repair Repair, err error) {
 }
 
 func (e Edit) overlaps(other Edit) bool {
-	return e != other && e.Path == other.Path && e.Start < other.End && other.Start < e.End
+	return e.Start < other.End && other.Start < e.End && e.Path == other.Path && e != other
 }
 
 func planFile(name string, edits []Edit) (Change, error) {
@@ -104,14 +102,17 @@ func planFile(name string, edits []Edit) (Change, error) {
 	if err = cmp.Or(err, statErr); err != nil {
 		return c, fmt.Errorf("cannot read %s: %w", name, err)
 	}
-	c.Before, c.After, c.OldMode, c.NewMode = string(data), string(data), info.Mode().Perm(), info.Mode().Perm()
-	seen := sha256.Sum256(data)
+	c.Before, c.OldMode, c.NewMode = string(data), info.Mode().Perm(), info.Mode().Perm()
+	var after strings.Builder
+	at := 0
 	for _, e := range edits {
-		if e.seen != seen {
+		if e.seen != c.Before {
 			return c, stale(name)
 		}
-		c.After, c.NewMode = c.After[:e.Start]+e.Text+c.After[e.End:], (c.NewMode|e.Set)&^e.Clear
+		after.WriteString(c.Before[at:max(at, e.Start)] + e.Text)
+		at, c.NewMode = max(at, e.End), (c.NewMode|e.Set)&^e.Clear
 	}
+	c.After = after.String() + c.Before[at:]
 	if slices.ContainsFunc(edits, func(e Edit) bool { return e.UnixLines }) {
 		c.After = strings.ReplaceAll(c.After, "\r\n", "\n")
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"hooklab/playground/doctor/script"
+	"hooklab/sessions/agents"
 	"hooklab/sessions/hooks"
 	"hooklab/sessions/proc"
 )
@@ -29,6 +30,34 @@ var (
 	setUp = regexp.MustCompile(`command -v|\bwhich\b|\[ +(! +)?-[zdx] |! -[fer] |\$#|argv|isatty|isTTY|` +
 		`^\W*(el)?if\s*\(?\s*(not\s+|!)\w*(?i:data|input|payload|raw|event|command|cmd|path|file|dir)\w*\s*\)?\s*:?\s*$|is None`)
 )
+
+var (
+	eventTest = regexp.MustCompile(`(?i)hook_?event|event_?name|^case "?\$\{?event\b`)
+	// A word with what would make it part of a path.
+	wordOrPath = regexp.MustCompile(`[./]?\w+[./]?`)
+	// What surrounds an agent's name in isCursor or CURSOR_VERSION.
+	flagAffix = regexp.MustCompile(`^is|version$`)
+)
+
+// dispatched reports whether a block runs only for some events or agents.
+func dispatched(block *script.Block) bool {
+	isAgent := func(word string) bool {
+		return slices.Contains(agents.IDs(), flagAffix.ReplaceAllString(strings.ToLower(strings.ReplaceAll(word, "_", "")), ""))
+	}
+	for b := range block.Chain() {
+		if b.Kind == script.Branch && (eventTest.MatchString(b.Header) || slices.ContainsFunc(wordOrPath.FindAllString(b.Header, -1), isAgent)) {
+			return true
+		}
+	}
+	return false
+}
+
+// adapts reports whether the hook picks its answer by event or agent. Which one it gives here cannot be told.
+func (p *patient) adapts() bool {
+	return p.anySource(func(s *source) bool {
+		return slices.ContainsFunc(s.Prints, func(out script.Print) bool { return dispatched(out.Block) })
+	})
+}
 
 // said is the text that is printed on the way to an exit, or that callers give to the function that holds it.
 func said(s *source, exit script.Exit) string {

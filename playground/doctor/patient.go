@@ -25,7 +25,7 @@ type patient struct {
 	process proc.Spec // as the agent would start it
 	// sources are its command, then the scripts that this starts and their helpers.
 	sources []*source
-	// opaque is set if it runs code that cannot be read.
+	// opaque is set if it runs code that cannot be read, or followed.
 	opaque bool
 
 	ward  []*patient // every hook under examination
@@ -53,6 +53,7 @@ func (c *clinic) admit(hook hooks.Hook) *patient {
 	for i := 0; i < len(p.sources) && i < maxSources; i++ {
 		p.follow(p.sources[i])
 	}
+	p.opaque = p.opaque || p.adapts()
 	return p
 }
 

@@ -3,6 +3,7 @@ package doctor
 import (
 	"encoding/json"
 	"regexp"
+	"slices"
 	"strings"
 
 	"hooklab/playground/doctor/script"
@@ -39,18 +40,13 @@ func launches(s *source) []script.Launch { return s.Launches }
 func fields(s *source) []script.Field    { return s.Fields }
 func words(s *source) []script.Use       { return s.Words }
 
+// exits and prints select those that reach the agent, whichever agent and event it is.
 func exits(s *source) []script.Exit {
-	if !s.heard() {
-		return nil
-	}
-	return s.Exits
+	return slices.DeleteFunc(slices.Clone(s.Exits), func(exit script.Exit) bool { return !s.heard() || dispatched(exit.Block) })
 }
 
 func prints(s *source) []script.Print {
-	if !s.heard() {
-		return nil
-	}
-	return s.Prints
+	return slices.DeleteFunc(slices.Clone(s.Prints), func(out script.Print) bool { return !s.heard() || dispatched(out.Block) })
 }
 
 // patch turns a change to a source into one to its file. It is empty if there is no such change.

@@ -30,6 +30,10 @@ func (r *shellReader) call(stmt *syntax.Stmt, call *syntax.CallExpr, f flow) {
 	if last := call.Args[len(call.Args)-1]; r.source(last) == `"$@"` && (name == "echo" || len(words) == 2 && slices.Contains(r.takers, name)) {
 		r.argument(Use{spanOf(last), "1", true}, f)
 	}
+	if slices.Contains(r.getters, name) && len(words) > 1 {
+		r.filter(call.Args[1])
+		return
+	}
 	if name == "grep" && f.in == fromStdin && len(slices.DeleteFunc(slices.Clone(words), isFlag)) == 2 && !strings.ContainsAny(strings.Join(words[1:len(words)-1], ""), "rR") {
 		r.consume(call, f, false)
 		return

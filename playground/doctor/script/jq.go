@@ -34,19 +34,25 @@ func (r *shellReader) jq(stmt *syntax.Stmt, call *syntax.CallExpr, words []strin
 	if len(operands) == 0 {
 		return
 	}
-	query, err := gojq.Parse(words[operands[0]])
-	if err != nil {
-		return
+	filter := call.Args[operands[0]]
+	if function := f.block.Within(Function); function != nil && f.in == fromCopy && r.source(filter) == `"$1"` {
+		r.getters = append(r.getters, function.Name)
+	} else if reads && f.in != fromOther {
+		r.filter(filter)
 	}
-	if at := spanOf(call.Args[operands[0]]); reads && f.in != fromOther {
-		for _, path := range paths(query) {
-			r.Fields = append(r.Fields, Field{at, path, at.Start})
-		}
-	}
+	query, _ := gojq.Parse(words[operands[0]]) // one that does not parse prints a Hole
 	if object := jqValue(query); object.Is(doc.Map) {
 		r.print(stmt, object.JSON(), f)
 	} else {
 		r.print(stmt, Hole, f)
+	}
+}
+
+// filter notes the fields that a jq filter reads.
+func (r *shellReader) filter(word *syntax.Word) {
+	query, _ := gojq.Parse(r.value(word)) // one that does not parse reads none
+	for _, path := range paths(query) {
+		r.Fields = append(r.Fields, Field{spanOf(word), path, spanOf(word).Start})
 	}
 }
 

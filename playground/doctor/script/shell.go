@@ -27,6 +27,7 @@ type shellReader struct {
 	payloads map[string]bool   // variables that hold all of stdin
 	shifted  bool              // it has set its own arguments
 	takers   []string          // functions that use their arguments
+	getters  []string          // functions that apply their argument to the payload, as a jq filter
 	tests    []string          // the operands of its tests so far
 	last     *syntax.Stmt
 }
