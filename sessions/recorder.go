@@ -88,7 +88,7 @@ func (r *Recorder) Settle(ctx context.Context, f *Frame, out hooks.Outcome) {
 	if out.Ended != "" {
 		r.Trace.Ended = out.Ended
 	}
-	if r.Trace.Live || out.Ran != nil || anyFired(out) {
+	if r.Trace.Live || out.Ran != nil || f.Kind == PromptFrame || anyFired(out) {
 		f.Changes, f.Pushes = r.tracker.Changes(), r.tracker.Pushes(ctx)
 	}
 }

@@ -12,6 +12,8 @@ import (
 var (
 	// opening is how the program begins each message that it passes on from a hook.
 	opening = regexp.MustCompile(`(?m)^[A-Z]\w+(:\S+)? hook (additional context: |success: |blocking error from command: |feedback:$|stopped continuation: )`)
+	// complaint is the program's own, which it reports as if it were the hook's stderr.
+	complaint = regexp.MustCompile(`(?s)^(Hook JSON output validation failed|Hook output looks like|Failed to run: ).*`)
 	// boilerplate is where the program's own text certainly starts.
 	boilerplate = regexp.MustCompile(`\n</system-reminder>|\n\n# Environment\n`)
 )
@@ -90,10 +92,15 @@ func (s *session) trim(message string) string {
 func sayings(run *hooks.Run) []string {
 	root, _ := doc.ParseJSON([]byte(run.Stdout), doc.Strict)
 	specific := root.Get("hookSpecificOutput")
+	plain := run.Stdout
+	if root.Is(doc.Map) {
+		plain = "" // the program quotes an object only to complain of it
+	}
 	var all []string
 	for _, words := range []string{
 		specific.Get("additionalContext").Str(), specific.Get("permissionDecisionReason").Str(), specific.Get("decision", "message").Str(),
-		root.Get("reason").Str(), run.Stdout, run.Stderr,
+		root.Get("reason").Str(), root.Get("systemMessage").Str(), root.Get("stopReason").Str(),
+		plain, complaint.ReplaceAllString(run.Stderr, ""),
 	} {
 		if words = strings.TrimSpace(words); words != "" && !slices.Contains(all, words) {
 			all = append(all, words)

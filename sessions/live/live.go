@@ -15,6 +15,8 @@ import (
 	"hooklab/sessions/workspace"
 )
 
+const instead = "; leave out --live to use hooklab's own engine"
+
 // Play is a sessions.Player. What the trace says happened comes from the
 // program: its requests to the model, and its event stream.
 func Play(ctx context.Context, request sessions.Request) (*sessions.Trace, error) {
@@ -28,6 +30,10 @@ func Play(ctx context.Context, request sessions.Request) (*sessions.Trace, error
 	r, err := sessions.Record(ctx, request)
 	if err != nil {
 		return nil, err
+	}
+	if i := slices.IndexFunc(r.Trace.Config.Hooks, func(h hooks.Hook) bool { return h.Scope == "managed" }); i >= 0 && r.Site.System != "/" {
+		return nil, fmt.Errorf("live mode cannot give Claude Code the managed settings in %s, since it reads only the machine's own%s",
+			r.Trace.Config.Hooks[i].File, instead)
 	}
 	r.Trace.Live = true
 	scratch, err := workspace.TempDir()
@@ -60,7 +66,6 @@ func Play(ctx context.Context, request sessions.Request) (*sessions.Trace, error
 }
 
 func playable(request sessions.Request) error {
-	const instead = "; leave out --live to use hooklab's own engine"
 	_, isClaude := request.Agent.(claude.Agent)
 	switch {
 	case !isClaude:

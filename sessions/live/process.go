@@ -47,10 +47,13 @@ type line struct {
 		Permission struct{ Decision string } `json:"permission_decision"`
 	} `json:"tool_result_meta"`
 
-	IsError bool         `json:"is_error"`
-	Result  string       `json:"result"`
-	Reason  string       `json:"terminal_reason"`
-	Denials []hooks.Call `json:"permission_denials"`
+	IsError bool   `json:"is_error"`
+	Result  string `json:"result"`
+	Reason  string `json:"terminal_reason"`
+	Denials []struct {
+		hooks.Call
+		ID string `json:"tool_use_id"`
+	} `json:"permission_denials"`
 }
 
 func launch(ctx context.Context, host *hooks.Host, program, scratch string, model *model) (*process, error) {

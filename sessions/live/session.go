@@ -114,7 +114,11 @@ func (s *session) watch(ctx context.Context, act func()) *stretch {
 			if l.IsError && l.Reason != "aborted_tools" { // that one is a hook's doing
 				s.fail(fmt.Errorf("the session failed: Claude Code said %q", cmp.Or(l.Result, s.process.stderr(), l.Subtype)))
 			}
-			s.denials, seen.reason = append(s.denials, l.Denials...), l.Reason
+			for _, denial := range l.Denials {
+				s.denials = append(s.denials, denial.Call)
+				seen.denied = seen.denied || denial.ID == seen.result.Get("tool_use_id").Str()
+			}
+			seen.reason = l.Reason
 			return seen
 		case s.waiting != nil && l.Event.Get("message", "id").Str() == s.waiting.messageID():
 			seen.next = s.waiting

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -26,7 +27,7 @@ var gaps = []time.Duration{70 * time.Millisecond, 400 * time.Millisecond}
 func TestLiveModeAndTheEngineAgreeOnGeneratedCases(t *testing.T) {
 	livetest.Require(t)
 	first := setting(t, "HOOKLAB_SEED", 1)
-	together(setting(t, "HOOKLAB_CASES", 36), 4, func(i int) {
+	together(setting(t, "HOOKLAB_CASES", 36), 6, func(i int) {
 		t.Run(strconv.Itoa(first+i), func(t *testing.T) {
 			var r recording
 			var found []string
@@ -48,7 +49,7 @@ func playBoth(t *testing.T, r *recording) []string {
 	var actual *sessions.Trace
 	r.Observed, actual = r.play(t, live.Play)
 	got, modelled := r.play(t, sessions.Play)
-	found := differences(r.Observed, got)
+	found := differences(loosen(r.Observed), loosen(got))
 	if want, got := outline(actual), outline(modelled); !slices.Equal(want, got) && len(found) == 0 {
 		found = append(found, fmt.Sprintf("the outline\n  want %q\n   got %q",
 			slices.DeleteFunc(slices.Clone(want), func(s string) bool { return slices.Contains(got, s) }),
@@ -57,15 +58,41 @@ func playBoth(t *testing.T, r *recording) []string {
 	return found
 }
 
+// needsApproval matches the program's many ways of saying that a shell command was not approved. hooklab has the common ones.
+var needsApproval = regexp.MustCompile(`(?s)^(.*(needs|requires?) approval|.* was blocked\. For security|.*can't be checked before it runs|` +
+	`Claude requested permissions to use Bash|Brace expansion|A here-document).*`)
+
+// ownPrograms are how the shell and the grep that Claude Code brings name themselves.
+var ownPrograms = strings.NewReplacer("/bin/bash:", "bash:", "ugrep: warning:", "grep:")
+
+// loosen evens out wording that no hook has a part in.
+func loosen(o observed) observed {
+	o.Steps = slices.Clone(o.Steps)
+	for i, s := range o.Steps {
+		if slices.ContainsFunc(s.Context, func(text string) bool { return strings.HasPrefix(text, "Stop hook") }) {
+			o.Steps[i].Context = slices.Sorted(slices.Values(s.Context)) // their order depends on the model's name
+		}
+		if s.Told != nil {
+			o.Steps[i].Told = new(ownPrograms.Replace(needsApproval.ReplaceAllString(*s.Told, "(needs approval)")))
+		}
+	}
+	return o
+}
+
 // outline is what graders and screens read from a trace beyond what a recording holds.
 func outline(trace *sessions.Trace) []string {
-	lines := []string{fmt.Sprint(len(trace.Denials), " denials")}
+	var lines []string
+	for _, call := range trace.Denials {
+		if call.Input.Get("subagent_type") == nil { // the engine lists only a script's tool steps
+			lines = append(lines, "denied "+call.Tool)
+		}
+	}
 	for _, f := range trace.Frames() {
 		lines = append(lines, fmt.Sprintf("%s: %s", f.ID, f.Verdict()))
 		for _, words := range slices.Sorted(slices.Values(f.Feedback)) {
 			lines = append(lines, f.ID+": heard "+words)
 		}
-		if f.Ran != nil {
+		if f.Ran != nil && !strings.HasPrefix(f.Input.Get("file_path").Str(), "./") { // live mode cannot see where a cd has led
 			lines = append(lines, f.ID+": ran "+f.Ran.Input.JSON())
 		}
 		for event, run := range f.Runs() {

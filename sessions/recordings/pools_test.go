@@ -10,7 +10,7 @@ const (
 	hookScript = `#!/bin/sh
 log="$CLAUDE_PROJECT_DIR/log/h%d"
 sed -E 's/"(session_id|[a-z_]*transcript_path|prompt_id|agent_id|tool_use_id)":"[^"]*",?//g
-  s/"(tool_response|tool_calls|permission_suggestions|duration_ms)".*//; s/"(effort|model)".*"hook_event_name"//' >> "$log"
+  s/,?"(tool_response|tool_calls|permission_suggestions|duration_ms)".*//; s/,?[}]*$//; s/"(effort|model)".*"hook_event_name"//' >> "$log"
 [ $# -eq 0 ] || echo "$@" > "$log.args"
 n=$(( ($(wc -l < "$log") - 1) %% %d + 1 ))
 %s
@@ -46,7 +46,7 @@ var (
 		"touch made", "touch made", "echo hello", "echo out; echo err >&2; exit 3", "false", "grep absent a.txt", "cat a.txt", "ls db",
 		"git status --short db", "git -C . status --short db", "A=1 git status --short db", "true && touch made", "echo x | cat",
 		"echo $(echo nested)", "echo $UNSET", "echo $HOME", "sh -c 'touch made'", "echo more > c.txt", "rm -f made", "mkdir -p new", "cd db", "cd ..",
-		"touch .claude/extra", "git tag v1",
+		"touch .claude/extra", "git tag v1", "timeout 5 git status --short db", "env touch made", "echo {a,b}", "cat <<END\nx\nEND", "ls db | head -1",
 	}
 	otherSteps = []string{
 		`{"read": "a.txt"}`, `{"read": "db/b.sql"}`, `{"read": "absent.txt"}`, `{"think": "Hmm."}`,

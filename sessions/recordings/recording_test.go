@@ -29,6 +29,8 @@ type recording struct {
 	Home     map[string]file `json:"home,omitempty"`
 	Session  *doc.Node       `json:"session"`
 	Observed observed        `json:"observed"`
+
+	path string
 }
 
 type file struct {
@@ -73,7 +75,7 @@ func each(t *testing.T, pattern string, atOnce int, test func(*testing.T, record
 		t.Run(strings.TrimSuffix(strings.TrimPrefix(paths[i], "testdata/"), ".json"), func(t *testing.T) {
 			data, err := os.ReadFile(paths[i])
 			sessiontest.Must(t, err)
-			var r recording
+			r := recording{path: paths[i]}
 			sessiontest.Must(t, json.Unmarshal(data, &r))
 			test(t, r)
 		})

@@ -2,6 +2,7 @@ package claude
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"path/filepath"
 	"regexp"
@@ -29,7 +30,7 @@ func notGranted(what string) string {
 }
 
 // needsApproval gives what the model is told if nobody approves the call, or "" if nobody need.
-func (c *conversation) needsApproval(call hooks.Call, hookAllows bool) string {
+func (c *conversation) needsApproval(ctx context.Context, call hooks.Call, hookDecides bool) string {
 	action := profile.Action(call)
 	path := workspace.Abs(c.cwd, action.Path())
 	asking, ruleTool := notGranted("use "+call.Tool), ""
@@ -51,13 +52,10 @@ func (c *conversation) needsApproval(call hooks.Call, hookAllows bool) string {
 			return fmt.Sprintf("Claude requested permissions to edit %s which is a sensitive file.", use.path)
 		}
 	}
-	allowed := slices.Concat(AllowedTools(c.host.Options), c.settings.allow)
-	if Trusted(c.host) {
-		allowed = append(allowed, c.settings.allowIfTrusted...)
-	}
+	allowed := c.allowRules(ctx)
 	_, inProject := workspace.Within(c.host.Dir(), path)
 	switch {
-	case hookAllows, action.Read != "" && inProject, slices.Contains(freeTools, call.Tool), c.fileRule(allowed, ruleTool, path) != "",
+	case hookDecides, action.Read != "" && inProject, slices.Contains(freeTools, call.Tool), c.fileRule(allowed, ruleTool, path) != "",
 		slices.ContainsFunc(allowed, func(text string) bool { r := parseRule(text); return r.whole() && r.names(call.Tool) }):
 		return ""
 	case action.Shell != "":
@@ -70,6 +68,8 @@ func (c *conversation) needsApproval(call hooks.Call, hookAllows bool) string {
 func (c *conversation) shellApproval(allowed []string, command string) string {
 	line := shell.Read(command, nil)
 	switch {
+	case doubtOf(command) == anything:
+		return "This command requires approval"
 	case line.Opaque:
 		return "A nested command in this command can't be checked before it runs"
 	case unknownVariable(line):
@@ -78,7 +78,10 @@ func (c *conversation) shellApproval(allowed []string, command string) string {
 	var parts []string
 	var told string
 	for _, words := range line.Commands {
-		if slices.ContainsFunc(allowed, func(text string) bool { r := parseRule(text); return r.tool == "Bash" && r.fits(words) }) {
+		if slices.Contains([]string{"timeout", "nice", "nohup", "time"}, words[0]) {
+			words = unwrap(words)
+		}
+		if len(line.Assigns) == 0 && slices.ContainsFunc(allowed, func(text string) bool { r := parseRule(text); return r.tool == "Bash" && r.fits(words) }) {
 			continue
 		}
 		for _, use := range c.operands(words) {

@@ -77,8 +77,3 @@ func onlyReads(words []string) bool {
 	}
 	return shell.ReadOnly(words) || slices.Contains([]string{"git branch", "git branch -a", "git remote", "git remote -v"}, strings.Join(words, " "))
 }
-
-// unknownVariable reports whether a line's meaning depends on the environment. $HOME is taken as known.
-func unknownVariable(line shell.Line) bool {
-	return slices.ContainsFunc(line.Variables, func(name string) bool { return name != "HOME" && !slices.Contains(line.Assigns, name) })
-}

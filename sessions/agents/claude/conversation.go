@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"strings"
+	"strconv"
 
 	"hooklab/sessions/doc"
 	"hooklab/sessions/hooks"
@@ -12,9 +12,6 @@ import (
 
 	"github.com/google/uuid"
 )
-
-// maxStopBlocks is how many times in a row a Stop hook is obeyed.
-const maxStopBlocks = 8
 
 type conversation struct {
 	host     *hooks.Host
@@ -26,6 +23,8 @@ type conversation struct {
 	cwd                 string
 	calls               int
 	known               map[string]knowledge
+	respelt             bool          // hooks see another spelling of this call's path than the model's
+	sentBack            hooks.Outcome // the latest Stop hooks' messages, one by one
 	stopActive          bool
 	stopBlocks          int
 	background          []*hooks.Pending
@@ -55,36 +54,30 @@ func (c *conversation) Prompt(ctx context.Context, text string) (out hooks.Outco
 	return out
 }
 
-// holdBack takes from an outcome what the model would have read in its next turn, had a hook not ended this one.
-func (c *conversation) holdBack(out *hooks.Outcome) {
-	c.unsent.Context = append(c.unsent.Context, out.Context...)
-	for _, words := range out.Feedback {
-		if strings.Contains(strings.Join(out.Context, "\n"), words) {
-			c.unsent.Feedback = append(c.unsent.Feedback, words)
-		}
-	}
-	for _, run := range out.Runs() {
-		if run.Heard == hooks.Model {
-			run.Heard, run.Message = hooks.Nobody, ""
-		}
-	}
-	out.Context, out.Feedback = nil, nil
-}
-
 func (c *conversation) Think(context.Context, string) hooks.Outcome { return hooks.Outcome{} }
 
 func (c *conversation) Stop(ctx context.Context, text string) (out hooks.Outcome) {
 	c.raise(ctx, &out, stop, hooks.Call{}, "last_assistant_message", text)
-	if !out.StopBlocked {
-		return out
+	if out.StopBlocked {
+		c.stopActive = true
+		if c.stopBlocks++; c.stopBlocks <= c.maxStopBlocks() {
+			c.collect(&out)
+			return out
+		}
+		note := fmt.Sprintf("Claude Code obeys %d Stop blocks in a row and no more, so the run ends anyway.", c.maxStopBlocks())
+		out = hooks.Outcome{Events: out.Events, Notices: out.Notices, Note: note}
 	}
-	c.stopActive = true
-	if c.stopBlocks++; c.stopBlocks > maxStopBlocks {
-		note := fmt.Sprintf("Claude Code obeys %d Stop blocks in a row and no more, so the run ends anyway.", maxStopBlocks)
-		return hooks.Outcome{Events: out.Events, Notices: out.Notices, Note: note}
-	}
-	c.collect(&out)
+	out.Context, out.Feedback = c.sentBack.Context, c.sentBack.Feedback
+	c.holdBack(&out)
 	return out
+}
+
+// maxStopBlocks is how many times in a row a Stop hook is obeyed.
+func (c *conversation) maxStopBlocks() int {
+	if limit, _ := strconv.Atoi(c.env().Get("CLAUDE_CODE_STOP_HOOK_BLOCK_CAP")); limit > 0 {
+		return limit
+	}
+	return 8
 }
 
 // Delegation is the call by which the model hands on a task and waits for its result.
@@ -100,7 +93,7 @@ func (c *conversation) Delegate(ctx context.Context, task hooks.Subagent) (out h
 		// What these two hooks say is for the subagent, not for the model that called it.
 		var inner hooks.Outcome
 		c.raise(ctx, &inner, subagentStart, hooks.Call{}, "agent_type", kind)
-		for blocks := 0; blocks == 0 || inner.StopBlocked && blocks <= maxStopBlocks; blocks++ {
+		for blocks := 0; blocks == 0 || inner.StopBlocked && blocks <= c.maxStopBlocks(); blocks++ {
 			inner.StopBlocked = false
 			c.raise(ctx, &inner, subagentStop, hooks.Call{}, "stop_hook_active", blocks > 0, "agent_type", kind, "last_assistant_message", report)
 		}

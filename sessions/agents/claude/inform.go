@@ -45,6 +45,7 @@ func (j *judge) send() {
 	if j.pooled != nil {
 		j.out.Context = append(j.out.Context, j.contextMessage(strings.Join(j.pooled, "\n")))
 	}
+	j.sentBack = hooks.Outcome{Context: slices.Concat(j.feedback, j.reminders), Feedback: j.out.Feedback}
 	if told := slices.Concat(j.reminders, j.feedback); len(told) > 0 {
 		j.out.StopBlocked, j.out.Told = true, strings.Join(told, "\n")
 	}
@@ -72,4 +73,25 @@ func (j *judge) passOn(run *hooks.Run, words string) string {
 
 func cut(text string, size int) string {
 	return strings.ToValidUTF8(text[:min(len(text), size)], "")
+}
+
+// holdBack takes from an outcome what the model would have read in its next turn, had a hook not ended this one.
+func (c *conversation) holdBack(out *hooks.Outcome) {
+	c.unsent.Context = append(c.unsent.Context, out.Context...)
+	for _, words := range out.Feedback {
+		if strings.Contains(strings.Join(out.Context, "\n"), words) {
+			c.unsent.Feedback = append(c.unsent.Feedback, words)
+		}
+	}
+	forget(out)
+}
+
+// forget undoes the telling of context that does not reach the model after all.
+func forget(out *hooks.Outcome) {
+	for _, run := range out.Runs() {
+		if run.Heard == hooks.Model {
+			run.Heard, run.Message = hooks.Nobody, ""
+		}
+	}
+	out.Context, out.Feedback = nil, nil
 }

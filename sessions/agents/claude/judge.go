@@ -26,6 +26,7 @@ type judge struct {
 	verdict
 	refusal *objection
 	rewrite *hooks.Run
+	stopWhy string
 	// pooled is the context of an event that sends all its hooks' as one message.
 	pooled []string
 	// reminders and feedback are the two kinds of message with which a Stop hook sends the model back.
@@ -37,18 +38,26 @@ func (j *judge) weigh(runs []*hooks.Run) verdict {
 	var answers []answer
 	for _, run := range runs {
 		a := readAnswer(run)
-		answers = append(answers, a)
 		j.passed(a)
+		if j.spec.Name == permissionRequest && (j.allow || j.refusal != nil) {
+			j.explain(run, hooks.Ignored, "On PermissionRequest the first decision counts, and another hook had already given one.")
+			continue
+		}
 		o := j.objection(a)
-		if o != nil {
-			j.object(o)
+		if o != nil && o.replaces {
+			a = answer{run: run, halt: a.halt, haltWhy: a.haltWhy}
 		}
-		effect, why := run.Effect, run.Why
-		if j.inform(a); o != nil {
-			j.explain(run, effect, why)
-		} else {
+		answers = append(answers, a)
+		j.output = cmp.Or(a.output, j.output)
+		if o == nil {
+			j.inform(a)
 			j.grant(a)
+			continue
 		}
+		j.object(o)
+		effect, why := run.Effect, run.Why
+		j.inform(a)
+		j.explain(run, effect, why)
 	}
 	j.send()
 	if o := j.refusal; o != nil {
@@ -59,6 +68,9 @@ func (j *judge) weigh(runs []*hooks.Run) verdict {
 	}
 	for _, a := range answers {
 		j.halt(a)
+	}
+	if j.stopWhy != "" {
+		j.out.Context = append(j.out.Context, j.label+" hook stopped continuation: "+j.stopWhy)
 	}
 	if j.spec.Name == userPromptSubmit && j.out.Ended != "" {
 		j.out.Context, j.out.Feedback = nil, nil
@@ -108,8 +120,11 @@ func (j *judge) suspect(a answer) bool {
 
 func (j *judge) grant(a answer) {
 	if a.output != nil {
-		j.output = a.output
 		j.explain(a.run, hooks.Rewrote, "Its updatedToolOutput replaces what the model reads.")
+	}
+	if a.decision == "allow" && j.ask != nil {
+		j.explain(a.run, hooks.Ignored, "Another hook asked for the user's approval first, and that beats an allow.")
+		return
 	}
 	switch a.decision {
 	case "allow":
@@ -119,7 +134,7 @@ func (j *judge) grant(a answer) {
 		j.deferred = true
 		j.explain(a.run, hooks.Halted, "It defers the call: a headless run ends here, to be resumed later, and the tool does not run.")
 	case "ask":
-		j.ask = &a
+		j.ask = cmp.Or(j.ask, &a)
 		j.explain(a.run, hooks.Asked, "It asks for the user's approval. In a headless run nobody can answer, so that is a refusal.")
 	}
 	if a.input == nil {
@@ -159,7 +174,8 @@ func (j *judge) halt(a answer) {
 	default:
 	}
 	if j.spec.OnTool() || j.spec.Name == postToolBatch {
-		j.out.Context = append(j.out.Context, j.label+" hook stopped continuation: "+cmp.Or(a.haltWhy, "Execution stopped by hook"))
+		j.stopWhy = cmp.Or(j.stopWhy, a.haltWhy, "Execution stopped by hook")
+		j.out.Hear(a.run, a.haltWhy)
 	}
 	j.out.Notify(a.run, a.haltWhy, "Operation stopped by hook: "+cmp.Or(a.haltWhy, "no reason given"))
 	if a.run.Effect != hooks.Blocked || j.spec.Moment == hooks.AtStop {

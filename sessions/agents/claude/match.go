@@ -15,8 +15,11 @@ import (
 var plainNames = regexp.MustCompile(`^[\w|, -]+$`)
 
 // Matches implements hooks.Agent. Plain names must be equal; anything else is a pattern.
-func (Agent) Matches(matcher, subject string) bool {
+func (a Agent) Matches(matcher, subject string) bool {
 	if matcher == "" || matcher == "*" {
+		return true
+	}
+	if subject == "Agent" && a.Matches(matcher, "Task") { // its older name
 		return true
 	}
 	if plainNames.MatchString(matcher) {
@@ -68,7 +71,7 @@ func (c *conversation) covers(r rule, call hooks.Call) bool {
 	case r.whole():
 		return true
 	case action.Shell != "":
-		return slices.ContainsFunc(shell.Read(action.Shell, nil).Commands, r.fits)
+		return slices.ContainsFunc(shell.Read(action.Shell, nil).Commands, func(words []string) bool { return r.fits(words) || r.fits(unwrap(words)) })
 	case action.Path() != "":
 		return c.coversPath(r.content, action.Path())
 	}
@@ -83,16 +86,21 @@ func (c *conversation) coversPath(pattern, path string) bool {
 		base, pattern = c.host.Site.Home, "/"+rest
 	}
 	rel, inside := workspace.Within(base, filepath.Clean(path))
-	return inside && tools.MatchPath(pattern, rel)
+	// As in .gitignore, braces are plain characters. Unlike there, case does not count.
+	pattern = strings.NewReplacer("{", `\{`, "}", `\}`).Replace(strings.ToLower(strings.TrimPrefix(pattern, "./")))
+	return pattern == "**" || inside && tools.MatchPath(pattern, strings.ToLower(rel))
 }
 
 // admits tests a handler's "if". Where a command's meaning is not plain from its text, the hook fires.
 func (c *conversation) admits(condition string, call hooks.Call) bool {
 	r := parseRule(condition)
 	if command := profile.Action(call).Shell; command != "" && r.names(call.Tool) {
-		if line := shell.Read(command, nil); line.Opaque || unknownVariable(line) {
+		if doubt := doubtOf(command); doubt == anything || doubt == someWords && !programOnly.MatchString(r.content) {
 			return true
 		}
 	}
 	return c.covers(r, call)
 }
+
+// programOnly matches a rule that a command's first word decides.
+var programOnly = regexp.MustCompile(`^[^\s*]+[ :]?\*$`)

@@ -16,12 +16,13 @@ var missingScript = regexp.MustCompile(`(?i)no such file|can't open`)
 
 // objection is a hook's refusal, by exit 2, by JSON or by failing with onFailure set.
 type objection struct {
-	run    *hooks.Run
-	how    string // to begin a sentence
-	words  string // the hook's own
-	reason string // as the model gets it
-	more   string // a further sentence of explanation
-	byExit bool
+	run      *hooks.Run
+	how      string // to begin a sentence
+	words    string // the hook's own
+	reason   string // as the model gets it
+	more     string // a further sentence of explanation
+	byExit   bool
+	replaces bool // of what the hook said, only continue: false counts
 }
 
 func fromCommand(run *hooks.Run, text string) string { return "[" + run.Text() + "]: " + text }
@@ -58,11 +59,11 @@ func (j *judge) objection(a answer) *objection {
 
 func failedClosed(a answer, stderr string) *objection {
 	const because = `; blocking because onFailure is "block"`
-	o := &objection{run: a.run, how: "With onFailure set to block, its failure", more: " " + a.run.Trouble() + "."}
+	o := &objection{run: a.run, how: "With onFailure set to block, its failure", more: " " + a.run.Trouble() + ".", replaces: true}
 	switch {
 	case a.run.TimedOut:
 		o.reason = fromCommand(a.run, "timed out"+because)
-	case a.rejected != "":
+	case a.rejected != "" && (a.fault != wrongEvent || a.run.Exit == 0):
 		o.reason, o.more = fromCommand(a.run, "failed"+because+"\n"+a.fault), " Its JSON is rejected: "+a.rejected+"."
 	default:
 		o.words, o.reason = stderr, fromCommand(a.run, "failed"+because+"\n"+cmp.Or(stderr, noStderr))
@@ -105,9 +106,11 @@ func (j *judge) object(o *objection) {
 		j.out.Notify(run, o.words, event+" operation blocked by hook:\n"+o.reason)
 		j.explain(run, hooks.Blocked, o.how+" rejects the prompt. The user sees why; the model is never called.")
 	case event == postToolBatch:
+		j.stopWhy = cmp.Or(j.stopWhy, o.reason)
 		j.out.Ended = hooks.HookStopped
+		j.out.Hear(run, o.words)
 		j.out.Notify(run, o.words, o.reason)
-		run.Explain(hooks.Halted, hooks.Documented, o.how+" ends the run before the model's next turn.")
+		j.explain(run, hooks.Halted, o.how+" ends the run before the model's next turn.")
 	case j.spec.Blocks:
 		j.out.Denied = true
 		j.out.Notify(run, o.words, o.reason)

@@ -28,13 +28,15 @@ func inTurn(event string) bool {
 
 // Sample implements hooks.Conversation. Real payloads are samples with their particulars filled in.
 func (c *conversation) Sample(event string, call hooks.Call) *doc.Node {
-	transcript := filepath.Join(c.host.Site.Home, ".claude/projects", notInSlug.ReplaceAllString(c.host.Dir(), "-"), c.sessionID+".jsonl")
-	p := doc.Object("session_id", c.sessionID, "transcript_path", transcript, "cwd", c.cwd)
+	p := doc.Object("session_id", c.sessionID, "transcript_path", c.transcript(""), "cwd", c.cwd)
 	if event != sessionStart {
 		p = p.With("prompt_id", c.promptID)
 	}
 	if inTurn(event) || event == userPromptSubmit {
 		p = p.With("permission_mode", "default")
+	}
+	if event == subagentStart || event == subagentStop {
+		p = p.With("agent_id", c.toolUseID(), "agent_type", "general-purpose")
 	}
 	if inTurn(event) {
 		p = p.With("effort", doc.Object("level", "medium"), "model", c.model(), "context_window", doc.Object("context_window_size", 1000000))
@@ -44,6 +46,10 @@ func (c *conversation) Sample(event string, call hooks.Call) *doc.Node {
 		return c.toolPayload(p, event, c.tidy(call))
 	}
 	return p.With(c.particulars(event)...)
+}
+
+func (c *conversation) transcript(part string) string {
+	return filepath.Join(c.host.Site.Home, ".claude/projects", notInSlug.ReplaceAllString(c.host.Dir(), "-"), c.sessionID+part+".jsonl")
 }
 
 func (c *conversation) toolUseID() string { return fmt.Sprintf("toolu_%04d", c.calls) }
@@ -96,12 +102,10 @@ func (c *conversation) particulars(event string) []any {
 		return []any{"tool_calls", doc.Array[any]()}
 	case cwdChanged:
 		return []any{"old_cwd", c.host.Dir(), "new_cwd", c.cwd}
-	case subagentStart:
-		return []any{"agent_id", c.toolUseID(), "agent_type", "general-purpose"}
 	case subagentStop:
 		return []any{
-			"stop_hook_active", false, "agent_id", c.toolUseID(), "agent_type", "general-purpose", "last_assistant_message", "Done.",
-			"background_tasks", doc.Array[any](), "session_crons", doc.Array[any](),
+			"stop_hook_active", false, "agent_transcript_path", c.transcript("/subagents/agent-" + c.toolUseID()),
+			"last_assistant_message", "Done.", "background_tasks", doc.Array[any](), "session_crons", doc.Array[any](),
 		}
 	case preCompact:
 		return []any{"trigger", "auto", "custom_instructions", nil}

@@ -33,23 +33,20 @@ func (c *conversation) permit(ctx context.Context, out *hooks.Outcome, call hook
 	if call = c.rewrite(out, preToolUse, call, v.input); out.IsError {
 		return call, false
 	}
-	needs := c.needsApproval(call, v.allow)
-	if v.ask != nil {
-		needs = cmp.Or(v.ask.reason, "Hook "+label(preToolUse, call.Tool)+" asked for confirmation for this tool")
-	}
+	needs := c.needsApproval(ctx, call, v.allow || v.ask != nil)
 	if needs == "" {
-		return call, true
+		if v.ask != nil && !c.userApproves(out) {
+			out.Refuse(cmp.Or(v.ask.reason, "Hook "+label(preToolUse, call.Tool)+" asked for confirmation for this tool"))
+			out.Hear(v.ask.run, v.ask.reason)
+		}
+		return call, !out.Denied
 	}
 	answer := c.raise(ctx, out, permissionRequest, call)
 	switch {
 	case out.Denied:
 	case answer.allow:
 		call = c.rewrite(out, permissionRequest, call, answer.input)
-	case c.userApproves(out):
-	case v.ask != nil:
-		out.Refuse(needs)
-		out.Hear(v.ask.run, v.ask.reason)
-	default:
+	case !c.userApproves(out):
 		out.Refuse(needs)
 		out.Note = "The call needs approval, and nobody gave it. That is the agent's own permission check, not a hook."
 	}
@@ -62,6 +59,9 @@ func (c *conversation) rewrite(out *hooks.Outcome, event string, call hooks.Call
 		call.Input = input
 	}
 	if issues := missingKeys(call); len(issues) > 0 {
+		if event == preToolUse && !c.respelt { // a quirk: the context survives if the model's path needed tidying
+			forget(out)
+		}
 		out.Refuse(fmt.Sprintf("%s hook for %s returned updatedInput that failed schema validation: %s\n"+
 			"The tool input from the model was valid; the hook's rewrite of it was not.", event, call.Tool, inputError(call, issues)))
 		out.Note = "updatedInput replaces the whole input, and this one leaves out a required field, so the call is refused."

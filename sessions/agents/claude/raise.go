@@ -31,19 +31,19 @@ func (c *conversation) dispatch(ctx context.Context, out *hooks.Outcome, name st
 	spec, _ := profile.Event(name)
 	event := c.host.Raise(out, c.settings.Hooks, name, payload.Get(spec.Subject).Str(), stdin)
 	call := hooks.Call{Tool: payload.Get("tool_name").Str(), Input: payload.Get("tool_input")}
-	skip := c.skipper(event, call)
+	skips := c.skips(event, call)
 	answered, background := c.host.Fire(ctx, event, basisOf(name), func(run *hooks.Run) (proc.Spec, string) {
-		return c.process(run), skip(run)
+		return c.process(run), skips[run]
 	})
 	c.background = append(c.background, background...)
 	return c.weigh(out, event, answered)
 }
 
-// skipper says of each of an event's hooks in turn why it does not fire, or "".
-func (c *conversation) skipper(event *hooks.Event, call hooks.Call) func(*hooks.Run) string {
+// skips says why each of an event's hooks does not fire, or "".
+func (c *conversation) skips(event *hooks.Event, call hooks.Call) map[*hooks.Run]string {
 	spec, _ := profile.Event(event.Name)
 	started := map[string]*hooks.Run{}
-	return func(run *hooks.Run) string {
+	skip := func(run *hooks.Run) string {
 		condition := run.Entry.Get("if").Str()
 		identity := strings.Join(slices.Concat([]string{run.Type, run.Command, condition}, run.Args), "\x00")
 		switch first := started[identity]; {
@@ -54,11 +54,19 @@ func (c *conversation) skipper(event *hooks.Event, call hooks.Call) func(*hooks.
 		case condition != "" && !c.admits(condition, call):
 			return fmt.Sprintf("Its if, %s, does not match this call.", condition)
 		case first != nil:
+			first.Entry, first.Timeout, first.Async = run.Entry, run.Timeout, run.Async // the last one's options count
 			return fmt.Sprintf("The same command is at %s:%d, and runs only once.", first.File, first.Line)
 		}
 		started[identity] = run
 		return ""
 	}
+	skips := map[*hooks.Run]string{}
+	for _, run := range event.Runs {
+		// A headless run has no later moment at which to wake the model, so it waits.
+		run.Async = run.Async || run.Entry.Get("asyncRewake").True() && c.host.Options.Mode == hooks.Interactive
+		skips[run] = skip(run)
+	}
+	return skips
 }
 
 func (c *conversation) weigh(out *hooks.Outcome, event *hooks.Event, answered []*hooks.Run) verdict {
@@ -89,37 +97,4 @@ func (c *conversation) process(run *hooks.Run) proc.Spec {
 		}
 	}
 	return spec
-}
-
-// collect adds to the model's next turn the answers of async hooks that have finished.
-func (c *conversation) collect(out *hooks.Outcome) {
-	c.background = slices.DeleteFunc(c.background, func(p *hooks.Pending) bool {
-		finished := p.Finished(0)
-		if finished {
-			c.deliver(out, p.Run)
-		}
-		return finished
-	})
-}
-
-func (c *conversation) deliver(out *hooks.Outcome, run *hooks.Run) {
-	a := readAnswer(run)
-	name := run.Event
-	for event, r := range out.Runs() {
-		if r == run {
-			name = label(event.Name, event.Subject)
-		}
-	}
-	text := a.context
-	if run.Exit == 2 {
-		text = fmt.Sprintf("%s hook ran in the background and exited with code 2, so it didn't block anything. Its stderr: %s", name, strings.TrimSpace(run.Stderr))
-		out.Hear(run, run.Stderr)
-	}
-	if text == "" {
-		run.Explain(hooks.Ignored, hooks.Observed, notAwaited)
-		return
-	}
-	out.Hear(run, a.context)
-	out.Context = append(out.Context, name+" hook additional context: "+text)
-	run.Explain(hooks.Informed, hooks.Observed, notAwaited+" Its message joined the model's next turn.")
 }

@@ -14,9 +14,9 @@ import (
 // settings is all the layers, added up.
 type settings struct {
 	hooks.Config
-	allow, ask, deny []string
-	allowIfTrusted   []string // the project's own allow rules
-	env              map[string]string
+	allow     map[string][]string // by layer
+	ask, deny []string
+	env       map[string]string
 }
 
 var settingsDialect = doc.Dialect{BOM: true}
@@ -27,7 +27,7 @@ func userFile(site workspace.Site) string { return filepath.Join(site.Home, ".cl
 func (Agent) Load(site workspace.Site, dir string) hooks.Config { return load(site, dir).Config }
 
 func load(site workspace.Site, dir string) settings {
-	s := settings{env: map[string]string{}}
+	s := settings{allow: map[string][]string{}, env: map[string]string{}}
 	managed := "etc/claude-code"
 	if runtime.GOOS == "darwin" {
 		managed = "Library/Application Support/ClaudeCode"
@@ -95,11 +95,7 @@ func (s *settings) add(file hooks.File) bool {
 		}
 	}
 	permissions := file.Root.Get("permissions")
-	if allow := permissions.Get("allow").Strings(); file.Scope == "project" {
-		s.allowIfTrusted = allow
-	} else {
-		s.allow = append(s.allow, allow...)
-	}
+	s.allow[file.Scope] = permissions.Get("allow").Strings()
 	s.ask = append(s.ask, permissions.Get("ask").Strings()...)
 	s.deny = append(s.deny, permissions.Get("deny").Strings()...)
 	for _, variable := range file.Root.Get("env").Fields() {

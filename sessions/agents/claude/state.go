@@ -1,7 +1,9 @@
 package claude
 
 import (
+	"context"
 	"path/filepath"
+	"slices"
 
 	"hooklab/sessions/hooks"
 	"hooklab/sessions/workspace"
@@ -13,9 +15,21 @@ func stateFile(site workspace.Site) hooks.File {
 }
 
 // Trusted reports whether the user has accepted the project's folder, as an interactive session makes them do.
-// Until then the allow rules in its shared settings count for nothing. Its hooks run either way.
 func Trusted(host *hooks.Host) bool {
 	return host.Options.Mode == hooks.Interactive || stateFile(host.Site).Root.Get("projects", host.Site.Project, "hasTrustDialogAccepted").True()
+}
+
+// allowRules leaves out those that came with a project that is not trusted. Its hooks run either way.
+func (c *conversation) allowRules(ctx context.Context) []string {
+	allow := c.settings.allow
+	own := slices.Concat(AllowedTools(c.host.Options), allow["user"], allow["managed"])
+	if len(allow["project"])+len(allow["local"]) == 0 || Trusted(c.host) {
+		return slices.Concat(own, allow["project"], allow["local"])
+	}
+	if tracked, _ := (workspace.Repo{Dir: c.host.Site.Project}).Line(ctx, "ls-files", filepath.Join(c.host.Dir(), ".claude/settings.local.json")); tracked != "" {
+		return own
+	}
+	return append(own, allow["local"]...)
 }
 
 func (s *settings) loadServers(site workspace.Site, dir string, layers map[string]hooks.File) {

@@ -18,6 +18,8 @@ import (
 // Use implements hooks.Conversation.
 func (c *conversation) Use(ctx context.Context, call hooks.Call) (out hooks.Outcome) {
 	tidied := c.tidy(call)
+	c.respelt = tidied.Input.Get("file_path").Str() != call.Input.Get("file_path").Str()
+	defer func() { c.respelt = false }()
 	c.attempt(ctx, &out, tidied, func(permitted hooks.Call) result {
 		spelt := permitted.Input.Get("file_path").Str()
 		if spelt == tidied.Input.Get("file_path").Str() {

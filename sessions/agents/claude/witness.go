@@ -42,11 +42,11 @@ func (w Witness) Annotate(name, subject string, call hooks.Call, seen []*hooks.R
 
 // place pairs the runs with the hooks that should fire, if there are as many of each.
 func (w Witness) place(event *hooks.Event, call hooks.Call, seen []*hooks.Run) {
-	skip := w.c.skipper(event, call)
+	skips := w.c.skips(event, call)
 	var due []int
 	for i, run := range event.Runs {
 		w.c.host.FindScript(run, w.c.process(run))
-		if why := skip(run); why != "" {
+		if why := skips[run]; why != "" {
 			run.Explain(hooks.Skipped, basisOf(event.Name), why)
 		} else {
 			run.Explain(hooks.Skipped, hooks.Assumed, "hooklab expected it to fire, but cannot pair it with a run that Claude Code reported.")

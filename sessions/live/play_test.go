@@ -1,0 +1,124 @@
+package live_test
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"hooklab/sessions"
+	"hooklab/sessions/agents/claude"
+	"hooklab/sessions/agents/droid"
+	"hooklab/sessions/doc"
+	"hooklab/sessions/hooks"
+	"hooklab/sessions/live"
+	"hooklab/sessions/sessiontest"
+	"hooklab/sessions/workspace"
+)
+
+func request(t *testing.T, files sessiontest.Files, script string) sessions.Request {
+	t.Helper()
+	r := sessions.Request{Agent: claude.Agent{}, Site: sessiontest.Project(t, files).Sealed()}
+	sessiontest.Must(t, doc.Decode("script.yaml", []byte(script), &r.Script))
+	return r
+}
+
+// standIn makes a shell script the program that live mode finds.
+func standIn(t *testing.T, script string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "claude")
+	sessiontest.Must(t, workspace.WriteFile(path, []byte("#!/bin/sh\n"+script), 0o755))
+	t.Setenv(live.PathVariable, path)
+	return path
+}
+
+func wantError(t *testing.T, err error, words string) {
+	t.Helper()
+	if err == nil || !strings.Contains(err.Error(), words) {
+		t.Errorf("want an error with %q, got %v", words, err)
+	}
+}
+
+func TestFindingTheProgram(t *testing.T) {
+	program := standIn(t, "echo '2.1.358 (Claude Code)'")
+	t.Setenv("PATH", t.TempDir())
+	if version, err := live.Version(t.Context(), program); version != "2.1.358" {
+		t.Errorf("version %q, error %v", version, err)
+	}
+	for _, named := range []string{"", "claude", program + "-gone", filepath.Dir(program)} {
+		t.Setenv(live.PathVariable, named)
+		_, err := live.Find()
+		if wantError(t, err, live.PathVariable); !errors.Is(err, live.ErrNotInstalled) {
+			t.Errorf("with %q: %v is not ErrNotInstalled", named, err)
+		}
+	}
+	t.Setenv(live.PathVariable, "")
+	t.Setenv("PATH", filepath.Dir(program))
+	if found, err := live.Find(); found != program {
+		t.Errorf("found %q on PATH, error %v", found, err)
+	}
+	_, err := live.Version(t.Context(), standIn(t, "echo hello"))
+	wantError(t, err, "no version")
+}
+
+func TestWhatCannotBePlayedLiveIsRefused(t *testing.T) {
+	standIn(t, "exit 1")
+	const plain = "steps: [{say: Done.}]"
+	otherAgent, chosenHooks := request(t, nil, plain), request(t, nil, plain)
+	otherAgent.Agent, chosenHooks.Only = droid.Agent{}, []hooks.Hook{}
+	managed := `{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "true"}]}]}}`
+	for words, r := range map[string]sessions.Request{
+		"Claude Code only, not Droid": otherAgent,
+		"only the hooks in":           chosenHooks,
+		"compact":                     request(t, nil, "steps: [{shell: ls, if_told: [{compact: auto}]}]"),
+		"nobody can approve":          request(t, nil, "mode: interactive\napprove: true\n"+plain),
+		"managed settings": request(t, sessiontest.Files{
+			"/etc/claude-code/managed-settings.json": managed, "/Library/Application Support/ClaudeCode/managed-settings.json": managed,
+		}, plain),
+	} {
+		_, err := live.Play(t.Context(), r)
+		wantError(t, err, words)
+	}
+}
+
+func TestAProgramThatFailsIsQuoted(t *testing.T) {
+	for script, words := range map[string]string{
+		"echo 'unknown option' >&2; exit 1":                                  "unknown option",
+		`echo '{"type":"result","is_error":true,"result":"no credit"}'; cat`: "no credit",
+		"echo not json": "ended early",
+	} {
+		standIn(t, script)
+		_, err := live.Play(t.Context(), request(t, nil, "steps: [{shell: ls}]"))
+		wantError(t, err, words)
+	}
+}
+
+func TestTheProgramGetsNothingOfTheUsersButTheirHooks(t *testing.T) {
+	standIn(t, `{ env; echo "$@"; find "$HOME" -type f -exec cat {} +; } > seen.txt`)
+	r := request(t, sessiontest.Files{
+		"~/.claude/.credentials.json": "private",
+		"~/.claude.json":              `{"primaryApiKey": "private"}`,
+		"~/.claude/settings.json": `{"env": {"A": "private"}, "apiKeyHelper": "private", "disableAllHooks": false, "permissions": {"deny": ["WebFetch"]},
+			"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "my-hook"}]}]}}`,
+	}, "env: {ANTHROPIC_AUTH_TOKEN: private, FROM_SCRIPT: kept}\nsteps: []")
+	for _, name := range []string{"ANTHROPIC_API_KEY", "ANTHROPIC_BASE_URL", "CLAUDE_CODE_OAUTH_TOKEN", "CLAUDE_CONFIG_DIR", "AWS_PROFILE", "HTTPS_PROXY"} {
+		t.Setenv(name, "private")
+	}
+	t.Setenv("HOME", r.Site.Home)
+	r.Site = workspace.InPlace(r.Site.Project)
+	_, err := live.Play(t.Context(), r)
+	wantError(t, err, "ended early")
+
+	data, err := os.ReadFile(filepath.Join(r.Site.Project, "seen.txt"))
+	sessiontest.Must(t, err)
+	seen := strings.ReplaceAll(string(data), "/private/", "/") // where macOS keeps temporary folders
+	if strings.Contains(seen, "private") {
+		t.Errorf("something private was passed on:\n%s", seen)
+	}
+	for _, words := range []string{"my-hook", "WebFetch", "disableAllHooks", "FROM_SCRIPT=kept", "ANTHROPIC_BASE_URL=http://127.0.0.1:", "DISABLE_TELEMETRY=1"} {
+		if !strings.Contains(seen, words) {
+			t.Errorf("the program did not get %q", words)
+		}
+	}
+}
