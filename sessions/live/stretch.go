@@ -90,7 +90,8 @@ func rank(event *hooks.Event) int {
 
 func (s *session) toolOutcome(seen *stretch, call hooks.Call) hooks.Outcome {
 	told, failed := textOf(seen.result.Get("content")), seen.result.Get("is_error").True()
-	ran := seen.result != nil && !seen.denied && !(failed && strings.HasPrefix(told, "<tool_use_error>"))
+	invalid := failed && strings.HasPrefix(told, "<tool_use_error>")
+	ran := seen.result != nil && !seen.denied && !invalid
 	var due []string
 	switch {
 	case seen.denied:

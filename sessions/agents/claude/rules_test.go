@@ -20,6 +20,16 @@ func TestAProjectsAllowRulesCountOnceItIsTrusted(t *testing.T) {
 	}
 }
 
+func TestLocalAllowRulesNeedNoTrustUnlessGitTracksThem(t *testing.T) {
+	t.Parallel()
+	for ignored, denied := range map[string]bool{"settings.local.json": false, "other": true} {
+		files := sessiontest.Files{".gitignore": ignored, ".claude/settings.local.json": `{"permissions": {"allow": ["Bash(touch *)"]}}`}
+		if step := play(t, files, "allowed_tools: []\nsteps: [{shell: touch a}]").Steps[0]; step.Denied != denied {
+			t.Errorf("with %s ignored, denied is %v", ignored, step.Denied)
+		}
+	}
+}
+
 func TestAnInteractiveUserAnswersAHooksQuestion(t *testing.T) {
 	t.Parallel()
 	files := sessiontest.Files{
