@@ -9,6 +9,6 @@ func labCommand(a *app) *cobra.Command {
 		Use: "lab", GroupID: facilitating, Short: "Write labs, and prove them sound",
 		Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
-	cmd.AddCommand(verifyCommand(a))
+	cmd.AddCommand(newCommand(a), verifyCommand(a), schemaCommand())
 	return cmd
 }
