@@ -92,7 +92,7 @@ func (c *Class) Grade(ctx context.Context, options Options) error {
 func (c *Class) settle(ctx context.Context, w *Work, lab edition) (kept bool, err error) {
 	if err := w.gradable(); err != nil {
 		w.Problem = err.Error()
-		return false, nil //nolint:nilerr // The rest of the class can still be graded.
+		return false, nil
 	}
 	key := sha256.Sum256(fmt.Appendln(nil, w.Learner.digest, w.ID, lab.digest, c.options.Seed, c.options.Timeout, c.Unconfined != ""))
 	w.result = filepath.Join(c.home.Dir, "reviews", "results", fmt.Sprintf("%x.json", key[:16]))

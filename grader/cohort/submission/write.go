@@ -117,7 +117,7 @@ func fileName(name string) string {
 func replaceable(file, learner string) error {
 	info, err := os.Stat(file)
 	if err != nil || info.Mode().IsRegular() && info.Size() == 0 {
-		return nil //nolint:nilerr // Writing it will say what is wrong.
+		return nil // if it cannot be written, writing it will say so
 	}
 	if f, err := Open(file); err == nil {
 		defer f.Close()
