@@ -93,7 +93,7 @@ func (w *Work) Answers(marks Marks) (answers []Answer) {
 		return nil
 	}
 	for _, q := range w.Lab.Questions {
-		a := Answer{Question: q.ID, Ask: strings.TrimSpace(q.Ask), Open: q.Open(), Text: w.Record.Answers[q.ID], Key: keyTo(q)}
+		a := Answer{Question: q.ID, Ask: strings.TrimSpace(q.Ask), Open: q.Open(), Text: w.Record.Answers[q.ID], Key: keyText(q)}
 		switch given, marked := marks.Given[w.markKey(q.ID)]; {
 		case q.Open():
 			a.Mark, a.Stale = given.Mark, marked && given.Answer != a.Text
@@ -107,7 +107,7 @@ func (w *Work) Answers(marks Marks) (answers []Answer) {
 	return answers
 }
 
-func keyTo(q labs.Question) string {
+func keyText(q labs.Question) string {
 	if q.Open() {
 		return strings.TrimSpace(q.Key)
 	}
