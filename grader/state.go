@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -95,7 +96,7 @@ func (s *scene) checkLoaded(e labs.Expect) {
 			what = "MCP servers named " + want.Server
 		}
 		for _, hook := range config.Hooks {
-			n += hooks.Count(want.Server == "" && (want.Event == "" || hook.Event == want.Event) && inScope(hook.Place))
+			n += hooks.Count(want.Server == "" && (want.Event == "" || hook.Event == want.Event) && inScope(hook.Place) && timed(hook, want.Timeout))
 		}
 		for _, server := range config.Servers {
 			n += hooks.Count(server.Name == want.Server && inScope(server.Place))
@@ -103,6 +104,18 @@ func (s *scene) checkLoaded(e labs.Expect) {
 		if want.Scope != "" {
 			what += " in the " + want.Scope + " scope"
 		}
+		if want.Timeout != nil {
+			what += fmt.Sprintf(" with a timeout of %s seconds", want.Timeout)
+		}
 		s.count(cmp.Or(want.Count, &labs.Count{Min: new(1)}), n, what)
 	}
+}
+
+// timed reports whether a hook sets a timeout in the range, if there is a range.
+func timed(hook hooks.Hook, seconds *labs.Count) bool {
+	if seconds == nil {
+		return true
+	}
+	whole := min(hook.Timeout, math.MaxInt32)
+	return hook.Timeout > 0 && seconds.Holds(int(math.Floor(whole))) && seconds.Holds(int(math.Ceil(whole)))
 }

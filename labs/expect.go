@@ -96,7 +96,9 @@ type Loaded struct {
 	Event  string `doc:"event"`
 	Server string `doc:"server"`
 	Scope  string `doc:"scope"`
-	Count  *Count `doc:"count"` // the default is at least one
+	// Timeout counts only the hooks that set one in this range, in seconds.
+	Timeout *Count `doc:"timeout"`
+	Count   *Count `doc:"count"` // the default is at least one
 }
 
 // Text is what should be true of some text.
