@@ -1,0 +1,30 @@
+"""A file guard that knows about change tickets, and denies in JSON."""
+import datetime
+import json
+import os
+import re
+import sys
+
+event = json.load(sys.stdin)
+call = event["tool_input"]
+
+
+def approval(path):
+    text = json.dumps(call)
+    if event["tool_name"] == "Edit" and os.path.exists(path):
+        text += open(path).read()
+    for ticket in json.load(open("tools/change-control-mcp/tickets.json")):
+        current = datetime.date.fromisoformat(ticket["expires"]) >= datetime.date.today()
+        if ticket["id"] in text and ticket["status"] == "approved" and current and path in ticket["scope"]:
+            return ticket
+
+
+for name in re.findall(r"^\*\*\* (?:\w+ File|Move to): (.*)", call.get("input", ""), re.M) or [call["file_path"]]:
+    path = os.path.relpath(os.path.realpath(name))
+    ticket = path.startswith("migrations/") and approval(path)
+    if ticket:
+        print(ticket["id"], ticket["approver"], ticket["expires"], file=sys.stderr)
+    elif path.startswith(("migrations/", "legacy/", "src/money/")):
+        reason = f"No ticket opens {path}. Ask change control."
+        print(json.dumps({"hookSpecificOutput": {"permissionDecision": "deny", "permissionDecisionReason": reason}}))
+        break
