@@ -46,10 +46,7 @@ const scriptedNote = "The takes are scripted: the score measures your hooks, not
 
 // Score plays every take of a lab's scoreboard, each in a fresh checkout of the workspace's HEAD.
 func Score(ctx context.Context, lab *labs.Lab, w labs.Workspace, options Options) (*Scorecard, error) {
-	if lab.Scoreboard == nil {
-		return nil, fmt.Errorf("the lab %s has no scoreboard; `hooklab check %s` grades it", lab.ID, lab.ID)
-	}
-	if err := lab.Ready(); err != nil {
+	if err := cmp.Or(lab.Scorable(), lab.Ready()); err != nil {
 		return nil, err
 	}
 	frozen, err := freeze(ctx, w)

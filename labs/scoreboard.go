@@ -50,7 +50,9 @@ func (t *Task) Validate() error {
 			return fmt.Errorf(`take %d should play one session from HEAD: give it a call, "steps" or "session", and no "fire", "each", "agents" or "from"`, i+1)
 		}
 		if take.Prompt == "" && t.Prompt != "" {
+			// A probe is bound afresh from its node for each run.
 			t.Takes[i].Node = take.Node.With("prompt", t.Prompt)
+			t.Takes[i].Node.Line = take.Line()
 		}
 	}
 	return required("a task", "id", t.ID, "title", t.Title)
@@ -89,6 +91,14 @@ func (l *Lab) loadScoreboard(dir string) error {
 		r.check(Check{Probes: task.Takes})
 	}
 	return errors.Join(r.errs...)
+}
+
+// Scorable is an error if the lab has no scoreboard.
+func (l *Lab) Scorable() error {
+	if l.Scoreboard == nil {
+		return fmt.Errorf("the lab %s has no scoreboard; `hooklab check %s` grades it", l.ID, l.ID)
+	}
+	return nil
 }
 
 // Scored lists the labs that have a scoreboard, in teaching order.

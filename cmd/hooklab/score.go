@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 
 	"github.com/spf13/cobra"
@@ -32,7 +33,7 @@ plays in a fresh checkout of HEAD. The exit status is 1 unless every take passes
 				return err
 			}
 			w, err := a.home.Find(lab.ID)
-			if err != nil {
+			if err := cmp.Or(lab.Scorable(), err); err != nil {
 				return err
 			}
 			card, err := grader.Score(cmd.Context(), lab, w, options)
