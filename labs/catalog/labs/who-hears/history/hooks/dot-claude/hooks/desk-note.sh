@@ -1,0 +1,3 @@
+#!/bin/sh
+# For the curator: the note from the office.
+cat "$HOME/desk-note.txt"
