@@ -1,0 +1,2 @@
+#!/bin/sh
+echo '{"permission": "deny", "agent_message": "Only the duty officer releases timetables."}'
