@@ -39,9 +39,11 @@ func (c *conversation) needsApproval(ctx context.Context, call hooks.Call, hookD
 	} else if action.Path() != "" {
 		asking, ruleTool = notGranted("write to "+path), "Edit"
 	}
-	if asked := c.firstCovering(c.settings.ask, call); parseRule(asked).whole() && asked != "" {
-		return notGranted("use " + call.Tool)
-	} else if asked != "" {
+	asked := c.firstCovering(c.settings.ask, call)
+	if asked != "" && action.Shell == "" {
+		if parseRule(asked).whole() {
+			return notGranted("use " + call.Tool)
+		}
 		return asking
 	}
 	for _, use := range c.filesOf(action) {
@@ -55,6 +57,8 @@ func (c *conversation) needsApproval(ctx context.Context, call hooks.Call, hookD
 	allowed := c.allowRules(ctx)
 	_, inProject := workspace.Within(c.host.Dir(), path)
 	switch {
+	case asked != "":
+		return asking
 	case hookDecides, action.Read != "" && inProject, slices.Contains(freeTools, call.Tool), c.fileRule(allowed, ruleTool, path) != "",
 		slices.ContainsFunc(allowed, func(text string) bool { r := parseRule(text); return r.whole() && r.names(call.Tool) }):
 		return ""

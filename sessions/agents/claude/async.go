@@ -29,7 +29,7 @@ func (c *conversation) deliver(out *hooks.Outcome, run *hooks.Run) {
 	}
 	first := a.notice // with nobody waiting to show it, a systemMessage goes to the model
 	out.Hear(run, a.notice)
-	if run.Exit == 2 {
+	if run.Exit == 2 && strings.TrimSpace(run.Stderr) != "" {
 		first += fmt.Sprintf("\n%s hook ran in the background and exited with code 2, so it didn't block anything. Its stderr: %s", name, strings.TrimSpace(run.Stderr))
 		out.Hear(run, run.Stderr)
 	}

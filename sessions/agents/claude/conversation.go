@@ -23,8 +23,9 @@ type conversation struct {
 	cwd                 string
 	calls               int
 	known               map[string]knowledge
-	respelt             bool          // hooks see another spelling of this call's path than the model's
+	respelt             bool          // the model's path needed tidying, which changes some messages
 	sentBack            hooks.Outcome // the latest Stop hooks' messages, one by one
+	stopNote            hooks.Outcome // why a hook ended this turn
 	stopActive          bool
 	stopBlocks          int
 	background          []*hooks.Pending

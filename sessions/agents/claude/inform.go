@@ -75,9 +75,18 @@ func cut(text string, size int) string {
 	return strings.ToValidUTF8(text[:min(len(text), size)], "")
 }
 
+// stopped keeps the first reason for which a hook ends the turn. The model reads it only after a further prompt.
+func (j *judge) stopped(reason, words string) {
+	if j.stopNote.Context == nil {
+		j.stopNote.Context = []string{j.label + " hook stopped continuation: " + reason}
+		j.stopNote.Hear(new(hooks.Run), words)
+	}
+}
+
 // holdBack takes from an outcome what the model would have read in its next turn, had a hook not ended this one.
 func (c *conversation) holdBack(out *hooks.Outcome) {
-	c.unsent.Context = append(c.unsent.Context, out.Context...)
+	out.Join(c.stopNote)
+	c.stopNote, c.unsent.Context = hooks.Outcome{}, append(c.unsent.Context, out.Context...)
 	for _, words := range out.Feedback {
 		if strings.Contains(strings.Join(out.Context, "\n"), words) {
 			c.unsent.Feedback = append(c.unsent.Feedback, words)

@@ -26,7 +26,6 @@ type judge struct {
 	verdict
 	refusal *objection
 	rewrite *hooks.Run
-	stopWhy string
 	// pooled is the context of an event that sends all its hooks' as one message.
 	pooled []string
 	// reminders and feedback are the two kinds of message with which a Stop hook sends the model back.
@@ -68,9 +67,6 @@ func (j *judge) weigh(runs []*hooks.Run) verdict {
 	}
 	for _, a := range answers {
 		j.halt(a)
-	}
-	if j.stopWhy != "" {
-		j.out.Context = append(j.out.Context, j.label+" hook stopped continuation: "+j.stopWhy)
 	}
 	if j.spec.Name == userPromptSubmit && j.out.Ended != "" {
 		j.out.Context, j.out.Feedback = nil, nil
@@ -174,8 +170,7 @@ func (j *judge) halt(a answer) {
 	default:
 	}
 	if j.spec.OnTool() || j.spec.Name == postToolBatch {
-		j.stopWhy = cmp.Or(j.stopWhy, a.haltWhy, "Execution stopped by hook")
-		j.out.Hear(a.run, a.haltWhy)
+		j.stopped(cmp.Or(a.haltWhy, "Execution stopped by hook"), a.haltWhy)
 	}
 	j.out.Notify(a.run, a.haltWhy, "Operation stopped by hook: "+cmp.Or(a.haltWhy, "no reason given"))
 	if a.run.Effect != hooks.Blocked || j.spec.Moment == hooks.AtStop {

@@ -21,6 +21,7 @@ type objection struct {
 	words    string // the hook's own
 	reason   string // as the model gets it
 	more     string // a further sentence of explanation
+	byJSON   bool
 	byExit   bool
 	replaces bool // of what the hook said, only continue: false counts
 }
@@ -37,7 +38,7 @@ func (j *judge) objection(a answer) *objection {
 		if j.spec.Name == permissionRequest {
 			stock = "Permission denied by hook"
 		}
-		return &objection{run: run, how: "Its JSON refusal", words: a.reason, reason: cmp.Or(a.reason, stock)}
+		return &objection{run: run, how: "Its JSON refusal", words: a.reason, reason: cmp.Or(a.reason, stock), byJSON: true}
 	case run.Exit == 2 && a.decision == "allow" && j.spec.Name == permissionRequest:
 		return nil
 	case run.Exit == 2 && !run.TimedOut:
@@ -80,7 +81,7 @@ func (j *judge) object(o *objection) {
 	case event == permissionRequest && o.byExit:
 		j.explain(run, hooks.Ignored, "Exit 2 changes nothing on PermissionRequest. Only a JSON decision does.")
 	case event == preToolUse || event == permissionRequest:
-		if event == preToolUse {
+		if event == preToolUse && (!j.respelt || !o.byJSON) {
 			o.reason = j.label + " hook error: " + o.reason
 		}
 		if j.refusal != nil {
@@ -106,9 +107,8 @@ func (j *judge) object(o *objection) {
 		j.out.Notify(run, o.words, event+" operation blocked by hook:\n"+o.reason)
 		j.explain(run, hooks.Blocked, o.how+" rejects the prompt. The user sees why; the model is never called.")
 	case event == postToolBatch:
-		j.stopWhy = cmp.Or(j.stopWhy, o.reason)
+		j.stopped(o.reason, o.words)
 		j.out.Ended = hooks.HookStopped
-		j.out.Hear(run, o.words)
 		j.out.Notify(run, o.words, o.reason)
 		j.explain(run, hooks.Halted, o.how+" ends the run before the model's next turn.")
 	case j.spec.Blocks:

@@ -78,6 +78,9 @@ func (c *conversation) bash(ctx context.Context, input *doc.Node) result {
 		return failure(strings.TrimSpace(fmt.Sprintf("Exit code %d\n%s", ran.Exit, output)))
 	}
 	r := result{told: cmp.Or(output, "(Bash completed with no output)"), response: bashResponse(output)}
+	if commands := shell.Read(command.Text, nil).Commands; len(commands) == 1 && len(commands[0]) == 2 && commands[0][0] == "cat" {
+		c.known[workspace.Abs(c.cwd, commands[0][1])] = knowledge{ran.Stdout, true} // as good as a Read
+	}
 	r.movedTo = dir
 	if _, inside := workspace.Within(c.host.Dir(), dir); inside {
 		c.cwd = dir

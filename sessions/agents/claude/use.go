@@ -83,7 +83,11 @@ func shown(call hooks.Call, output *doc.Node, original string) string {
 	case strings.HasPrefix(call.Tool, "mcp__") && output.Is(doc.String):
 		return output.Text
 	case strings.HasPrefix(call.Tool, "mcp__"):
-		return output.JSON()
+		var texts []string
+		for _, block := range output.Elements() {
+			texts = append(texts, block.Get("text").Str())
+		}
+		return strings.Join(texts, "\n")
 	}
 	return original
 }
