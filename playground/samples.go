@@ -31,6 +31,12 @@ func Samples(agent hooks.Agent, given ...sessions.Shot) []sessions.Shot {
 			samples = append(samples, shot)
 		}
 	}
+	// Calls of one event stand together, where its first stood.
+	order := slices.Clone(samples)
+	first := func(shot sessions.Shot) int {
+		return slices.IndexFunc(order, func(s sessions.Shot) bool { return s.Event == shot.Event })
+	}
+	slices.SortStableFunc(samples, func(a, b sessions.Shot) int { return first(a) - first(b) })
 	return samples
 }
 

@@ -91,7 +91,7 @@ func (s *Screen) Open(ctx context.Context) {
 }
 
 func (s *Screen) turned() {
-	s.payload.ToEnd() // the call is at the end, after the session's ids
+	s.payload.Seek(`"command"`, `"file_path"`, `"tool_input"`, `"hook_event_name"`) // what comes before is the same every time
 	s.detail.Reset()
 }
 

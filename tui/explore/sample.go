@@ -30,7 +30,7 @@ func (x *sample) frame() *sessions.Frame {
 }
 
 func (x *sample) item(agent hooks.Agent) ui.Item {
-	item := ui.Item{Section: "Other events", Sign: " ", Text: x.shot.Event}
+	item := ui.Item{Section: "Events", Sign: " ", Text: x.shot.Event}
 	if action := x.shot.Action; action.Forms() > 0 {
 		item.Section, item.Text = x.shot.Event, cmp.Or(action.Shell, agent.Call(action).Tool)
 		if action.Path() != "" {
@@ -135,7 +135,7 @@ func (s *Screen) viewSample(r ui.Rect, x *sample) string {
 		verdict = view.Verdict(x.frame())
 	}
 	return view.Lines(
-		view.Spread(view.Accent.Render(view.Line(x.shot.Event, head.Width))+view.Muted.Render(" on stdin"), view.Warn.Render(where), head.Width),
+		view.Spread(view.Accent.Render(view.Line(x.shot.Event, head.Width))+" "+view.Warn.Render(where), verdict, head.Width),
 		s.payload.View(upper, func(width int) string { return view.JSON(payload, width) }),
-		s.detail.View(lower, verdict, x.trace, x.frame(), otherwise))
+		s.detail.View(lower, "", x.trace, x.frame(), otherwise))
 }

@@ -85,13 +85,11 @@ func (c *Compare) Keys() []ui.Key {
 	if builtIn {
 		edit = "edit a copy"
 	}
-	steps := c.keys()
-	return slices.Concat(steps[:2], []ui.Key{
+	return slices.Concat(c.keys(), []ui.Key{
 		ui.Bind("tab", "column", "Look at the next configuration", turn(1)), ui.Bind("shift+tab", "", "", turn(-1)),
 	}, c.detail.Keys("v"), []ui.Key{
 		ui.Bind("a", "agent", "Play it on the next agent", c.nextAgent).If(!c.ofLab),
 		ui.Bind("e", edit, "Edit your own copy of this configuration, which plays as the column \"yours\"", c.edit),
-	}, steps[2:], []ui.Key{
 		ui.Bind("f", "fire", "Fire single events at this configuration", c.fire).If(c.Fire != nil),
 		ui.Bind("o", "", "Open a shell in your copy", func() { c.desk.Shell(c.yours.Project(), c.yours.Env(), func() {}) }).If(c.yours != nil),
 	})

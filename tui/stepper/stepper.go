@@ -101,8 +101,8 @@ func (s *stepper) keys() []ui.Key {
 		label = "pause"
 	}
 	return []ui.Key{
-		ui.Bind("right down j enter", "step", "Step forward (or ↓ or j)", func() { s.goTo(s.row + 1) }).As("→"),
-		ui.Bind("left up k", "back", "Step back (or ↑ or k)", func() { s.goTo(s.row - 1) }).As("←"),
+		ui.Bind("right down j enter", "step", "Step back and forward (or ↑↓, or k and j)", func() { s.goTo(s.row + 1) }).As("←→"),
+		ui.Bind("left up k", "", "", func() { s.goTo(s.row - 1) }),
 		ui.Bind("space", label, "Play the steps by themselves, or pause", s.playOrPause),
 		ui.Bind("G end", "", "Go to the end (g goes to the start)", func() { s.goTo(s.rows()) }),
 		ui.Bind("g home", "", "", func() { s.goTo(0) }),

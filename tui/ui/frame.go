@@ -25,7 +25,8 @@ func (a *App) View() string {
 	if a.message != "" {
 		notice = view.Clip(a.message+" "+Rule(body.Width-lipgloss.Width(a.message)-1), body.Width)
 	}
-	return view.Indent(strings.Join([]string{a.header(body.Width), rule, body.Fit(a.top().View(body)), notice, a.footer(body.Width)}, "\n"), 1)
+	footer := a.footer(body.Width) // first, since a pane learns from its keys which one to name
+	return view.Indent(strings.Join([]string{a.header(body.Width), rule, body.Fit(a.top().View(body)), notice, footer}, "\n"), 1)
 }
 
 func (a *App) header(width int) string {

@@ -81,7 +81,7 @@ func (l *List) View(r Rect, items []Item) string {
 		case row == l.top+r.Height-1 && row < len(rows)-1 && row != chosen:
 			lines = append(lines, view.Muted.Render("  ↓ more"))
 		case i == heading:
-			lines = append(lines, view.Muted.Render(view.Line(strings.ToUpper(items[rows[row+1]].Section), r.Width)))
+			lines = append(lines, view.Muted.Bold(true).Render(view.Line(items[rows[row+1]].Section, r.Width)))
 		case i == blank:
 			lines = append(lines, "")
 		default:

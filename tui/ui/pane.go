@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"slices"
 	"strings"
 
 	"hooklab/tui/view"
@@ -13,6 +14,7 @@ type Pane struct {
 
 	lines              []string
 	width, height, top int
+	sought             []string
 }
 
 // Refresh has the text laid out again, and keeps the place in it.
@@ -23,6 +25,9 @@ func (p *Pane) Reset() { p.lines, p.top = nil, 0 }
 
 // ToEnd is Refresh with the end of the text in view.
 func (p *Pane) ToEnd() { p.lines, p.top = nil, 1<<30 }
+
+// Seek is Reset, starting at the first of these words that the text holds.
+func (p *Pane) Seek(words ...string) { p.lines, p.top, p.sought = nil, 0, words }
 
 // Keys page the pane down and up with those keys, and with the usual ones.
 func (p *Pane) Keys(down, up string) []Key {
@@ -38,6 +43,12 @@ func (p *Pane) View(r Rect, text func(width int) string) string {
 	if p.lines == nil || p.width != r.Width {
 		p.lines, p.width = strings.Split(text(r.Width), "\n"), r.Width
 	}
+	for _, word := range slices.Backward(p.sought) {
+		if i := slices.IndexFunc(p.lines, func(line string) bool { return strings.Contains(line, word) }); i >= 0 {
+			p.top = i - 2 // the line before it, and one to say that there is more above
+		}
+	}
+	p.sought = nil
 	p.height, p.top = r.Height, max(min(p.top, len(p.lines)-r.Height), 0)
 	r.OnMouse(nil, func(lines int) { p.top += 3 * lines })
 	shown := append([]string{}, p.lines[p.top:min(p.top+r.Height, len(p.lines))]...)

@@ -100,6 +100,9 @@ func Why(trace *sessions.Trace, f *sessions.Frame, width int) string {
 		return Muted.Render("The run ended before this step.")
 	}
 	var lines, idle []string
+	because := map[string]string{
+		"if_blocked": "↳ The agent tries this because it was refused.", "if_told": "↳ The agent does this because of what a hook told it.",
+	}[f.Branch]
 	for i, event := range f.Events {
 		if len(event.Runs) == 0 {
 			idle = append(idle, event.Name)
@@ -109,7 +112,7 @@ func Why(trace *sessions.Trace, f *sessions.Frame, width int) string {
 			continue
 		}
 		lines = append(lines, EventHead(event, width))
-		for _, run := range event.Runs {
+		for _, run := range firedFirst(event.Runs) {
 			lines = append(lines, Run(run, width))
 		}
 	}
@@ -119,7 +122,14 @@ func Why(trace *sessions.Trace, f *sessions.Frame, width int) string {
 	if lines == nil && f.Kind == sessions.ThinkFrame {
 		lines = append(lines, Wrap(f.Text, width))
 	}
-	return Lines(Lines(lines...), Consequences(f, width), Dropped(trace.Config.Dropped, width))
+	if because != "" {
+		because = Muted.Render(Line(because, width))
+	}
+	return Lines(because, Lines(lines...), Consequences(f, width), Dropped(trace.Config.Dropped, width))
+}
+
+func firedFirst(runs []*hooks.Run) []*hooks.Run {
+	return slices.SortedStableFunc(slices.Values(runs), func(a, b *hooks.Run) int { return hooks.Count(b.Fired) - hooks.Count(a.Fired) })
 }
 
 // EventHead names an event, and what its matchers were tested against.

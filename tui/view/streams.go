@@ -59,12 +59,11 @@ func Heard(f *sessions.Frame, width int) string {
 // Scripts shows the script of each hook of a frame, or its command if it has none.
 func Scripts(f *sessions.Frame, width int) string {
 	var blocks, seen []string
-	runs := []*hooks.Run{}
+	var runs []*hooks.Run
 	for _, run := range f.Runs() {
 		runs = append(runs, run)
 	}
-	slices.SortStableFunc(runs, func(a, b *hooks.Run) int { return hooks.Count(b.Fired) - hooks.Count(a.Fired) })
-	for _, run := range runs {
+	for _, run := range firedFirst(runs) {
 		name := cmp.Or(run.Script, fmt.Sprintf("%s:%d", run.File, run.Line))
 		if !slices.Contains(seen, name) {
 			seen = append(seen, name)

@@ -1,15 +1,15 @@
-# Shared by the hooks in this folder: the event, the project, and what is off limits.
+# Shared by the hooks here: the event, the project, and what is off limits.
 event=$(cat)
 project=$(cd "$(dirname "$0")/.." && pwd -P)
 protected='src/money legacy migrations'
-advice='Leave it as it is, and make the change in the code that calls it.'
+advice='Leave it as it is, and change the code that calls it.'
 
 field() { printf '%s' "$event" | jq -r "$1"; }
 
-# Prints the files that the call writes: its file_path, or each file of a patch.
+# Prints the files that the call writes: its file_path, or those of a patch.
 written_files() {
   field '.tool_input | .file_path // (.input // "" | split("\n")[]
-    | capture("^\\*\\*\\* (Add File|Update File|Delete File|Move to): (?<path>.*)").path)'
+    | capture("^\\*\\*\\* (\\w+ File|Move to): (?<path>.*)").path)'
 }
 
 # Succeeds if a path lies in a protected folder, however it is spelt.
@@ -23,8 +23,8 @@ is_protected() {
   return 1
 }
 
-# Tells the model something after a tool or at a stop. Cursor and CFactory, whose
-# event names start in lower case, want JSON; the others want exit 2 and stderr.
+# Tells the model something after a tool or at a stop. Cursor and CFactory,
+# whose event names start in lower case, want JSON; the others want exit 2.
 tell() {
   case $(field .hook_event_name) in
     postToolUse) jq -n --arg text "$1" '{additional_context: $text}' ;;

@@ -1,0 +1,81 @@
+package tui_test
+
+import (
+	"strings"
+	"testing"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"hooklab/playground"
+	"hooklab/sessions/sessiontest"
+	"hooklab/tui"
+	"hooklab/tui/desk"
+	"hooklab/tui/explore"
+	"hooklab/tui/tuitest"
+)
+
+func TestSteppingT2SideBySide(t *testing.T) {
+	t.Parallel()
+	d := tuitest.Start(t, tui.Options{}).Press("p").Expect("none file-guard ▾full", "Droid").ExpectNo("blocked")
+	d.Press("right", "right", "right").Expect("round.mjs ! changed ✗ blocked ✗ blocked", "step 3 of 9", "Model hears BLOCKED")
+	d.Press("shift+tab").Expect("protect-paths.sh", "did not fire", "does not match Execute", "M src/money/round.mjs")
+	d.Press("6").Expect("Math.round(")
+	d.Press("left", "2", "J").Expect(`"tool_name": "Edit"`)
+	d.Press("3").Expect("exit 2", "stdout (empty)", "stderr BLOCKED: src/money/round.mjs is protected")
+	d.Press("4").Expect("Error: BLOCKED")
+	d.Press("5").Expect("#!/bin/sh")
+	d.Press("G").Expect("src/money/ afterwards ! changed ! changed ✓ intact")
+
+	// A copy of full, less its Stop hook, is the fourth column.
+	d.Press("tab", "e").WillType(`text=$(jq 'del(.Stop)' "$1"); printf '%s' "$text" > "$1"`).Press("enter")
+	d.Expect("▾yours", "! changed ! changed ✓ intact ! changed")
+
+	// Each press cancels the play before it.
+	d.Resize(140, 40).Press("aaa").Expect("Claude Code", "↳ Bash sh scripts/set-rounding.sh round").ExpectNo("yours")
+}
+
+func TestFiringAnEditedEvent(t *testing.T) {
+	t.Parallel()
+	d := tuitest.Start(t, tui.Options{}).Press("f").Select("git status").Press("enter").Expect("✓ not blocked")
+	d.Press("i", " > legacy/out", "enter").Expect("✗ blocked", "git status > legacy/out", "edited")
+	d.Press("i", `"`).Expect("Not JSON").Press("backspace").Expect("Valid JSON").Press("esc")
+	d.Press("r", "enter").Expect("✓ not blocked")
+}
+
+func TestTheMouse(t *testing.T) {
+	t.Parallel()
+	d := tuitest.Start(t, tui.Options{}).Mouse(tea.MouseButtonLeft, "T2, side by side").Expect("One task, three sets of hooks")
+	d.Mouse(tea.MouseButtonLeft, "T2, side by side").Mouse(tea.MouseButtonLeft, "Edit").Expect("step 2 of 9")
+	d.Mouse(tea.MouseButtonLeft, "none").Expect("▾none").Mouse(tea.MouseButtonWheelUp, "Edit").Expect("step 1 of 9")
+	d.Mouse(tea.MouseButtonLeft, "stdin").Expect("session_id").Mouse(tea.MouseButtonWheelDown, "session_id").Expect("lines above")
+}
+
+// openOwn opens a project whose one hook, on every tool, is a script.
+func openOwn(t *testing.T, script string) *tuitest.Driver {
+	t.Helper()
+	root := sessiontest.Project(t, sessiontest.Files{
+		".claude/settings.json": `{"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "\"$CLAUDE_PROJECT_DIR\"/guard.sh"}]}]}}`,
+		"guard.sh":              "#!/bin/sh\n" + script,
+	})
+	return tuitest.Start(t, tui.Options{First: func(d *desk.Desk) { d.Push(explore.New(d, playground.OfFolder(root.Project(), nil), nil)) }})
+}
+
+func TestWildOutputStaysText(t *testing.T) {
+	t.Parallel()
+	d := openOwn(t, `printf '\033[2J\033]0;title\007\r\377' >&2; yes 'flood 漢字' | head -c 20000000; exit 2`)
+	d.Select("git push").Press("enter").Expect("Run these commands?", "guard.sh").Press("y").Expect("✗ blocked", "␛[2J␛]0;title␇")
+	for _, size := range [][2]int{{140, 40}, {41, 13}, {20, 5}, {80, 24}} {
+		d.Resize(size[0], size[1]).Press(strings.Split("123456", "")...)
+	}
+}
+
+func TestAHookThatHangsHoldsNoKeyAndEndsWithItsScreen(t *testing.T) {
+	t.Parallel()
+	line := sessiontest.NewLifeline(t)
+	d := openOwn(t, line.Hold())
+	d.Select("git push").Press("enter").Send(tuitest.Key("y"))
+	line.Held()
+	d.Expect("firing…").Send(tuitest.Key("down")).Expect("▸ git status")
+	d.Press("esc").Expect("Start here")
+	line.Released()
+}

@@ -1,0 +1,234 @@
+// Package tuitest drives the app as a user does: it presses keys and reads the screen.
+package tuitest
+
+import (
+	"os"
+	"os/exec"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+	"unicode"
+
+	tea "github.com/charmbracelet/bubbletea"
+	"github.com/charmbracelet/x/ansi"
+
+	"hooklab/labs"
+	"hooklab/sessions/sessiontest"
+	"hooklab/tui"
+	"hooklab/tui/ui"
+)
+
+// patience ends a test that would otherwise wait for ever.
+const patience = 3 * time.Minute
+
+// Main is the TestMain of a package that uses a Driver. It makes the editor and
+// the shell read their commands from WillType.
+func Main(m *testing.M) {
+	for name, value := range map[string]string{"VISUAL": "sh -es", "SHELL": "/bin/sh"} {
+		_ = os.Setenv(name, value)
+	}
+	os.Exit(m.Run())
+}
+
+// Driver is a running app.
+type Driver struct {
+	Options tui.Options
+	App     *ui.App
+	Quit    bool
+
+	t             testing.TB
+	messages      chan tea.Msg
+	typed         string
+	width, height int
+}
+
+// Start opens the app at 80×24. What the options leave out is a new home and the built-in labs.
+func Start(t testing.TB, o tui.Options) *Driver {
+	t.Helper()
+	if o.Home.Dir == "" {
+		o.Home.Dir = t.TempDir()
+	}
+	if o.Library == nil {
+		o.Library = labs.Builtin()
+	}
+	app, err := tui.New(t.Context(), o)
+	sessiontest.Must(t, err)
+	t.Cleanup(app.Shutdown)
+	d := &Driver{Options: o, App: app, t: t, messages: make(chan tea.Msg, 64)}
+	app.Exec = d.exec
+	d.run(app.Init())
+	return d.Resize(80, 24)
+}
+
+func (d *Driver) exec(cmd *exec.Cmd, then tea.ExecCallback) tea.Cmd {
+	cmd.Stdin = strings.NewReader(d.typed)
+	return func() tea.Msg {
+		if output, err := cmd.CombinedOutput(); err != nil {
+			d.t.Errorf("%s: %v\n%s", d.typed, err, output)
+		}
+		return then(nil)
+	}
+}
+
+// WillType gives the commands for the next shell, or for the next editor, in which $1 is the file.
+func (d *Driver) WillType(commands string) *Driver {
+	d.typed = commands
+	return d
+}
+
+func (d *Driver) run(cmd tea.Cmd) {
+	if cmd != nil {
+		go func() { d.messages <- cmd() }()
+	}
+}
+
+// Send delivers a message, and does not wait for the work that it starts.
+func (d *Driver) Send(msg tea.Msg) *Driver {
+	switch msg := msg.(type) {
+	case tea.BatchMsg:
+		for _, cmd := range msg {
+			d.run(cmd)
+		}
+	case tea.QuitMsg:
+		d.Quit = true
+	default:
+		_, cmd := d.App.Update(msg)
+		d.run(cmd)
+		d.App.View() // as Bubble Tea does; the mouse's zones come from it
+	}
+	return d
+}
+
+// until delivers messages until a condition holds.
+func (d *Driver) until(what string, holds func() bool) *Driver {
+	d.t.Helper()
+	expired := time.After(patience)
+	for !holds() {
+		select {
+		case msg := <-d.messages:
+			d.Send(msg)
+		case <-expired:
+			d.t.Fatalf("still waiting for %s:\n%s", what, d.Screen())
+		}
+	}
+	return d
+}
+
+// Settle waits until no work is under way.
+func (d *Driver) Settle() *Driver {
+	d.t.Helper()
+	return d.until("the app to be idle", func() bool { return !d.App.Busy() })
+}
+
+// Await waits for some text that no key causes, such as a verdict after a save.
+func (d *Driver) Await(text string) *Driver {
+	d.t.Helper()
+	return d.until(text, func() bool { return !d.App.Busy() && d.shows(text) })
+}
+
+// Resize changes the terminal's size.
+func (d *Driver) Resize(width, height int) *Driver {
+	d.t.Helper()
+	d.width, d.height = width, height
+	return d.Send(tea.WindowSizeMsg{Width: width, Height: height}).Settle()
+}
+
+var namedKeys = map[string]tea.KeyType{
+	"enter": tea.KeyEnter, "esc": tea.KeyEsc, "tab": tea.KeyTab, "shift+tab": tea.KeyShiftTab, "space": tea.KeySpace,
+	"up": tea.KeyUp, "down": tea.KeyDown, "left": tea.KeyLeft, "right": tea.KeyRight, "backspace": tea.KeyBackspace, "ctrl+u": tea.KeyCtrlU,
+}
+
+// Key is the message for a named key, or for typing some text.
+func Key(name string) tea.KeyMsg {
+	if named, ok := namedKeys[name]; ok {
+		return tea.KeyMsg{Type: named}
+	}
+	return tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune(name)}
+}
+
+// Press presses keys, and after each waits until the app is idle.
+func (d *Driver) Press(keys ...string) *Driver {
+	d.t.Helper()
+	for _, key := range keys {
+		d.Send(Key(key)).Settle().Screen()
+	}
+	return d
+}
+
+// Mouse uses a button on the first place where some text is.
+func (d *Driver) Mouse(button tea.MouseButton, text string) *Driver {
+	d.t.Helper()
+	for y, line := range strings.Split(d.Screen(), "\n") {
+		if before, _, found := strings.Cut(line, text); found {
+			return d.Send(tea.MouseMsg{X: ansi.StringWidth(before), Y: y, Button: button, Action: tea.MouseActionPress}).Settle()
+		}
+	}
+	d.t.Fatalf("%q is not on the screen:\n%s", text, d.Screen())
+	return d
+}
+
+// Select moves down a list until the chosen line holds some text.
+func (d *Driver) Select(text string) *Driver {
+	d.t.Helper()
+	d.Press("g")
+	for before := ""; ; d.Press("down") {
+		screen := d.Screen()
+		_, chosen, _ := strings.Cut(screen, "▸")
+		if item, _, _ := strings.Cut(strings.Replace(chosen, "\n", "│", 1), "│"); strings.Contains(item, text) {
+			return d
+		} else if screen == before {
+			d.t.Fatalf("no line of the list has %q:\n%s", text, screen)
+		}
+		before = screen
+	}
+}
+
+// Screen is what the terminal shows. It fails the test if that does not fit, or holds anything but text and colour.
+func (d *Driver) Screen() string {
+	d.t.Helper()
+	styled := d.App.View()
+	screen := colour.ReplaceAllString(styled, "")
+	lines := strings.Split(screen, "\n")
+	for i, line := range lines {
+		if ansi.StringWidth(line) > d.width || i >= d.height || strings.ContainsFunc(line, unicode.IsControl) {
+			d.t.Fatalf("line %d would garble a terminal of %d×%d: %q\n%s", i+1, d.width, d.height, line, ansi.Strip(screen))
+		}
+		lines[i] = strings.TrimRight(line, " ")
+	}
+	return strings.Join(lines, "\n")
+}
+
+var colour = regexp.MustCompile(`\x1b\[[0-9;]*m`)
+
+// shows looks for words in the whole screen and in its right-hand pane, however they are spaced or folded.
+func (d *Driver) shows(text string) bool {
+	screen := d.Screen()
+	var pane strings.Builder
+	for line := range strings.Lines(screen) {
+		_, right, _ := strings.Cut(line, "│")
+		pane.WriteString(strings.ReplaceAll(right, "│", "") + " ")
+	}
+	words := func(text string) string { return strings.Join(strings.Fields(text), " ") }
+	return strings.Contains(words(screen), words(text)) || strings.Contains(words(pane.String()), words(text))
+}
+
+// Expect fails the test unless the screen shows each text.
+func (d *Driver) Expect(texts ...string) *Driver {
+	d.t.Helper()
+	for _, text := range texts {
+		if !d.shows(text) {
+			d.t.Fatalf("the screen does not show %q:\n%s", text, d.Screen())
+		}
+	}
+	return d
+}
+
+// ExpectNo fails the test if the screen shows the text.
+func (d *Driver) ExpectNo(text string) *Driver {
+	d.t.Helper()
+	if d.shows(text) {
+		d.t.Fatalf("the screen should not show %q:\n%s", text, d.Screen())
+	}
+	return d
+}
