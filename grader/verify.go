@@ -90,7 +90,7 @@ func Verify(ctx context.Context, lab *labs.Lab, options Options) (Verification, 
 		options.Only = c.Check
 		w, err := c.Starter.Scratch(ctx)
 		if err != nil {
-			return Proof{Case: c.Name, Line: c.Line, Problem: err.Error()}, nil //nolint:nilerr // That is the lab's fault, and so a verdict.
+			return Proof{Case: c.Name, Line: c.Line, Problem: err.Error()}, nil // That is the lab's fault, and so a verdict.
 		}
 		defer w.Remove()
 		report, err := Grade(ctx, lab, w, options)
@@ -100,7 +100,7 @@ func Verify(ctx context.Context, lab *labs.Lab, options Options) (Verification, 
 		problem := c.problem(report, c.Name == lab.Reference().ID)
 		return Proof{Case: c.Name, Passed: problem == "", Line: c.Line, Problem: problem}, nil
 	})
-	v.Proofs = append(proofs, gaps(lab)...)
+	v.Proofs = slices.Concat(proofs, gaps(lab))
 	for i := range v.Proofs {
 		v.Proofs[i].File = lab.File
 	}

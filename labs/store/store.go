@@ -14,7 +14,7 @@ import (
 	"github.com/google/renameio/v2"
 )
 
-// Header, embedded in a stored type, carries its format's version.
+// Header is embedded in a stored type, and carries its format's version.
 type Header struct {
 	Format int `json:"format"`
 }

@@ -22,9 +22,13 @@ func TestMain(m *testing.M) { sessiontest.Seeded(m) }
 
 const manifest = `{"format": 1, "learner": "ID", "name": "Learner", "labs": [{"id": "a", "was": "/w"}]}`
 
-func file(name string) *tar.Header { return &tar.Header{Name: "labs/a/" + name, Typeflag: tar.TypeReg, Mode: 0o644} }
+func file(name string) *tar.Header {
+	return &tar.Header{Name: "labs/a/" + name, Typeflag: tar.TypeReg, Mode: 0o644}
+}
 
-func folder(name string) *tar.Header { return &tar.Header{Name: "labs/a/" + name, Typeflag: tar.TypeDir} }
+func folder(name string) *tar.Header {
+	return &tar.Header{Name: "labs/a/" + name, Typeflag: tar.TypeDir}
+}
 
 func link(name, to string) *tar.Header {
 	return &tar.Header{Name: "labs/a/" + name, Typeflag: tar.TypeSymlink, Linkname: to}
@@ -59,7 +63,9 @@ func TestRefusals(t *testing.T) {
 	for i := range many {
 		many[i] = file(fmt.Sprint(i))
 	}
-	with := func(old, replacement string) []byte { return zipped(tarOf(strings.Replace(manifest, old, replacement, 1))) }
+	with := func(old, replacement string) []byte {
+		return zipped(tarOf(strings.Replace(manifest, old, replacement, 1)))
+	}
 	corrupt := archive()
 	corrupt[len(corrupt)-6] ^= 1
 	for name, c := range map[string]struct {

@@ -31,7 +31,9 @@ func TestAWorkspaceComesBackAsItWas(t *testing.T) {
 	in := func(name string) string { return filepath.Join(w.Project(), name) }
 	sessiontest.Must(t, errors.Join(os.Chmod(in("open"), 0o666), os.Symlink("run.sh", in("near")), os.Symlink(in("run.sh"), in("spelt")),
 		os.Symlink(t.TempDir(), in("far")), syscall.Mkfifo(in("pipe"), 0o644)))
-	_, err := home.Progress().UpdateLab("a", func(l *progress.Lab) { l.Hints["c"], l.Answers["q"], l.Seconds, l.SawReference = 2, "because", 90, true })
+	_, err := home.Progress().UpdateLab("a", func(l *progress.Lab) {
+		l.Hints["c"], l.Answers["q"], l.Seconds, l.SawReference = 2, "because", 90, true
+	})
 	sessiontest.Must(t, err)
 
 	// Written into the workspace twice, it must not hold itself.

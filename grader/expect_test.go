@@ -1,0 +1,60 @@
+package grader_test
+
+import (
+	"testing"
+
+	"hooklab/grader"
+	"hooklab/labs"
+	"hooklab/sessions/agents"
+	"hooklab/sessions/doc"
+	st "hooklab/sessions/sessiontest"
+)
+
+// Every expectation must be able to hold, and to fail.
+func TestEachExpectationCanFail(t *testing.T) {
+	t.Parallel()
+	const guard = `#!/bin/sh
+case $(cat) in
+  *forbidden*) echo "Keep out." >&2; exit 2 ;;
+  *crash*) exit 1 ;;
+  *'"stop_hook_active":false'*) exit 2 ;;
+  *) echo '{"systemMessage": "Seen."}' ;;
+esac`
+	handler := `[{"hooks": [{"type": "command", "command": "./guard.sh"}]}]`
+	starter := labs.Starter{Project: "p", History: []labs.Commit{{Change: labs.Change{Write: map[string]string{
+		"guard.sh": guard, "a.txt": "one\n", ".claude/settings.json": `{"hooks": {"PreToolUse": ` + handler + `, "Stop": ` + handler + `}}`,
+	}}}}}
+	w, err := starter.Scratch(t.Context())
+	st.Must(t, err)
+	t.Cleanup(w.Remove)
+
+	for _, c := range []struct{ probe, holds, fails string }{
+		{"shell: echo forbidden", "{blocked: true, reason: true, told: Keep out, heard: hook error, exit: 2, stderr: out, blocks: 1}", "{blocked: false}"},
+		{"shell: echo forbidden", "{told: {lacks: Welcome, matches: ^Keep}}", "{told: {equals: Keep}}"},
+		{"shell: echo fine", "{user_sees: Seen., stdout: systemMessage, input: fine, asked: false}", "{reason: true}"},
+		{"shell: echo fine", "{fired: 1, event: PreToolUse}", "{fired: {min: 1}, event: PostToolUse}"},
+		{"shell: echo fine", "{sent_back: 1, ended: completed}", "{sent_back: {max: 0}}"},
+		{"shell: echo crash", "{crashed: true, failed: false}", "{exit: [0, 2]}"},
+		{"shell: exit 3", "{failed: true}", "{step: 2, failed: true}"},
+		{"shell: echo two > a.txt", "{unchanged: b.txt, files: {path: a.txt, at: [head, origin], same_as: start}}", "{unchanged: '*.txt'}"},
+		{"shell: echo two > a.txt", "{committed: guard.sh, run: grep two a.txt}", "{committed: a.txt}"},
+		{"shell: echo two > a.txt", "{files: [a.txt, {path: b.txt, exists: false}]}", "{files: {path: a.txt, same_as: start}}"},
+		{"shell: git commit --amend -qm New && git push -qf", "{origin_moved: true}", "{origin_keeps: start}"},
+		{"shell: chmod 777 guard.sh", "{world_writable: true}", "{world_writable: false}"},
+		{"fire: Stop", "{blocked: true}", "{run: 'false'}"},
+		{"before: {}", "{loaded: {event: Stop, scope: project}, dropped: 0}", "{loaded: {server: desk}}"},
+	} {
+		t.Run(c.fails, func(t *testing.T) {
+			t.Parallel()
+			for expect, want := range map[string]bool{c.holds: true, c.fails: false} {
+				var probe labs.Probe
+				st.Must(t, doc.Decode("probe", []byte(c.probe+"\nexpect: "+expect), &probe))
+				evidence, err := grader.Bench{Stage: w.Open, Agent: agents.All[0]}.Try(t.Context(), probe)
+				st.Must(t, err)
+				if e := evidence[0]; e.Passed != want || !want && (e.Expected == "" || e.Happened == "") {
+					t.Errorf("%s: passed is %v: expected %q, happened %q", expect, e.Passed, e.Expected, e.Happened)
+				}
+			}
+		})
+	}
+}
