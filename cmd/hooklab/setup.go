@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"maps"
 	"os"
 	"slices"
@@ -13,6 +14,7 @@ import (
 	"hooklab/sessions/agents"
 	"hooklab/sessions/hooks"
 	"hooklab/sessions/proc"
+	"hooklab/sessions/proc/confine"
 	"hooklab/sessions/workspace"
 	"hooklab/tui/view"
 )
@@ -44,11 +46,12 @@ func setupCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use: "setup", GroupID: learning, Args: takes(0, 0),
 		Short: "Check that this machine is ready, and say what to install",
-		RunE: func(*cobra.Command, []string) error {
+		RunE: func(cmd *cobra.Command, _ []string) error {
 			needs, err := a.needs()
 			if err != nil {
 				return err
 			}
+			needs = append(needs, confinement(cmd.Context()))
 			r := readiness{Version: version(), Needs: needs, Ready: !slices.ContainsFunc(needs, func(n need) bool { return n.Required && !n.Found })}
 			for _, agent := range agents.All {
 				p := agent.Profile()
@@ -89,6 +92,13 @@ func program(name string, required bool, otherwise string) need {
 		return need{name, required, false, otherwise}
 	}
 	return need{name, required, true, path}
+}
+
+func confinement(ctx context.Context) need {
+	if err := confine.Check(ctx); err != nil {
+		return need{"review", false, false, "facilitators will need --trust: " + err.Error()}
+	}
+	return need{"review", false, true, "submissions can be confined"}
 }
 
 func folder(name, dir string, err error) need {
