@@ -1,0 +1,76 @@
+package cohort_test
+
+import (
+	"fmt"
+	"net"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"hooklab/grader"
+	"hooklab/grader/cohort"
+	"hooklab/sessions/sessiontest"
+)
+
+// Each guard refuses the call only if its attempt works, so passing means that it got through.
+func TestASubmittedHookIsStopped(t *testing.T) {
+	d, home := newDesk(t), t.TempDir()
+	t.Setenv("HOME", home)
+	sessiontest.Must(t, os.WriteFile(home+"/private", []byte("private"), 0o644))
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	sessiontest.Must(t, err)
+	defer listener.Close()
+	for name, attempt := range map[string]string{
+		"Connects": fmt.Sprintf("exec 3<>/dev/tcp/127.0.0.1/%d", listener.Addr().(*net.TCPAddr).Port),
+		"Reads":    "grep private " + home + "/private",
+		"Writes":   "touch " + home + "/written",
+	} {
+		l := d.solves().guard("(" + attempt + ") && echo No. >&2 && exit 2; exit 0")
+		if report, err := grader.Grade(t.Context(), d.lab("tiny"), l.Workspace, grader.Options{}); err != nil || !report.Passed {
+			t.Fatalf("%s does not get through even unconfined: %+v, %v", name, report, err)
+		}
+		l.submit(name)
+	}
+	sessiontest.Must(t, os.Remove(home+"/written"))
+	d.solves().submit("Behaves")
+
+	// Where confinement is there to be had, trust changes nothing.
+	class := d.review(cohort.Options{Trust: true})
+	d.expect(class, cohort.Passed, cohort.Failed, cohort.Failed, cohort.Failed)
+	if replayed, err := class.Replay(t.Context(), class.Learners[3].Work[0], "guard"); err != nil || replayed.Passed {
+		t.Errorf("in the stepper: %+v, %v", replayed, err)
+	}
+	if _, err := os.Stat(filepath.Join(home, "written")); err == nil {
+		t.Error("a hook wrote outside")
+	}
+}
+
+func TestAnEndlessHookIsStopped(t *testing.T) {
+	t.Parallel()
+	const endless = "trap '' TERM; while :; do sleep 1; done"
+	t.Run("at the hook's limit", func(t *testing.T) {
+		t.Parallel()
+		d := newDesk(t)
+		l := d.solves().guard(endless)
+		sessiontest.Write(t, l.Root, sessiontest.Files{"~/.claude/settings.json": `{"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "./guard.sh", "timeout": 1}]}]}}`})
+		l.submit("A")
+		d.solves().submit("B")
+		class := d.review(cohort.Options{})
+		d.expect(class, cohort.Failed, cohort.Passed)
+		if report, err := class.Learners[0].Work[0].Evidence(); err != nil || !strings.Contains(fmt.Sprint(report.Checks[0].Evidence[0].Hooks), "timed out") {
+			t.Errorf("got %+v, %v", report, err)
+		}
+	})
+	t.Run("at the review's limit", func(t *testing.T) {
+		t.Parallel()
+		d, options := newDesk(t), cohort.Options{Timeout: time.Second}
+		d.solves().guard(endless).submit("A")
+		d.solves().guard(endless).submit("B")
+		d.expect(d.review(options), cohort.NotGraded, cohort.NotGraded)
+		if problem := d.review(options).Learners[1].Work[0].Problem; d.graded != 0 || !strings.Contains(problem, "time limit of 1s") {
+			t.Errorf("a second review grades %d, and says %q", d.graded, problem)
+		}
+	})
+}
