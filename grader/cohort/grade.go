@@ -100,12 +100,11 @@ func (c *Class) settle(ctx context.Context, w *Work, lab edition) (kept bool, er
 		w.take(r)
 		return true, nil
 	}
-	commits, err := lab.commits()
-	if err != nil {
-		return false, err
-	}
 	var r result
-	r.Report, err = send[*grader.Report](ctx, c, gradeJob, w, order{Commits: commits, Seed: c.options.Seed})
+	commits, err := lab.commits()
+	if err == nil {
+		r.Report, err = send[*grader.Report](ctx, c, gradeJob, w, order{Commits: commits, Seed: c.options.Seed})
+	}
 	if err != nil {
 		r.Problem = "grading did not finish: " + err.Error()
 	}
@@ -150,16 +149,6 @@ func (w *Work) Evidence() (*grader.Report, error) {
 		err = fmt.Errorf("%s has gone; review the class again", w.result)
 	}
 	return r.Report, err
-}
-
-// namedCommits come from the facilitator's own starter. A submission could name any commit as the one to match.
-func namedCommits(ctx context.Context, lab *labs.Lab) (map[string]string, error) {
-	starter, err := lab.Starter().Scratch(ctx)
-	if err != nil {
-		return nil, err
-	}
-	defer starter.Remove()
-	return starter.Commits, nil
 }
 
 // buildDigest tells builds apart even where they carry no version.

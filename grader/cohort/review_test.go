@@ -164,3 +164,15 @@ func TestWhoIsStuckOnWhat(t *testing.T) {
 		t.Errorf("the diffs are %+v", diffs)
 	}
 }
+
+func TestALabWhoseCommitsVaryIsNotMisgraded(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t)
+	d.lab("tiny").History[0].Write["where"] = "{{project}}"
+	d.solves().submit("A")
+	class := d.review(cohort.Options{})
+	d.expect(class, cohort.NotGraded)
+	if problem := class.Learners[0].Work[0].Problem; !strings.Contains(problem, "differ in every workspace") {
+		t.Errorf("the problem is %q", problem)
+	}
+}
