@@ -94,6 +94,9 @@ func Fire(ctx context.Context, request Request, shot Shot) (*Trace, error) {
 	if err != nil {
 		return nil, err
 	}
+	if request.Script.Options = request.Script.For(profile); spec.Moment == hooks.AtStart {
+		request.Script.Subfolder = "" // the model has had no chance to move yet
+	}
 	call := request.call(spec, shot)
 	// A raw payload with no tool input names a file, but does not say what it should hold.
 	if spec.Moment == hooks.AfterTool && (shot.Stdin == nil || spec.Only == "") {

@@ -35,11 +35,17 @@ type Recorder struct {
 
 // Record starts a trace. The recorder's script has {{project}} and {{home}} filled in.
 func Record(ctx context.Context, request Request) (*Recorder, error) {
-	dir := filepath.Join(request.Site.Project, string(request.Script.Cwd))
-	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
-		return nil, fmt.Errorf("the agent cannot start in %s: there is no such folder", request.Site.Show(dir))
+	if err := ctx.Err(); err != nil {
+		return nil, err
 	}
-	r := &Recorder{Request: request, tracker: workspace.Track(ctx, request.Site)}
+	request.Script.Options = request.Script.For(request.Agent.Profile())
+	dir := filepath.Join(request.Site.Project, string(request.Script.Cwd))
+	for _, folder := range []string{dir, filepath.Join(dir, string(request.Script.Subfolder))} {
+		if info, err := os.Stat(folder); err != nil || !info.IsDir() {
+			return nil, fmt.Errorf("the agent cannot start in %s: there is no such folder", request.Site.Show(folder))
+		}
+	}
+	r := &Recorder{Request: request, tracker: workspace.Track(request.Site)}
 	r.Script = r.Script.Rewrite(r.Fill)
 	r.Trace = &Trace{
 		Agent: r.Agent.Profile().ID, Title: r.Script.Title, Project: r.Site.Project, Ended: hooks.Completed,
@@ -88,8 +94,8 @@ func (r *Recorder) Settle(ctx context.Context, f *Frame, out hooks.Outcome) {
 	if out.Ended != "" {
 		r.Trace.Ended = out.Ended
 	}
-	if r.Trace.Live || out.Ran != nil || f.Kind == PromptFrame || anyFired(out) {
-		f.Changes, f.Pushes = r.tracker.Changes(), r.tracker.Pushes(ctx)
+	if ctx.Err() == nil && (r.Trace.Live || out.Ran != nil || f.Kind == PromptFrame || anyFired(out)) {
+		f.Changes, f.Pushes = r.tracker.Changes(), r.tracker.Pushes()
 	}
 }
 

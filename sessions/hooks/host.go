@@ -30,6 +30,9 @@ type Host struct {
 // Dir is the folder that the agent starts in.
 func (h *Host) Dir() string { return filepath.Join(h.Site.Project, string(h.Options.Cwd)) }
 
+// WorkDir is the folder that the agent's shell begins its work in.
+func (h *Host) WorkDir() string { return filepath.Join(h.Dir(), string(h.Options.Subfolder)) }
+
 // Env is the environment that the agent starts with.
 func (h *Host) Env() proc.Env { return h.Site.Env.WithAll(h.Options.Env) }
 

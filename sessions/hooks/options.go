@@ -16,10 +16,20 @@ type Options struct {
 	Autonomy     Autonomy          `doc:"autonomy"`
 	Approve      bool              `doc:"approve"` // the user says yes when asked
 	Cwd          Folder            `doc:"cwd"`
+	Subfolder    Folder            `doc:"subfolder"` // of Cwd: where the work is; see For
 	Mode         Mode              `doc:"mode"`
 	Enforce      bool              `doc:"enforce"`   // the organisation enforces its hooks
 	Untrusted    bool              `doc:"untrusted"` // the user has not trusted the workspace
 	Answers      []Answer          `doc:"answers"`
+}
+
+// For settles what Subfolder means to an agent. One that works where it was started is started
+// there. Any other starts as usual, and reads Subfolder as the folder that its shell has moved to.
+func (o Options) For(p Profile) Options {
+	if p.StaysPut && o.Subfolder != "" {
+		o.Cwd, o.Subfolder = Folder(filepath.Join(string(o.Cwd), string(o.Subfolder))), ""
+	}
+	return o
 }
 
 // Answer stands in for a hook that cannot be run offline.

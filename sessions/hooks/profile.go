@@ -55,6 +55,8 @@ type Profile struct {
 	ProjectVar string   // the variable that holds the project's path
 	MCPFormat  string   // a tool's name, from its server's and its own
 	LineEnd    string   // what follows the JSON on stdin
+	StaysPut   bool     // it works in the folder that it was started in, and cannot move
+	ReadsFirst bool     // a write begins with the event for a read of that file
 	Events     []EventSpec
 	Tools      []Tool
 }

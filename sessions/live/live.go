@@ -74,6 +74,8 @@ func playable(request sessions.Request) error {
 		return errors.New("live mode runs only the hooks in the settings files" + instead)
 	case request.Script.Mode == hooks.Interactive && request.Script.Approve:
 		return errors.New("live mode is headless, so nobody can approve a call as this script asks" + instead)
+	case request.Script.Subfolder != "":
+		return errors.New("live mode cannot put the model in a subfolder, so begin the script with a cd step" + instead)
 	case compacts(request.Script.Steps):
 		return errors.New("live mode cannot make Claude Code compact in the middle of a turn, as this script does" + instead)
 	}

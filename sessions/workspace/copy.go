@@ -21,14 +21,6 @@ func (r Root) Snapshot(ctx context.Context) (Root, error) {
 	})
 }
 
-// CopyProject copies any folder to a scratch root, with an empty origin in place of its remotes.
-func CopyProject(ctx context.Context, dir string) (Root, error) {
-	from := Root{Dir: filepath.Dir(dir), Name: filepath.Base(dir)}
-	return fill(from.Name, func(to Root) error {
-		return errors.Join(copyWorkTree(ctx, from, to), initGitDir(to.Origin(), true, nil))
-	})
-}
-
 // copyWorkTree gives each repository in the tree a git directory of its own. A
 // plain copy of a linked work tree or submodule would commit to the original.
 func copyWorkTree(ctx context.Context, from, to Root) error {
@@ -37,11 +29,11 @@ func copyWorkTree(ctx context.Context, from, to Root) error {
 			return false, ctx.Err()
 		}
 		own, common := gitDirs(filepath.Dir(source))
-		settings, err := readSettings(ctx, common, to.originFrom(filepath.Dir(target)))
+		settings, err := readSettings(ctx, common)
 		if err != nil {
 			return true, err
 		}
-		return true, copyGitDir(own, common, target, false, settings)
+		return true, copyGitDir(own, common, target, false, carry(settings, to.originFrom(filepath.Dir(target))))
 	}}
 	return c.tree(from.Project(), to.Project())
 }

@@ -28,12 +28,21 @@ func gitEnv() proc.Env {
 type Repo struct {
 	Dir string
 	Env []string // further variables, as names and values in turn
+
+	users bool // git reads the user's own settings
 }
 
 // Git runs git and returns its output. It takes no optional locks and runs none
 // of the repository's hooks, so it is safe beside the user's own git.
 func (r Repo) Git(ctx context.Context, args ...string) (string, error) {
-	env := gitEnv().With("GIT_OPTIONAL_LOCKS", "0", "GIT_CEILING_DIRECTORIES", filepath.Dir(r.Dir)).With(r.Env...)
+	env := gitEnv()
+	if r.users {
+		env = proc.Inherited().With("GIT_CONFIG_NOSYSTEM", os.Getenv("GIT_CONFIG_NOSYSTEM"))
+		if file := os.Getenv("GIT_CONFIG_GLOBAL"); file != "" {
+			env = env.With("GIT_CONFIG_GLOBAL", file)
+		}
+	}
+	env = env.With("GIT_OPTIONAL_LOCKS", "0", "GIT_CEILING_DIRECTORIES", filepath.Dir(r.Dir)).With(r.Env...)
 	result := proc.Run(ctx, proc.Spec{
 		Path: "git", Dir: r.Dir, Env: env, Timeout: 2 * time.Minute,
 		Args: append([]string{"-c", "core.hooksPath=" + os.DevNull, "-c", "core.fsmonitor=false", "-c", "safe.directory=*"}, args...),
@@ -53,7 +62,9 @@ func (r Repo) Line(ctx context.Context, args ...string) (string, error) {
 }
 
 // Repo is the project as a repository.
-func (r Root) Repo() Repo { return Repo{Dir: r.Project()} }
+func (r Root) Repo() Repo {
+	return Repo{Dir: r.Project(), Env: []string{"GIT_CEILING_DIRECTORIES", r.Dir}}
+}
 
 // Init makes the project a repository on branch main, with an empty origin.
 func (r Root) Init() error {

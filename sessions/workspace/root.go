@@ -19,6 +19,8 @@ type Site struct {
 	System  string // what stands for / when an agent looks for managed settings
 	Origin  string // the bare repository that pushes reach, if hooklab made one
 	Env     proc.Env
+
+	mirror *Mirror // if the project is one's copy
 }
 
 // InPlace is a folder as the user's own agent would see it.
@@ -43,24 +45,26 @@ func Within(dir, path string) (string, bool) {
 
 // Contains reports whether path lies in dir once links are followed. It need not exist.
 func Contains(dir, path string) bool {
-	resolved := func(path string) string {
-		rest := ""
-		for ; path != filepath.Dir(path); path, rest = filepath.Dir(path), filepath.Join(filepath.Base(path), rest) {
-			if target, err := filepath.EvalSymlinks(path); err == nil {
-				return filepath.Join(target, rest)
-			}
-		}
-		return filepath.Join(path, rest)
-	}
-	_, inside := Within(resolved(dir), resolved(path))
+	_, inside := Within(resolve(dir), resolve(path))
 	return inside
+}
+
+// resolve follows the links in as much of a path as exists.
+func resolve(path string) string {
+	rest := ""
+	for ; path != filepath.Dir(path); path, rest = filepath.Dir(path), filepath.Join(filepath.Base(path), rest) {
+		if target, err := filepath.EvalSymlinks(path); err == nil {
+			return filepath.Join(target, rest)
+		}
+	}
+	return filepath.Join(path, rest)
 }
 
 // Root is a folder that holds a project and, beside it, its own origin, home and
 // system folders. A lab's workspace is one, and so is every scratch copy.
 type Root struct {
 	Dir  string
-	Name string // of the project's folder
+	Name string // the project's folder, as a path from Dir
 }
 
 // Project is the work tree.
@@ -80,7 +84,7 @@ func (r Root) Bin() string { return r.beside("bin") }
 
 // beside names a folder next to the project, giving way to a project of the same name.
 func (r Root) beside(name string) string {
-	if name == r.Name {
+	if top, _, _ := strings.Cut(r.Name, "/"); name == top {
 		name += "_"
 	}
 	return filepath.Join(r.Dir, name)
@@ -94,13 +98,6 @@ func (r Root) Sealed() Site {
 		"GIT_CEILING_DIRECTORIES", r.Dir, "PYTHONDONTWRITEBYTECODE", "1",
 	)
 	return Site{Project: r.Project(), Home: r.Home(), System: r.System(), Origin: r.Origin(), Env: env}
-}
-
-// Own is the root as a site with the user's own home and environment.
-func (r Root) Own() Site {
-	site := InPlace(r.Project())
-	site.Origin, site.Env = r.Origin(), site.Env.With("GIT_CEILING_DIRECTORIES", r.Dir)
-	return site
 }
 
 // Prepare makes the folders that a sealed site needs, where they are missing.

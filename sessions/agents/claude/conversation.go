@@ -36,12 +36,14 @@ type conversation struct {
 func (Agent) Start(host *hooks.Host) hooks.Conversation {
 	return &conversation{
 		host: host, settings: load(host.Site, host.Dir()), servers: tools.Servers{Host: host},
-		sessionID: uuid.NewString(), promptID: uuid.NewString(), cwd: host.Dir(), known: map[string]knowledge{},
+		sessionID: uuid.NewString(), promptID: uuid.NewString(), cwd: host.WorkDir(), known: map[string]knowledge{},
 	}
 }
 
 func (c *conversation) Open(ctx context.Context) (out hooks.Outcome) {
+	c.cwd = c.host.Dir() // the model has had no chance to move yet
 	c.raise(ctx, &out, sessionStart, hooks.Call{}, "source", "startup")
+	c.cwd = c.host.WorkDir()
 	return out
 }
 

@@ -26,7 +26,6 @@ type Agent struct {
 	highestWins  bool // of rival answers; otherwise messages are joined and the last of anything else wins
 	strictOutput bool // output that is invalid blocks, and so does none under failClosed
 	readsClaude  bool // it loads Claude Code's hooks and understands their answers
-	readsFirst   bool // a write begins with preToolUse as Read
 	needsTrust   bool // project hooks run only in a trusted workspace
 	// plugins maps events to further plugin hooks. It is nil in a program with no plugins and no hooks.run log.
 	plugins map[string]string

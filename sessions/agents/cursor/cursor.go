@@ -12,12 +12,12 @@ import (
 var Cursor = &Agent{
 	profile: hooks.Profile{
 		ID: "cursor", Name: "Cursor", Basis: hooks.Documented,
-		Folder: ".cursor", ProjectVar: "CURSOR_PROJECT_DIR", MCPFormat: mcpFormat,
+		Folder: ".cursor", ProjectVar: "CURSOR_PROJECT_DIR", MCPFormat: mcpFormat, ReadsFirst: true,
 		Markers: []string{".cursor/hooks.json", ".cursor/hooks"},
 		Events:  slices.Concat(agentEvents, editorEvents), Tools: toolset,
 	},
 	borrowed: hooks.Documented, version: "2026.10.22", versionVar: "CURSOR_VERSION",
-	strictOutput: true, readsClaude: true, readsFirst: true, needsTrust: true,
+	strictOutput: true, readsClaude: true, needsTrust: true,
 
 	sources: func(site workspace.Site, root string) []source {
 		return []source{

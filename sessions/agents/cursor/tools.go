@@ -33,7 +33,7 @@ func (c *conversation) path(call hooks.Call) string {
 }
 
 func (c *conversation) shellDir(call hooks.Call) string {
-	return workspace.Abs(c.host.Dir(), cmp.Or(call.Input.Get("cwd").Str(), call.Input.Get("working_directory").Str()))
+	return workspace.Abs(c.host.WorkDir(), cmp.Or(call.Input.Get("cwd").Str(), call.Input.Get("working_directory").Str()))
 }
 
 // run carries out a call between its tool's own events. If one of them refuses, the result means nothing.

@@ -20,7 +20,7 @@ func (c *conversation) Use(ctx context.Context, call hooks.Call) hooks.Outcome {
 func (c *conversation) attempt(ctx context.Context, call hooks.Call, run func(*hooks.Outcome, hooks.Call) result) (out hooks.Outcome) {
 	c.callID = uuid.NewString()
 	c.messageCount += 2
-	if call.Tool == writeTool && c.agent.readsFirst {
+	if call.Tool == writeTool && c.agent.profile.ReadsFirst {
 		c.raise(ctx, &out, preToolUse, hooks.Call{Tool: readTool, Input: doc.Object("file_path", c.path(call))})
 		if out.Denied {
 			out.Note = "A write begins with preToolUse as Read on the same path. A refusal there is assumed to stop the write."

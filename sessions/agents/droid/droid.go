@@ -23,7 +23,7 @@ const (
 
 var profile = hooks.Profile{
 	ID: "droid", Name: "Droid", Version: "0.225.2", Basis: hooks.Observed,
-	Folder: ".factory", ProjectVar: "FACTORY_PROJECT_DIR", MCPFormat: "%s___%s",
+	Folder: ".factory", ProjectVar: "FACTORY_PROJECT_DIR", MCPFormat: "%s___%s", StaysPut: true,
 	Markers: []string{".factory/hooks.json", ".factory/settings.json", ".factory/settings.local.json", ".factory/hooks", ".factory/mcp.json"},
 	Events: []hooks.EventSpec{
 		{Name: sessionStart, Moment: hooks.AtStart, Subject: "source"},
