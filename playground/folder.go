@@ -1,7 +1,6 @@
 package playground
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -28,24 +27,29 @@ func FindFolder(dir string) (string, error) {
 	return abs, nil
 }
 
+// Mirrors is the folder that holds the copies that large projects keep.
+func Mirrors(home labs.Home) string { return filepath.Join(home.Dir, "mirrors") }
+
 // OfFolder is the user's own project. With no agent given, it is detected from the files.
 func OfFolder(dir string, agent hooks.Agent) Project {
+	cache := ""
+	if home, err := labs.FindHome(); err == nil {
+		cache = Mirrors(home)
+	}
+	return ofFolder(workspace.InPlace(dir), agent, cache)
+}
+
+func ofFolder(site workspace.Site, agent hooks.Agent, cache string) Project {
 	if agent == nil {
-		agent = append(agents.Detect(dir), agents.All[0])[0]
+		agent = append(agents.Detect(site.Project), agents.All[0])[0]
 	}
-	stage := func(ctx context.Context, setting labs.Setting) (*labs.Set, error) {
-		root, err := workspace.CopyProject(ctx, dir)
-		if err != nil {
-			return nil, fmt.Errorf("cannot copy %s: %w", dir, err)
-		}
-		set := &labs.Set{Root: root, Site: root.Own(), Close: root.Remove}
-		if err := set.Rewind(ctx, setting.From); err != nil {
-			root.Remove()
-			return nil, err
-		}
-		return set, nil
+	needs := workspace.Needs{Named: func(base string) bool { return namedByHooks(site, base) }}
+	for _, agent := range agents.All {
+		needs.Folders = append(needs.Folders, agent.Profile().Folder)
 	}
-	return Project{Name: filepath.Base(dir), Agent: agent, Site: workspace.InPlace(dir), Stage: stage, Own: true}
+	original := workspace.NewOriginal(site.Project, cache, needs)
+	keep := func() keeper { return &mirrorKeeper{mirror: original.Mirror(), dir: site.Project} }
+	return Project{Name: filepath.Base(site.Project), Agent: agent, Site: site, Stage: once(keep), Own: true, original: original, keep: keep}
 }
 
 // InPlace returns the project with sessions run in the folder itself, not in a copy.
@@ -54,8 +58,10 @@ func (p Project) InPlace() (Project, error) {
 		return p, errors.New("a built-in configuration has no folder to run in; give --dir or --lab")
 	}
 	root := workspace.Root{Dir: filepath.Dir(p.Site.Project), Name: filepath.Base(p.Site.Project)}
-	p.Stage = func(context.Context, labs.Setting) (*labs.Set, error) {
-		return &labs.Set{Root: root, Site: p.Site, Close: func() {}}, nil
-	}
+	p.keep = func() keeper { return &inPlaceKeeper{Root: root, Site: p.Site} }
+	p.Stage, p.inPlace = once(p.keep), true
 	return p, nil
 }
+
+// IsInPlace reports whether sessions run in the folder itself.
+func (p Project) IsInPlace() bool { return p.inPlace }

@@ -5,15 +5,15 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"hooklab/labs"
 	"hooklab/sessions"
 	"hooklab/sessions/hooks"
-	"hooklab/sessions/shell"
 	"hooklab/sessions/workspace"
 )
 
@@ -26,27 +26,22 @@ type Project struct {
 	Stage labs.Stage
 	// Own marks the user's own folder, whose commands run only with consent.
 	Own bool
+
+	original *workspace.Original // of the user's own folder
+	inPlace  bool
+	// keep, if set, makes a keeper that knows when the project has changed.
+	keep func() keeper
 }
 
 // OfWorkspace is a lab's workspace, or an editable copy of a built-in configuration.
 func OfWorkspace(name string, w labs.Workspace, agent hooks.Agent) Project {
-	return Project{Name: name, Agent: agent, Site: w.Sealed(), Stage: w.Stage}
+	keep := func() keeper { return &restager{stage: w.Stage, source: w.Stamp} }
+	return Project{Name: name, Agent: agent, Site: w.Sealed(), Stage: w.Stage, keep: keep}
 }
 
 // OfScene is one configuration of a built-in session.
 func OfScene(scene *labs.Scene, config labs.SceneConfig, agent hooks.Agent) Project {
 	return Project{Name: config.Name, Agent: agent, Stage: scene.Starter(agent, config).Stage}
-}
-
-// Conditions vary how a session or an event runs.
-type Conditions struct {
-	labs.Setting
-	// Subfolder is a folder of the project for the agent to be in.
-	Subfolder string
-	// Without leaves out the hooks whose command holds any of these.
-	Without []string
-	// Player plays sessions; nil is hooklab's own engine.
-	Player sessions.Player
 }
 
 // Play runs a session in a fresh copy.
@@ -60,44 +55,53 @@ func (p Project) Play(ctx context.Context, session labs.Session, c Conditions) (
 	})
 }
 
-// Fire sends one event in a fresh copy. A script, if given, is run in place of the configured hooks.
-func (p Project) Fire(ctx context.Context, shot sessions.Shot, script string, c Conditions) (*sessions.Trace, error) {
-	spec, err := sessions.FindEvent(p.Agent.Profile(), shot.Event)
-	if err != nil {
+func (p Project) use(ctx context.Context, script sessions.Script, c Conditions, run func(sessions.Request) (*sessions.Trace, error)) (trace *sessions.Trace, err error) {
+	if script.Options, err = c.apply(p, script.Options); err != nil {
 		return nil, err
 	}
-	return p.use(ctx, sessions.Script{}, c, func(request sessions.Request) (*sessions.Trace, error) {
-		if script != "" {
-			hook, err := p.unwired(request.Site, script, spec.Name)
-			if err != nil {
-				return nil, err
-			}
-			request.Only = []hooks.Hook{hook}
-		}
-		return sessions.Fire(ctx, request, shot)
-	})
-}
-
-// Sample is the payload that a shot would send, indented for editing, with {{project}} and {{home}} for the folders.
-func (p Project) Sample(shot sessions.Shot) (string, error) {
-	payload, err := sessions.Sample(sessions.Request{Agent: p.Agent, Site: workspace.Site{Project: "/{{project}}", Home: "/{{home}}"}}, shot)
-	return strings.NewReplacer(`"/{{`, `"{{`, "-{{project}}", "-project").Replace(payload.Pretty()), err
-}
-
-func (p Project) use(ctx context.Context, script sessions.Script, c Conditions, run func(sessions.Request) (*sessions.Trace, error)) (*sessions.Trace, error) {
 	set, err := p.Stage(ctx, c.Setting)
 	if err != nil {
 		return nil, err
 	}
 	defer set.Close()
-	script.Cwd = cmp.Or(hooks.Folder(c.Subfolder), script.Cwd)
-	request := sessions.Request{Agent: p.Agent, Site: set.Site, Script: script}
+	request := sessions.Request{Agent: p.Agent, Site: set.Site, Script: script.Rewrite(p.Portable)}
 	if c.Without != nil {
-		if request.Only, err = without(p.Agent.Load(set.Site, set.Site.Project).Hooks, c.Without); err != nil {
+		if request.Only, err = without(p.load(set.Site, script.Options).Hooks, c.Without); err != nil {
 			return nil, err
 		}
 	}
 	return run(request)
+}
+
+// load is what the agent loads when it is started with some options.
+func (p Project) load(site workspace.Site, options hooks.Options) hooks.Config {
+	return p.Agent.Load(site, filepath.Join(site.Project, string(options.For(p.Agent.Profile()).Cwd)))
+}
+
+// Portable replaces the project's own path with {{project}}, so that a call that spells it out is about the copy.
+func (p Project) Portable(text string) string {
+	return replacePath(text, p.Site.Project, "{{project}}")
+}
+
+// replacePath replaces a folder's path wherever it is not just part of another's.
+func replacePath(text, dir, with string) string {
+	if len(dir) < 2 || !strings.Contains(text, dir) {
+		return text
+	}
+	inName := func(r rune, _ int) bool {
+		return unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("._-", r)
+	}
+	parts := strings.Split(text, dir)
+	var out strings.Builder
+	out.WriteString(parts[0])
+	for i, after := range parts[1:] {
+		if inName(utf8.DecodeLastRuneInString(parts[i])) || inName(utf8.DecodeRuneInString(after)) {
+			out.WriteString(dir + after)
+		} else {
+			out.WriteString(with + after)
+		}
+	}
+	return out.String()
 }
 
 func without(all []hooks.Hook, names []string) ([]hooks.Hook, error) {
@@ -110,19 +114,4 @@ func without(all []hooks.Hook, names []string) ([]hooks.Hook, error) {
 		kept = slices.DeleteFunc(kept, named)
 	}
 	return kept, nil
-}
-
-// unwired makes a hook of a script. One that lies in the project runs from the copy.
-func (p Project) unwired(in workspace.Site, script, event string) (hooks.Hook, error) {
-	path, _ := filepath.Abs(script)
-	if _, err := os.Stat(path); err != nil {
-		path = workspace.Abs(p.Site.Project, script)
-	}
-	if info, err := os.Stat(path); err != nil || info.IsDir() {
-		return hooks.Hook{}, fmt.Errorf("there is no script %s; give the path of a file", script)
-	}
-	if rel, inside := workspace.Within(p.Site.Project, path); inside {
-		path = filepath.Join(in.Project, rel)
-	}
-	return hooks.Hook{Event: event, Type: hooks.CommandType, Command: shell.Quote(path), Place: hooks.Place{File: script, Line: 1}}, nil
 }

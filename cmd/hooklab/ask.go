@@ -40,14 +40,22 @@ func (a *app) confirm(ctx context.Context, question string) error {
 
 // consent shows what would run and asks, unless the user has agreed to just that before.
 func (a *app) consent(ctx context.Context, d playground.Disclosure) error {
-	if a.yes || len(d.Lines) == 0 || a.home.Consent().Given(d.Folder, d.Digest) {
+	if a.yes || d.Given(a.home.Consent()) {
 		return nil
 	}
 	tell("In %s, this would run with your rights:\n  %s", d.Folder, strings.Join(d.Lines, "\n  "))
 	if err := a.confirm(ctx, "Run it?"); err != nil {
 		return err
 	}
-	return a.home.Consent().Give(d.Folder, d.Digest)
+	return d.Give(a.home.Consent())
+}
+
+// allow is consent for a run in a project.
+func (a *app) allow(ctx context.Context, p playground.Project, intents ...playground.Intent) error {
+	if a.yes {
+		return nil // without reading the whole project for a list that nobody would see
+	}
+	return a.consent(ctx, p.Disclose(intents...))
 }
 
 // runnableLab finds a lab that is about to be built or graded. One from --labs needs consent.

@@ -62,7 +62,7 @@ func (a *app) columns(ctx context.Context, t target, session namedSession) (proj
 		t.lab = cmp.Or(t.lab, session.lab.ID)
 	}
 	if t.dir+t.lab != "" {
-		yours, err := t.runnable(ctx, a)
+		yours, err := t.runnable(ctx, a, playground.Conditions{}.Intent(session.Session))
 		if err != nil {
 			return nil, err
 		}

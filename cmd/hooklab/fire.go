@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -8,6 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"hooklab/playground"
+	"hooklab/playground/doctor"
+	"hooklab/playground/suite"
 	"hooklab/sessions"
 	"hooklab/sessions/doc"
 	"hooklab/sessions/hooks"
@@ -22,6 +25,7 @@ func fireCommand(a *app) *cobra.Command {
 		call            callFlags
 		conditions      playground.Conditions
 		payload, script string
+		save            bool
 	)
 	cmd := &cobra.Command{
 		Use: "fire EVENT [TOOL]", GroupID: exploring, Args: takes(1, 2),
@@ -34,7 +38,7 @@ The exit status is 0 whatever the hooks decide; use "hooklab test" to hold them 
   hooklab fire PreToolUse --shell "git push" --script ./guard.sh
   hooklab fire Stop --payload stop.json`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			project, err := t.runnable(cmd.Context(), a)
+			project, err := t.placed(cmd.Context(), a)
 			if err != nil {
 				return err
 			}
@@ -47,14 +51,25 @@ The exit status is 0 whatever the hooks decide; use "hooklab test" to hold them 
 					return err
 				}
 			}
+			conditions.Subfolder = cmp.Or(conditions.Subfolder, project.SentFrom(shot))
+			if err := a.allow(cmd.Context(), project, playground.Intent{Conditions: conditions, Script: script}); err != nil {
+				return err
+			}
 			trace, err := project.Fire(cmd.Context(), shot, script, conditions)
 			if err != nil {
 				return err
 			}
-			f := trace.Steps[0]
-			return a.report(fired{trace, f.Outcome}, func(width int) string {
+			if save {
+				path, line, err := suite.Save(project, shot, conditions, trace)
+				if err != nil {
+					return err
+				}
+				tell("Saved as a test, at %s:%d.", fromHere(path), line)
+			}
+			f, findings := trace.Steps[0], project.Causes(trace, script)
+			return a.report(fired{trace, f.Outcome, f.Verdict(), findings}, func(width int) string {
 				head := view.Spread(view.Heading.Render(view.Line(f.Label()+"  "+f.Text, width)), view.Verdict(f), width)
-				return view.Blocks(head, view.Why(trace, f, width), view.Output(f, width))
+				return view.Blocks(head, view.Why(trace, f, width), view.Output(f, width), causes(findings, width))
 			})
 		},
 	}
@@ -63,25 +78,43 @@ The exit status is 0 whatever the hooks decide; use "hooklab test" to hold them 
 	bindConditions(cmd, &conditions)
 	cmd.Flags().StringVar(&payload, "payload", "", "send this `file` (- for stdin) as it is, even if it is not JSON")
 	cmd.Flags().StringVar(&script, "script", "", "run this `file` in place of the configured hooks")
+	cmd.Flags().BoolVar(&save, "save", false, "add the call, and what came of it, to "+suite.Names[0])
+	cmd.MarkFlagsMutuallyExclusive("save", "script")
 	return cmd
+}
+
+// causes shows the doctor's findings on the hooks that a call met.
+func causes(findings []doctor.Finding, width int) string {
+	var blocks []string
+	for _, finding := range findings {
+		blocks = append(blocks, view.Finding(finding, width))
+	}
+	if blocks == nil {
+		return ""
+	}
+	return view.Lines(view.Bold.Render("hooklab doctor finds"), view.Blocks(blocks...))
 }
 
 // fired is a run's JSON with the outcome of its one step at the top too.
 type fired struct {
 	*sessions.Trace
 	hooks.Outcome
+	Verdict  sessions.Verdict `json:"verdict"`
+	Findings []doctor.Finding `json:"findings"`
 }
 
 func readPayload(path string) (*string, error) {
 	var data []byte
 	var err error
 	if path == "-" {
-		data, err = io.ReadAll(io.LimitReader(os.Stdin, doc.MaxSize))
+		if data, err = io.ReadAll(io.LimitReader(os.Stdin, doc.MaxSize+1)); len(data) > doc.MaxSize {
+			err = fmt.Errorf("it is larger than the limit of %d MiB", doc.MaxSize>>20)
+		}
 	} else {
 		data, err = doc.ReadFile(path)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the payload %s: %w", path, err)
 	}
-	return new(string(data)), nil
+	return playground.Payload(data), nil
 }

@@ -36,7 +36,7 @@ func runCommand(a *app) *cobra.Command {
 				t.lab = session.lab.ID
 			}
 			t.agent, conditions.Player = cmp.Or(t.agent, live.agentID()), live.player()
-			project, err := t.runnable(cmd.Context(), a)
+			project, err := t.runnable(cmd.Context(), a, conditions.Intent(session.Session))
 			if err != nil {
 				return err
 			}

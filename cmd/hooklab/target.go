@@ -67,16 +67,22 @@ func (t *target) project(ctx context.Context, a *app) (playground.Project, error
 	return playground.OfFolder(dir, agent), nil
 }
 
-// runnable is project for a command that will run its hooks, with consent where that is needed.
-func (t *target) runnable(ctx context.Context, a *app) (playground.Project, error) {
+// placed is project with --in-place applied.
+func (t *target) placed(ctx context.Context, a *app) (playground.Project, error) {
 	p, err := t.project(ctx, a)
 	if err == nil && t.inPlace {
-		p, err = p.InPlace()
-	}
-	if err == nil && p.Own {
-		err = a.consent(ctx, p.Disclose())
+		return p.InPlace()
 	}
 	return p, err
+}
+
+// runnable is placed for a command that will run its hooks, with consent where that is needed.
+func (t *target) runnable(ctx context.Context, a *app, intents ...playground.Intent) (playground.Project, error) {
+	p, err := t.placed(ctx, a)
+	if err != nil {
+		return p, err
+	}
+	return p, a.allow(ctx, p, intents...)
 }
 
 func (t *target) labProject(ctx context.Context, a *app) (p playground.Project, err error) {

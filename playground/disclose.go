@@ -1,0 +1,187 @@
+package playground
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"hooklab/sessions"
+	"hooklab/sessions/hooks"
+	"hooklab/sessions/workspace"
+)
+
+// Intent is what a run adds to a project's hooks.
+type Intent struct {
+	// Session has the model's commands, and the options that decide which hooks load.
+	Session sessions.Script
+	Conditions
+	// Script is one that is not wired in, as given to Fire.
+	Script string
+	// Commands are further shell commands, such as a test's.
+	Commands []string
+	// Agent, if not nil, plays in place of the project's.
+	Agent hooks.Agent
+}
+
+// Disclose lists what would run in the user's own project, and what a copy would not keep it from. It runs none of it.
+// It has no lines if nothing would run.
+func (p Project) Disclose(intents ...Intent) Disclosure {
+	if !p.Own {
+		return Disclosure{}
+	}
+	standing := account{Project: p, scripts: newScripts(p.Site), said: map[string]bool{}}
+	standing.addConfig(p.load(p.Site, hooks.Options{}))
+	added := account{Project: p, scripts: newScripts(p.Site), said: standing.said}
+	for _, intent := range intents {
+		added.addIntent(intent)
+	}
+	if p.inPlace {
+		added.say("All of it runs in the folder itself: your files can change, and a push reaches your real remote.")
+	} else if len(standing.lines)+len(added.lines) == 0 {
+		return Disclosure{Folder: p.Site.Project}
+	}
+	gaps := p.gaps(&standing, &added)
+	d := Disclosure{Folder: p.Site.Project, Lines: slices.Concat(added.lines, gaps), Digest: standing.digest(), agent: p.Agent.Profile().ID}
+	if d.Lines = append(standing.lines, d.Lines...); len(added.lines) > 0 {
+		d.extra = added.digest()
+	}
+	return d
+}
+
+// account gathers the lines of a disclosure, and all that lies behind them.
+type account struct {
+	Project
+	scripts  scripts
+	lines    []string
+	said     map[string]bool // here or in the other account
+	commands []string
+	unseen   []string // what is not shown, and would still change what runs
+}
+
+func (a *account) say(format string, args ...any) bool {
+	line := fmt.Sprintf(format, args...)
+	if a.said[line] {
+		return false
+	}
+	a.lines, a.said[line] = append(a.lines, line), true
+	return true
+}
+
+func (a *account) digest() string { return digest(a.commands, a.unseen, a.scripts.texts) }
+
+func (a *account) addConfig(config hooks.Config) {
+	var fresh hooks.Config
+	files := map[string]bool{}
+	for _, hook := range config.Hooks {
+		if hook.Type == hooks.CommandType && a.say("%s hook (%s:%d): %s", hook.Event, hook.File, hook.Line, hook.Text()) {
+			fresh.Hooks, files[hook.File] = append(fresh.Hooks, hook), true
+			a.unseen = append(a.unseen, hook.Event, hook.Matcher)
+		}
+	}
+	for _, server := range config.Servers {
+		if server.Command != "" && a.say("MCP server %s: %s", server.Name, strings.Join(append([]string{server.Command}, server.Args...), " ")) {
+			fresh.Servers, a.unseen = append(fresh.Servers, server), append(a.unseen, fmt.Sprint(server.Env))
+		}
+	}
+	// A variable such as PATH or BASH_ENV decides what a command starts.
+	for _, file := range slices.Sorted(maps.Keys(files)) {
+		for _, variable := range hooks.Peek(a.Site, workspace.Abs(a.Site.Project, file), "").Root.Get("env").Fields() {
+			a.unseen = append(a.unseen, variable.Key, variable.Value.JSON())
+		}
+	}
+	a.commands = append(a.commands, commandsOf(fresh)...)
+	a.scripts.addConfig(fresh)
+}
+
+func commandsOf(config hooks.Config) (commands []string) {
+	for _, hook := range config.Hooks {
+		commands = append(commands, hook.Text())
+	}
+	for _, server := range config.Servers {
+		commands = append(commands, server.Command+" "+strings.Join(server.Args, " "))
+	}
+	return commands
+}
+
+func (a *account) addIntent(intent Intent) {
+	p := a.Project
+	p.Agent = cmp.Or(intent.Agent, p.Agent)
+	options, _ := intent.apply(p, intent.Session.Options) // the run reports a bad subfolder
+	a.addConfig(p.load(p.Site, options))
+	if path, err := p.findScript(intent.Script); err == nil && a.say("the script %s", p.Site.Show(path)) {
+		a.commands = append(a.commands, path)
+		a.scripts.read(path, true)
+	}
+	if intent.From != "" && intent.From != "work" && a.say("the hooks as they are at %s, which may differ from these", intent.From) {
+		a.unseen = append(a.unseen, intent.From)
+	}
+	for _, name := range slices.Sorted(maps.Keys(options.Env)) {
+		a.addCommand(name + "=" + options.Env[name])
+	}
+	for _, command := range intent.Commands {
+		a.addCommand(command)
+	}
+	a.addSteps(p.Agent, intent.Session.Steps)
+}
+
+func (a *account) addSteps(agent hooks.Agent, steps []sessions.Step) {
+	for _, step := range steps {
+		if step.Action.Forms() > 0 {
+			action := agent.Profile().Action(agent.Call(step.Action))
+			path := a.Portable(action.Path())
+			if action.Shell != "" {
+				a.addCommand(a.Portable(action.Shell))
+			} else if outside := path != "" && (!filepath.IsLocal(path) || strings.HasPrefix(path, "~") || strings.HasPrefix(path, "{{home}}")); outside && action.Read == "" {
+				a.say("a write to %s, outside the project", path)
+				a.unseen = append(a.unseen, path)
+			}
+		}
+		a.addSteps(agent, step.IfBlocked)
+		a.addSteps(agent, step.IfTold)
+	}
+}
+
+// addCommand does not read the scripts that a command names: it may run the project's own code, which changes all day.
+func (a *account) addCommand(command string) {
+	if command = strings.TrimSpace(command); a.say("$ %s", command) {
+		a.commands = append(a.commands, command)
+	}
+}
+
+// gaps says where a copy does not stand between the commands and the original.
+func (p Project) gaps(standing, added *account) (lines []string) {
+	if p.inPlace {
+		return nil
+	}
+	gaps, err := p.original.Gaps(context.Background())
+	if err != nil {
+		return nil // no copy can be made either, and the run says why
+	}
+	names := func(text string) bool { return replacePath(text, gaps.Top, "") != text }
+	for _, a := range []*account{standing, added} {
+		for _, command := range a.commands {
+			if _, isScript := a.scripts.texts[command]; names(command) && (a == standing || !isScript) {
+				lines = append(lines, "This names the original's path, so it can reach past the copy: "+command)
+			}
+		}
+		for _, path := range slices.Sorted(maps.Keys(a.scripts.texts)) {
+			if names(a.scripts.texts[path]) {
+				lines = append(lines, "This names the original's path, so it can reach past the copy: "+p.Site.Show(path))
+			}
+		}
+	}
+	for _, link := range gaps.Links {
+		lines = append(lines, fmt.Sprintf("The link %s leads out of the copy, to %s.", link.Name, link.Target))
+	}
+	for _, name := range gaps.Linked {
+		lines = append(lines, fmt.Sprintf("%s is linked, not copied, so a change to a file in it is real.", name))
+	}
+	for _, name := range gaps.LeftOut {
+		lines = append(lines, fmt.Sprintf("%s is ignored and large, so the copy goes without it.", name))
+	}
+	return lines
+}

@@ -1,0 +1,97 @@
+package playground
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"hooklab/playground/doctor"
+	"hooklab/sessions"
+	"hooklab/sessions/hooks"
+	"hooklab/sessions/shell"
+	"hooklab/sessions/workspace"
+)
+
+// Fire sends one event in a fresh copy. A script, if given, is run in place of the configured hooks.
+func (p Project) Fire(ctx context.Context, shot sessions.Shot, script string, c Conditions) (*sessions.Trace, error) {
+	spec, err := sessions.FindEvent(p.Agent.Profile(), shot.Event)
+	if err != nil {
+		return nil, err
+	}
+	c.Subfolder = cmp.Or(c.Subfolder, p.SentFrom(shot))
+	return p.use(ctx, sessions.Script{}, c, func(request sessions.Request) (*sessions.Trace, error) {
+		if script != "" {
+			hook, err := p.unwired(request.Site, script, spec.Name)
+			if err != nil {
+				return nil, err
+			}
+			request.Only = []hooks.Hook{hook}
+		}
+		return sessions.Fire(ctx, request, p.moved(shot, request.Fill))
+	})
+}
+
+// Sample is the payload that a shot would send, indented for editing, with {{project}} and {{home}} for the folders.
+func (p Project) Sample(shot sessions.Shot) (string, error) {
+	payload, err := sessions.Sample(sessions.Request{Agent: p.Agent, Site: workspace.Site{Project: "/{{project}}", Home: "/{{home}}"}}, shot)
+	return strings.NewReplacer(`"/{{`, `"{{`, "-{{project}}", "-project").Replace(payload.Pretty()), err
+}
+
+// findScript resolves a script's path from the current folder, or else from the project.
+func (p Project) findScript(script string) (string, error) {
+	path, _ := filepath.Abs(script)
+	if _, err := os.Stat(path); err != nil {
+		path = workspace.Abs(p.Site.Project, script)
+	}
+	if info, err := os.Stat(path); err != nil || info.IsDir() {
+		return "", fmt.Errorf("there is no script %s; give the path of a file", script)
+	}
+	dir, err := filepath.EvalSymlinks(filepath.Dir(path))
+	return filepath.Join(dir, filepath.Base(path)), err
+}
+
+// unwired makes a hook of a script. One that lies in the project runs from the copy.
+func (p Project) unwired(in workspace.Site, script, event string) (hooks.Hook, error) {
+	path, err := p.findScript(script)
+	if rel, inside := workspace.Within(p.Site.Project, path); inside {
+		path = filepath.Join(in.Project, rel)
+	}
+	return hooks.Hook{Event: event, Type: hooks.CommandType, Command: shell.Quote(path), Place: hooks.Place{File: script, Line: 1}}, err
+}
+
+// Causes are the doctor's errors and warnings on the hooks that a trace met, and on what did not load.
+// They explain what a run cannot show, such as a script that reads $1. The script is the one given to Fire.
+func (p Project) Causes(trace *sessions.Trace, script string) []doctor.Finding {
+	if p.Site.Project == "" {
+		return nil
+	}
+	var met []*hooks.Run
+	for _, f := range trace.Frames() {
+		for _, run := range f.Runs() {
+			met = append(met, run)
+		}
+	}
+	var found []doctor.Finding
+	if script == "" {
+		found = slices.DeleteFunc(doctor.Examine(p.Site, p.Agent), func(f doctor.Finding) bool { return !concerns(f, met) })
+	} else if len(met) > 0 {
+		if hook, err := p.unwired(p.Site, script, met[0].Event); err == nil {
+			// The command is hooklab's own making, so only faults in the script count.
+			found = slices.DeleteFunc(doctor.ExamineHook(p.Site, p.Agent, hook), func(f doctor.Finding) bool { return f.Rule == "absolute-path" })
+		}
+	}
+	return slices.DeleteFunc(found, func(f doctor.Finding) bool { return f.Severity == doctor.Note })
+}
+
+// concerns does not compare files, whose paths may differ between the project and its copy.
+func concerns(f doctor.Finding, runs []*hooks.Run) bool {
+	return len(f.Hooks) == 0 || slices.ContainsFunc(runs, func(run *hooks.Run) bool {
+		return slices.ContainsFunc(f.Hooks, func(c doctor.Concern) bool {
+			return c.Event == run.Event && c.Command == run.Text() && c.Line == run.Line
+		})
+	})
+}

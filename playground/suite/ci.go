@@ -1,0 +1,71 @@
+package suite
+
+import (
+	"encoding/xml"
+	"fmt"
+	"strings"
+)
+
+type junitSuites struct {
+	XMLName  xml.Name      `xml:"testsuites"`
+	Tests    int           `xml:"tests,attr"`
+	Failures int           `xml:"failures,attr"`
+	Suites   []*junitSuite `xml:"testsuite"`
+}
+
+type junitSuite struct {
+	Name     string      `xml:"name,attr"`
+	Tests    int         `xml:"tests,attr"`
+	Failures int         `xml:"failures,attr"`
+	Cases    []junitCase `xml:"testcase"`
+}
+
+type junitCase struct {
+	Name    string        `xml:"name,attr"`
+	Class   string        `xml:"classname,attr"`
+	File    string        `xml:"file,attr"`
+	Line    int           `xml:"line,attr"`
+	Time    string        `xml:"time,attr"`
+	Failure *junitFailure `xml:"failure"`
+}
+
+type junitFailure struct {
+	Message string `xml:"message,attr"`
+	Details string `xml:",chardata"`
+}
+
+// JUnit is the report as JUnit XML, with a suite for each file.
+func (r *Report) JUnit() ([]byte, error) {
+	all := junitSuites{Tests: len(r.Tests), Failures: r.Failed}
+	var suite *junitSuite
+	for _, t := range r.Tests {
+		if suite == nil || suite.Name != t.File {
+			suite = &junitSuite{Name: t.File}
+			all.Suites = append(all.Suites, suite)
+		}
+		c := junitCase{Name: t.Name, Class: "hooklab." + t.Agent, File: t.File, Line: t.Line, Time: fmt.Sprintf("%.3f", t.Seconds)}
+		if suite.Tests++; !t.Passed {
+			suite.Failures++
+			c.Failure = &junitFailure{t.Message(), t.Details()}
+		}
+		suite.Cases = append(suite.Cases, c)
+	}
+	data, err := xml.MarshalIndent(all, "", "  ")
+	return []byte(xml.Header + string(data) + "\n"), err
+}
+
+var (
+	escapeMessage  = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A").Replace
+	escapeProperty = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C").Replace
+)
+
+// Annotations are the lines that make GitHub Actions mark each failed test in its file.
+// GitHub wants a file's path from the top of the repository, which place gives.
+func (r *Report) Annotations(place func(file string) string) (lines []string) {
+	for _, t := range r.Tests {
+		if !t.Passed {
+			lines = append(lines, fmt.Sprintf("::error file=%s,line=%d,title=%s::%s", escapeProperty(place(t.File)), t.Line, escapeProperty(t.Name), escapeMessage(t.Details())))
+		}
+	}
+	return lines
+}

@@ -1,0 +1,137 @@
+// Package suite runs a project's own hook tests, which are written in the language of lab checks.
+package suite
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"hooklab/labs"
+	"hooklab/playground"
+	"hooklab/sessions"
+	"hooklab/sessions/agents"
+	"hooklab/sessions/doc"
+	"hooklab/sessions/hooks"
+)
+
+// Names are those that a project's test file may have. The first is the one that Save makes.
+var Names = []string{"hooklab.test.yaml", "hooklab.test.yml", "hooklab.test.json"}
+
+// File is one file of tests.
+type File struct {
+	Path  string
+	Tests []labs.Probe `doc:"tests"`
+}
+
+// Validate implements doc.Validator.
+func (f *File) Validate() error {
+	if len(f.Tests) == 0 {
+		return errors.New(`it needs a list of "tests", or it could not fail`)
+	}
+	return nil
+}
+
+// Find gives the path of a project's test file, and whether it is there yet.
+func Find(project string) (path string, exists bool) {
+	for _, name := range Names {
+		if _, err := os.Stat(filepath.Join(project, name)); err == nil {
+			return filepath.Join(project, name), true
+		}
+	}
+	return filepath.Join(project, Names[0]), false
+}
+
+// Load reads a file of tests, and the sessions that they name.
+func Load(path string) (*File, error) {
+	f := &File{Path: path}
+	if err := doc.DecodeFile(path, f); err != nil {
+		return nil, err
+	}
+	if err := f.Validate(); err != nil {
+		return nil, doc.InFile(path, err)
+	}
+	for _, test := range f.Tests {
+		if _, err := f.script(test); err != nil {
+			return nil, f.at(test, err)
+		}
+	}
+	return f, nil
+}
+
+// at places an error at a test, unless it has a place of its own.
+func (f *File) at(test labs.Probe, err error) error {
+	if doc.Locate(err).Line == 0 {
+		err = doc.Errorf(test.Line(), "%v", err)
+	}
+	return doc.InFile(f.Path, err)
+}
+
+// session finds a script file beside the tests, or else a built-in session.
+func (f *File) session(name string) (session labs.Session, err error) {
+	path := name
+	if !filepath.IsAbs(name) {
+		path = filepath.Join(filepath.Dir(f.Path), name)
+	}
+	if _, err := os.Stat(path); err == nil {
+		err = doc.DecodeFile(path, &session)
+		return session, err
+	}
+	scene, err := labs.FindScene(name)
+	if err != nil {
+		return session, fmt.Errorf("%q is neither a script beside this file nor a built-in session", name)
+	}
+	return labs.Session{Script: scene.Script}, nil
+}
+
+func (f *File) script(test labs.Probe) (labs.Session, error) {
+	if test.Session != "" {
+		return f.session(test.Session)
+	}
+	script := sessions.Script{Steps: test.Steps, Options: test.Options}
+	if test.Forms() > 0 {
+		script.Steps = []sessions.Step{{Action: test.Action}}
+	}
+	return labs.Session{Script: script}, nil
+}
+
+// Intents are what the tests would run, for Project.Disclose.
+func Intents(files ...*File) (all []playground.Intent) {
+	for _, f := range files {
+		for _, test := range f.Tests {
+			all = append(all, f.intents(test)...)
+		}
+	}
+	return all
+}
+
+func (f *File) intents(test labs.Probe) (all []playground.Intent) {
+	session, _ := f.script(test) // Load has read it
+	intent := playground.Intent{Session: session.Script}
+	if intent.Setting = test.Setting; test.From == "" {
+		intent.From = session.From
+	}
+	// A set-up can put any hook in place, so all of it is shown.
+	if before := test.Node.Get("before"); before != nil {
+		intent.Commands = append(intent.Commands, "# first, in the copy: "+before.JSON())
+	}
+	for _, expect := range test.Expect {
+		if expect.Run != "" {
+			intent.Commands = append(intent.Commands, expect.Run)
+		}
+	}
+	if test.Each != nil && test.Fire == nil {
+		intent.Commands = append(intent.Commands, "# with {{item}} as each of "+test.Node.Get("each").JSON())
+	}
+	players := map[string]hooks.Agent{"": nil}
+	for _, id := range test.Agents {
+		players[id], _ = agents.Find(id) // the run reports an unknown one
+	}
+	for _, id := range slices.Sorted(maps.Keys(players)) {
+		intent.Agent = players[id]
+		all = append(all, intent)
+	}
+	return all
+}
