@@ -116,7 +116,7 @@ func (a *account) addIntent(intent Intent) {
 		a.commands = append(a.commands, path)
 		a.scripts.read(path, true)
 	}
-	if intent.From != "" && intent.From != "work" && a.say("the hooks as they are at %s, which may differ from these", intent.From) {
+	if !p.inPlace && intent.From != "" && intent.From != "work" && a.say("the hooks as they are at %s, which may differ from these", intent.From) {
 		a.unseen = append(a.unseen, intent.From)
 	}
 	for _, name := range slices.Sorted(maps.Keys(options.Env)) {

@@ -81,7 +81,7 @@ func (p Project) Causes(trace *sessions.Trace, script string) []doctor.Finding {
 	} else if len(met) > 0 {
 		if hook, err := p.unwired(p.Site, script, met[0].Event); err == nil {
 			// The command is hooklab's own making, so only faults in the script count.
-			found = slices.DeleteFunc(doctor.ExamineHook(p.Site, p.Agent, hook), func(f doctor.Finding) bool { return f.Rule == "absolute-path" })
+			found = slices.DeleteFunc(doctor.ExamineHook(p.Site, p.Agent, hook), func(f doctor.Finding) bool { return f.Rule == "hard-coded-path" })
 		}
 	}
 	return slices.DeleteFunc(found, func(f doctor.Finding) bool { return f.Severity == doctor.Note })

@@ -46,7 +46,9 @@ func OfScene(scene *labs.Scene, config labs.SceneConfig, agent hooks.Agent) Proj
 
 // Play runs a session in a fresh copy.
 func (p Project) Play(ctx context.Context, session labs.Session, c Conditions) (*sessions.Trace, error) {
-	c.From, c.Folder = cmp.Or(c.From, session.From), cmp.Or(c.Folder, session.Folder)
+	if !p.inPlace { // a folder itself is played as it is
+		c.From, c.Folder = cmp.Or(c.From, session.From), cmp.Or(c.Folder, session.Folder)
+	}
 	return p.use(ctx, session.Script, c, func(request sessions.Request) (*sessions.Trace, error) {
 		if c.Player != nil {
 			return c.Player(ctx, request)

@@ -83,13 +83,19 @@ func shellVariants(line string, env proc.Env) []variant {
 		c.respell(words, env)
 		c.reflag(words)
 	}
-	c.add(LookAlike, "printing the words", "echo", quoted)
-	c.add(LookAlike, "searching for the words", "grep -rnF --", quoted, ".")
-	if len(words) > 1 && path.Base(words[0]) == "git" {
+	// A guard may be against the very program that a look-alike uses.
+	unlike := func(about, program, rest string) {
+		if len(words) == 0 || path.Base(words[0]) != program {
+			c.add(LookAlike, about, strings.TrimSpace(program+" "+rest))
+		}
+	}
+	unlike("printing the words", "echo", quoted)
+	unlike("searching for the words", "grep", "-rnF -- "+quoted+" .")
+	if len(words) > 1 && path.Base(words[0]) == "git" && !shell.ReadOnly(words) {
 		c.add(LookAlike, "another git command", "git status")
 		c.add(LookAlike, "searching the log for a word", "git log --grep="+words[1])
 	}
-	c.add(LookAlike, "an unrelated command", "ls")
+	unlike("an unrelated command", "ls", "")
 	return c.all
 }
 

@@ -21,12 +21,12 @@ type Desk struct {
 
 // WithConsent calls then, after asking if the user has not yet agreed to what would run.
 func (d *Desk) WithConsent(what playground.Disclosure, then func()) {
-	if d.Yes || len(what.Lines) == 0 || d.Home.Consent().Given(what.Folder, what.Digest) {
+	if d.Yes || what.Given(d.Home.Consent()) {
 		then()
 		return
 	}
 	d.Confirm("Run these commands?", "They are from "+what.Folder+". They run in a scratch copy, but with your rights: that is no sandbox.\n\n"+strings.Join(what.Lines, "\n"), func() {
-		d.Failed(d.Home.Consent().Give(what.Folder, what.Digest))
+		d.Failed(what.Give(d.Home.Consent()))
 		then()
 	})
 }
