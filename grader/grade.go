@@ -114,6 +114,16 @@ func (r Result) Failures() []Evidence {
 	return slices.DeleteFunc(slices.Clone(r.Evidence), func(e Evidence) bool { return e.Passed })
 }
 
+// Steppable is the first failure that has a trace to step through.
+func (r Result) Steppable() (Evidence, bool) {
+	for _, e := range r.Failures() {
+		if e.Trace != nil {
+			return e, true
+		}
+	}
+	return Evidence{}, false
+}
+
 func judge(check labs.Check, evidence []Evidence) Result {
 	result := Result{ID: check.ID, Title: check.Title, Extension: check.Extension, Evidence: evidence}
 	failures := result.Failures()

@@ -75,7 +75,23 @@ func TestAHookThatHangsHoldsNoKeyAndEndsWithItsScreen(t *testing.T) {
 	d := openOwn(t, line.Hold())
 	d.Select("git push").Press("enter").Send(tuitest.Key("y"))
 	line.Held()
-	d.Expect("firing…").Send(tuitest.Key("down")).Expect("▸ git status")
+	d.Expect("running…").Send(tuitest.Key("down")).Expect("▸ git status")
 	d.Press("esc").Expect("Start here")
 	line.Released()
+}
+
+func TestFindingAndKeepingAFixInYourOwnProject(t *testing.T) {
+	t.Parallel()
+	d := openOwn(t, "grep -q 'git push' || exit 0\necho 'Do not push.' >&2\nexit 1\n").Expect("1 hook loaded", "guard.sh")
+	d.Select("git push").Press("enter", "n").ExpectNo("exit 1").Press("enter", "y").Expect("not blocked", "Exit 1 does not block")
+	d.Select("Doctor").Expect("guard.sh:4").Press("enter").Expect("+exit 2").Press("y").Expect("No faults found")
+
+	// The script has changed, so the user is asked again.
+	d.Select("git push").Press("enter").Expect("Run these commands?").Press("y").Expect("✗ blocked")
+	d.Press("w").Expect("path with a space", "✗ blocked").Press("w")
+	d.Press("p").Expect("git -C . push").Press("esc", "t").Expect("Saved as a test")
+	d.Select("Tests").Press("enter").Expect("✓ Tests")
+
+	// An edit made here is the user's own.
+	d.Press("e").Select("guard.sh").WillType(`echo '#!/bin/sh' > "$1"`).Press("enter", "enter").Expect("✗ Tests", "it went ahead")
 }

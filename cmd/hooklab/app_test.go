@@ -53,7 +53,7 @@ func TestAnInterruptionLeavesNothingBehind(t *testing.T) {
 				if command == "fire" {
 					tm = onTerminal(t, box.command(t, "fire", "PreToolUse", "--yes", "--dir", project))
 				} else {
-					tm = onTerminal(t, box.command(t, "playground", "--yes", project)).press("", "git push").press("jjjj\r", "firing…")
+					tm = onTerminal(t, box.command(t, "playground", "--yes", project)).press("", "git push").press("jjjjj\r", "running…")
 				}
 				line.Held()
 				end(tm)

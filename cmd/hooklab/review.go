@@ -13,6 +13,8 @@ import (
 	"hooklab/grader/cohort"
 	"hooklab/playground"
 	"hooklab/sessions/proc/confine"
+	"hooklab/tui/desk"
+	"hooklab/tui/review"
 	"hooklab/tui/view"
 )
 
@@ -22,6 +24,7 @@ func reviewCommand(a *app) *cobra.Command {
 	var (
 		options   cohort.Options
 		csv, html string
+		open      bool
 	)
 	cmd := &cobra.Command{
 		Use: "review PATH...", GroupID: facilitating, Args: takes(1, math.MaxInt),
@@ -29,10 +32,14 @@ func reviewCommand(a *app) *cobra.Command {
 		Long: `Grade submissions, or folders of them, again from your own copy of the labs. No score in a file
 is believed. Learners' code runs confined, and results are kept, so a second run grades only what is new.`,
 		Example: `  hooklab review inbox
+  hooklab review inbox --open
   hooklab review inbox --csv gradebook.csv --html class.html`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			if options.Timeout <= 0 {
 				return misuse(cmd, errors.New("--timeout should be more than zero, such as 2m"))
+			}
+			if open {
+				return a.openApp(cmd.Context(), func(d *desk.Desk) { d.Push(review.New(d, options, paths...)) })
 			}
 			class, err := a.review(cmd.Context(), paths, options)
 			if err != nil {
@@ -50,12 +57,15 @@ is believed. Learners' code runs confined, and results are kept, so a second run
 		},
 	}
 	flags := cmd.Flags()
+	flags.BoolVar(&open, "open", false, "browse the class in the app, and mark written answers")
 	flags.StringVar(&csv, "csv", "", "write a gradebook to this `file`")
 	flags.StringVar(&html, "html", "", "write a self-contained page to this `file`")
 	flags.BoolVar(&options.Trust, "trust", false, "if this machine cannot confine learners' code, run it all the same")
 	flags.BoolVar(&options.Fresh, "fresh", false, "grade everything again, whatever results are kept")
 	flags.DurationVar(&options.Timeout, "timeout", cohort.DefaultTimeout, "give up on one lab of one learner's after this `time`")
 	flags.Uint32Var(&options.Seed, "seed", 0, "draw the probes' names from this `number`, to repeat a run")
+	cmd.MarkFlagsMutuallyExclusive("open", "csv")
+	cmd.MarkFlagsMutuallyExclusive("open", "html")
 	return cmd
 }
 

@@ -25,6 +25,8 @@ type Screen struct {
 	desk       *desk.Desk
 	ctx        context.Context
 	project    playground.Project
+	warm       playground.Project // the same, with a copy kept between fires
+	cool       func()
 	workspace  *labs.Workspace // if the project is one
 	scene      *labs.Scene     // if the project is one of its configurations
 	given      []sessions.Shot
@@ -62,12 +64,20 @@ func OfScene(d *desk.Desk, scene *labs.Scene, p playground.Project, w *labs.Work
 
 // use turns to a project, or to the same one through another agent.
 func (s *Screen) use(p playground.Project) {
-	s.firing.Cancel()
+	s.Close()
+	s.warm, s.cool = p.Warm()
 	s.project, s.reports, s.samples = p, s.allReports(p), nil
 	for _, shot := range playground.Samples(p.Agent, s.given...) {
 		s.samples = append(s.samples, &sample{shot: shot})
 	}
 	s.list.Cursor = min(s.list.Cursor, s.count()-1)
+}
+
+// Close removes the warm copy.
+func (s *Screen) Close() {
+	if s.firing.Cancel(); s.cool != nil {
+		s.desk.Tidy(s.cool)
+	}
 }
 
 func (s *Screen) count() int { return len(s.reports) + len(s.samples) }
@@ -107,7 +117,7 @@ func (s *Screen) enter() {
 func (s *Screen) Title() (name, status string) {
 	doing := ""
 	if s.firing.Running() {
-		doing = "firing…"
+		doing = "running…"
 	}
 	return "Playground", view.Muted.Render(view.Line(view.Dots(s.project.Name, s.project.Agent.Profile().Title(), doing), 60))
 }
@@ -125,7 +135,7 @@ func (s *Screen) Keys() []ui.Key {
 	}
 	editable := s.project.Site.Project != ""
 	return append(keys,
-		ui.Bind("e", "edit", "Open a file of the project in your editor", func() { s.desk.Edit(s.project, s.env(), s.changed) }).If(editable),
+		ui.Bind("e", "edit", "Open a file of the project in your editor", s.edit).If(editable),
 		ui.Bind("a", "agent", "See the project as the next agent does", s.nextAgent).If(s.project.Own || s.scene != nil),
 		ui.Bind("c", "config", "Use the next built-in configuration", s.nextConfig).If(s.scene != nil),
 		ui.Bind("s", "session", "Step through a session", s.session).If(s.project.Own || s.scene != nil),

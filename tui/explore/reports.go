@@ -40,7 +40,7 @@ func (r *report) show(sign string, text ui.Text) {
 func (s *Screen) allReports(p playground.Project) []*report {
 	switch {
 	case p.Own:
-		return []*report{loadedReport(p), s.doctorReport(p)}
+		return []*report{loadedReport(p), s.doctorReport(p), s.testsReport(p)}
 	case p.Site.Project != "":
 		return []*report{loadedReport(p)}
 	}

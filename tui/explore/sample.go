@@ -8,6 +8,7 @@ import (
 
 	"github.com/charmbracelet/lipgloss"
 
+	"hooklab/playground"
 	"hooklab/sessions"
 	"hooklab/sessions/hooks"
 	"hooklab/tui/ui"
@@ -57,9 +58,12 @@ func (s *Screen) payloadOf(x *sample) string {
 }
 
 func (s *Screen) sampleKeys(x *sample) []ui.Key {
+	refused := x.trace != nil && x.frame().Denied && x.frame().Tool != ""
 	return slices.Concat([]ui.Key{
 		ui.Bind("enter f", "fire", "Fire this event at the hooks. No tool runs", s.fire),
 		ui.Bind("i", "edit JSON", "Edit the event's JSON in place", func() { s.editing = newEditor(s.payloadOf(x)) }),
+		ui.Bind("p", "probe", "Try other ways of doing what was refused, and harmless look-alikes", func() { s.probe(x) }).If(refused),
+		ui.Bind("t", "save as test", "Keep this event, and what came of it, in the project's tests", func() { s.saveTest(x) }).If(s.project.Own && x.trace != nil),
 	}, s.detail.Keys("tab"), []ui.Key{
 		ui.Bind("r", "", "Put back the sample's own JSON", func() {
 			*x = sample{shot: sessions.Shot{Event: x.shot.Event, Action: x.shot.Action, With: x.shot.With}}
@@ -70,25 +74,20 @@ func (s *Screen) sampleKeys(x *sample) []ui.Key {
 
 // conditionKeys expose the two commonest path faults.
 func (s *Screen) conditionKeys() []ui.Key {
-	return []ui.Key{
-		ui.Bind("d", "", "Fire from a subfolder, or from the top again", s.chooseSubfolder),
-		ui.Bind("w", "", "Fire from a path with a space in it, or from the usual one", func() {
-			s.conditions.Folder = map[string]string{"": "my project"}[s.conditions.Folder]
+	toggle := func(setting *string, value func() string) func() {
+		return func() {
+			if *setting != "" {
+				*setting = ""
+			} else if *setting = value(); *setting == "" {
+				s.desk.Say("This project has no subfolder.")
+			}
 			s.fire()
-		}),
+		}
 	}
-}
-
-func (s *Screen) chooseSubfolder() {
-	if s.conditions.Subfolder != "" {
-		s.conditions.Subfolder = ""
-		s.fire()
-		return
+	return []ui.Key{
+		ui.Bind("d", "subfolder", "Fire from a subfolder, or from the top again", toggle(&s.conditions.Subfolder, s.project.SomeSubfolder)),
+		ui.Bind("w", "space", "Fire from a path with a space in it, or from the usual one", toggle(&s.conditions.Folder, func() string { return playground.SpacedFolder })),
 	}
-	s.desk.Ask("Fire from a subfolder", "The folder that the agent is in:", "src", 1, func(folder string) {
-		s.conditions.Subfolder = folder
-		s.fire()
-	})
 }
 
 func (s *Screen) fire() {
@@ -96,23 +95,11 @@ func (s *Screen) fire() {
 	if x == nil {
 		return
 	}
-	p, shot, conditions := s.project, onOneLine(x.shot, s.project.Agent.Profile()), s.conditions
-	s.withConsent(func() {
-		ui.Run(s.ctx, s.desk.App, &s.firing, func(ctx context.Context) (*sessions.Trace, error) {
-			return p.Fire(ctx, shot, "", conditions)
-		}, func(trace *sessions.Trace, err error) {
-			x.trace, x.err = trace, err
-			s.detail.Reset()
-		})
-	})
-}
-
-func (s *Screen) withConsent(then func()) {
-	if s.project.Own {
-		s.desk.WithConsent(s.project.Disclose(), then)
-	} else {
-		then()
-	}
+	p, shot, conditions := s.warm, onOneLine(x.shot, s.project.Agent.Profile()), s.conditions
+	run(s, &s.firing, func(ctx context.Context) (*sessions.Trace, error) { return p.Fire(ctx, shot, "", conditions) }, func(trace *sessions.Trace, err error) {
+		x.trace, x.err = trace, err
+		s.detail.Reset()
+	}, playground.Intent{Conditions: conditions})
 }
 
 func (s *Screen) viewSample(r ui.Rect, x *sample) string {

@@ -10,7 +10,7 @@ import (
 // session steps the built-in session of a sample project, or a script of the user's.
 func (s *Screen) session() {
 	step := func(session labs.Session) {
-		s.withConsent(func() { s.desk.Push(stepper.OfSession(s.desk, s.project, session, s.conditions, s.workspace)) })
+		s.desk.WithConsent(s.project.Disclose(s.conditions.Intent(session)), func() { s.desk.Push(stepper.OfSession(s.desk, s.project, session, s.conditions, s.workspace)) })
 	}
 	if s.scene != nil {
 		step(labs.Session{Script: s.scene.Script})

@@ -5,15 +5,18 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
+	"hooklab/grader/cohort"
 	"hooklab/labs"
 	"hooklab/labs/progress"
 	"hooklab/playground"
 	"hooklab/tui/desk"
 	"hooklab/tui/journal"
 	"hooklab/tui/lab"
+	"hooklab/tui/review"
 	"hooklab/tui/ui"
 	"hooklab/tui/view"
 )
@@ -55,7 +58,26 @@ func (s *Screen) Resume() {
 	for _, l := range s.labs {
 		s.entries = append(s.entries, s.labEntry(l))
 	}
+	s.entries = append(s.entries, link("Facilitators", "Review a class", aboutReview, s.review))
 	s.pane.Refresh()
+}
+
+// link is an entry that leads to another screen.
+func link(section, name, about string, open func()) entry {
+	return entry{Item: ui.Item{Section: section, Sign: " ", Text: name}, open: open, preview: func(width int) string {
+		return view.Blocks(view.Prose(about, width), view.Offer("enter", "Open it", width))
+	}}
+}
+
+const aboutReview = `# Review a class
+
+Learners press **u** to pack their work into a file. Put the files in one folder, and see here who is stuck on what.
+
+Each is graded again, confined, from your own copy of the labs.`
+
+func (s *Screen) review() {
+	here, _ := filepath.Abs(".")
+	s.desk.Ask("Review a class", "The folder of submissions:", here, 1, func(folder string) { s.desk.Push(review.New(s.desk, cohort.Options{}, folder)) })
 }
 
 func (s *Screen) enter() { s.entries[s.list.Cursor].open() }
@@ -133,6 +155,7 @@ func (s *Screen) Keys() []ui.Key {
 		ui.Bind("p", "playground", "Step a session under three hook configurations", s.compare),
 		ui.Bind("f", "fire", "Fire sample events at hooks", s.fire),
 		ui.Bind("l", "journal", "Read and search how hooks work", func() { s.desk.Push(journal.OfTopics(s.desk)) }),
+		s.desk.SubmitKey().If(s.progress.Last != ""),
 	}, s.pane.Keys("space", "b"))
 }
 

@@ -9,8 +9,6 @@ import (
 	"hooklab/sessions/hooks"
 	"hooklab/tui/explore"
 	"hooklab/tui/stepper"
-	"hooklab/tui/ui"
-	"hooklab/tui/view"
 )
 
 const (
@@ -33,14 +31,10 @@ you agree.
 )
 
 func (s *Screen) playgroundEntries() []entry {
-	link := func(name, about string, open func()) entry {
-		return entry{Item: ui.Item{Section: "Playground", Sign: " ", Text: name}, open: open, preview: func(width int) string {
-			return view.Blocks(view.Prose(about, width), view.Offer("enter", "Open it", width))
-		}}
-	}
-	entries := []entry{link("T2, side by side", aboutCompare, s.compare), link("Fire an event", aboutFire, s.fire)}
+	const section = "Playground"
+	entries := []entry{link(section, "T2, side by side", aboutCompare, s.compare), link(section, "Fire an event", aboutFire, s.fire)}
 	if s.folder != "" {
-		entries = append(entries, link(filepath.Base(s.folder)+"/", aboutFolder+"`"+s.folder+"`", func() {
+		entries = append(entries, link(section, filepath.Base(s.folder)+"/", aboutFolder+"`"+s.folder+"`", func() {
 			s.desk.Push(explore.New(s.desk, playground.OfFolder(s.folder, nil), nil))
 		}))
 	}

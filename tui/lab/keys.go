@@ -35,6 +35,7 @@ func (s *Screen) Keys() []ui.Key {
 		ui.Bind("c", "check", "Check now", s.check),
 		ui.Bind("p", "", pause, func() { s.grading.Pause(s.ctx, !s.grading.Paused) }).If(s.ready),
 		ui.Bind("r", "reset", "Start again, keeping this attempt", func() { s.reset(false) }),
+		s.desk.SubmitKey(),
 	}, s.pane.Keys("space", "b"))
 }
 
@@ -82,9 +83,10 @@ func (s *Screen) needyCheck() (labs.Check, bool) {
 
 func (s *Screen) enter() {
 	p := s.page()
+	result, _ := s.result(p.check)
 	if question, err := s.lab.Question(p.step.Question); err == nil && s.unanswered(p.step) {
 		s.ask(question)
-	} else if e, ok := s.failure(p.check); ok {
+	} else if e, ok := result.Steppable(); ok {
 		s.desk.Push(stepper.OfTrace(s.desk, p.check, e.Trace, e.Step))
 	} else if p.open != nil && s.ready {
 		p.open()

@@ -129,7 +129,7 @@ func (s *Screen) checkText(check labs.Check, most, width int) string {
 		return view.Blocks(head, view.Lines(tried...))
 	}
 	var offers []string
-	if _, ok := s.failure(check.ID); ok {
+	if _, ok := result.Steppable(); ok {
 		offers = append(offers, view.Offer("enter", "See what each hook did", width))
 	}
 	if hints != "" {
@@ -139,15 +139,4 @@ func (s *Screen) checkText(check labs.Check, most, width int) string {
 		offers = append(offers, view.Offer("h", "Get a hint", width))
 	}
 	return view.Blocks(head, view.Failure(result, most, false, width), hints, view.Lines(offers...))
-}
-
-// failure is the first evidence against a check that can be stepped.
-func (s *Screen) failure(id string) (grader.Evidence, bool) {
-	result, _ := s.result(id)
-	for _, e := range result.Failures() {
-		if e.Trace != nil {
-			return e, true
-		}
-	}
-	return grader.Evidence{}, false
 }

@@ -53,6 +53,9 @@ func Run[T any](ctx context.Context, a *App, j *Job, work func(context.Context) 
 	a.queued = append(a.queued, func() tea.Msg { return <-done })
 }
 
+// Tidy does some clearing up in the background. The app waits for it before it ends.
+func (a *App) Tidy(work func()) { a.workers.Go(work) }
+
 // After calls then once a while has passed, unless the job is cancelled first.
 func After(ctx context.Context, a *App, j *Job, wait time.Duration, then func()) {
 	j.Idle = true

@@ -12,12 +12,18 @@ import (
 
 // Class shows a review: each lab's grid and where learners are stuck, then what was not graded.
 func Class(c *cohort.Class, width int) string {
-	var blocks, notes []string
+	var blocks []string
 	for _, lab := range c.Labs {
 		s := c.Statistics(lab)
 		blocks = append(blocks, Heading.Render(Line(lab.ID+": "+lab.Title, width)), classGrid(lab, c.WorkOn(lab), width),
 			Tallies("Checks most failed", s.Failed, 5, width), Tallies("Wrong turns most taken", s.WrongTurns, 5, width))
 	}
+	return Blocks(append(blocks, ClassNotes(c, width))...)
+}
+
+// ClassNotes says which files were superseded, not graded or rejected.
+func ClassNotes(c *cohort.Class, width int) string {
+	var notes []string
 	for _, l := range c.Learners {
 		if n := len(l.Superseded); n > 0 {
 			notes = append(notes, Hang("  ", fmt.Sprintf("%s has %d submissions. The latest counts: %s", l.Label, n+1, l.File), width))
@@ -31,7 +37,7 @@ func Class(c *cohort.Class, width int) string {
 	for _, r := range c.Rejected {
 		notes = append(notes, Hang(Mark(false)+" ", "Rejected "+r.File+": "+r.Reason, width))
 	}
-	return Blocks(append(blocks, Lines(notes...))...)
+	return Lines(notes...)
 }
 
 // classGrid numbers its columns, since the checks' ids would not fit across a terminal.

@@ -1,0 +1,71 @@
+package explore
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"hooklab/playground"
+	"hooklab/playground/probe"
+	"hooklab/playground/suite"
+	"hooklab/sessions/doc"
+	"hooklab/sessions/hooks"
+	"hooklab/tui/ui"
+	"hooklab/tui/view"
+)
+
+func (s *Screen) testsReport(p playground.Project) *report {
+	r := &report{name: "Tests"}
+	var file *suite.File
+	r.load = func(context.Context) func() {
+		path, exists := suite.Find(p.Site.Project)
+		loaded, err := suite.Load(path)
+		return func() {
+			switch file = nil; {
+			case !exists:
+				r.show(" ", ui.Note("There are no tests yet. Fire an event, and press t to keep what happened as a test. `hooklab test` runs them in CI."))
+			case err != nil:
+				r.show(view.Mark(false), ui.Problem(err))
+			default:
+				file = loaded
+				r.show(" ", func(width int) string { return view.Offer("enter", "Run the tests in "+p.Site.Show(path), width) })
+			}
+		}
+	}
+	r.act = func() ui.Key {
+		return ui.Bind("enter", "run", "Run the project's hook tests", func() { s.test(r, p, file) }).If(file != nil)
+	}
+	return r
+}
+
+func (s *Screen) test(r *report, p playground.Project, file *suite.File) {
+	run(s, &s.firing, func(ctx context.Context) (*suite.Report, error) { return suite.Run(ctx, p, file) }, func(result *suite.Report, err error) {
+		if err != nil {
+			r.show(view.Mark(false), ui.Problem(err))
+		} else {
+			r.show(view.Mark(result.Passed), func(width int) string { return view.Suite(result, width) })
+		}
+	}, suite.Intents(file)...)
+}
+
+func (s *Screen) saveTest(x *sample) {
+	path, line, err := suite.Save(s.project, onOneLine(x.shot, s.project.Agent.Profile()), s.conditions, x.trace)
+	if !s.desk.Failed(err) {
+		s.desk.Say(fmt.Sprintf("Saved as a test, at %s:%d", s.project.Site.Show(path), line))
+		s.examine()
+	}
+}
+
+// probe tries the other ways of making a refused call.
+func (s *Screen) probe(x *sample) {
+	p, action, conditions := s.warm, x.shot.Action, s.conditions
+	if x.shot.Stdin != nil {
+		sent, _ := doc.ParseJSON([]byte(*x.shot.Stdin), doc.Lenient)
+		action = p.Agent.Profile().Action(hooks.Call{Tool: x.frame().Tool, Input: cmp.Or(sent.Get("tool_input"), sent)})
+	}
+	run(s, &s.firing, func(ctx context.Context) (*probe.Report, error) { return probe.Run(ctx, p, action, conditions) }, func(result *probe.Report, err error) {
+		s.desk.Read("Probe", func(context.Context) (ui.Text, error) {
+			return func(width int) string { return view.Probe(result, true, width) }, err
+		})
+	}, playground.Intent{Conditions: conditions})
+}

@@ -1,0 +1,139 @@
+package review
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"hooklab/grader"
+	"hooklab/grader/cohort"
+	"hooklab/sessions/workspace"
+	"hooklab/tui/desk"
+	"hooklab/tui/stepper"
+	"hooklab/tui/ui"
+	"hooklab/tui/view"
+)
+
+// learner is the screen for one learner's work on one lab.
+type learner struct {
+	desk  *desk.Desk
+	ctx   context.Context
+	class *cohort.Class
+	work  *cohort.Work
+
+	report   *grader.Report
+	marks    cohort.Marks
+	problem  error
+	diffs    *cohort.Diffs
+	diffNote ui.Text
+
+	list               ui.List
+	pane               ui.Pane
+	comparing, playing ui.Job
+}
+
+// page is one line of the list, what it shows, and its own keys.
+type page struct {
+	ui.Item
+	text ui.Text
+	keys []ui.Key
+}
+
+func newLearner(d *desk.Desk, class *cohort.Class, work *cohort.Work, check int) *learner {
+	s := &learner{desk: d, class: class, work: work, diffNote: ui.Note("Comparing…")}
+	s.list.Moved = s.pane.Reset
+	if work.Report != nil {
+		s.list.Cursor = check
+	}
+	return s
+}
+
+func (s *learner) Open(ctx context.Context) {
+	s.ctx = ctx
+	var marksErr error
+	if s.marks, marksErr = s.class.Marks(); s.work.Report == nil {
+		s.problem = errors.New("not graded: " + s.work.Problem)
+	} else {
+		s.report, s.problem = s.work.Evidence()
+	}
+	s.problem = errors.Join(s.problem, marksErr)
+	ui.Run(ctx, s.desk.App, &s.comparing, func(ctx context.Context) (cohort.Diffs, error) { return s.class.Diffs(ctx, s.work) }, func(diffs cohort.Diffs, err error) {
+		if s.diffs = &diffs; err != nil {
+			s.diffs, s.diffNote = nil, ui.Problem(err)
+		}
+		s.pane.Refresh()
+	})
+}
+
+func (s *learner) Title() (name, status string) {
+	if s.playing.Running() {
+		return s.work.Learner.Label, view.Muted.Render("playing it again…")
+	}
+	return s.work.Learner.Label, view.Muted.Render(view.Dots(s.work.ID, view.Effort(s.work)))
+}
+
+func (s *learner) pages() (pages []page) {
+	if s.report != nil {
+		for _, check := range s.report.Checks {
+			pages = append(pages, s.checkPage(check))
+		}
+	}
+	pages = append(pages,
+		s.diffPage("From the starter", func(d cohort.Diffs) []workspace.Change { return d.Starter }),
+		s.diffPage("From the reference", func(d cohort.Diffs) []workspace.Change { return d.Reference }))
+	for _, answer := range s.work.Answers(s.marks) {
+		pages = append(pages, s.answerPage(answer))
+	}
+	return pages
+}
+
+func (s *learner) checkPage(check grader.Result) page {
+	return page{
+		Item: ui.Item{Section: "Checks", Sign: view.Mark(check.Passed), Text: check.ID},
+		text: func(width int) string {
+			return view.Blocks(view.Hang(view.Mark(check.Passed)+" ", check.Title, width), view.Failure(check, 3, true, width))
+		},
+		keys: []ui.Key{ui.Bind("enter", "step", "Open the failing session in the stepper", func() { s.replay(check.ID) }).If(!check.Passed)},
+	}
+}
+
+func (s *learner) replay(id string) {
+	ui.Run(s.ctx, s.desk.App, &s.playing, func(ctx context.Context) (grader.Result, error) { return s.class.Replay(ctx, s.work, id) }, func(result grader.Result, err error) {
+		if e, ok := result.Steppable(); ok {
+			s.desk.Push(stepper.OfTrace(s.desk, id, e.Trace, e.Step))
+		} else if !s.desk.Failed(err) {
+			s.desk.Say("This failure is about files, so there is no session to step.")
+		}
+	})
+}
+
+func (s *learner) diffPage(name string, pick func(cohort.Diffs) []workspace.Change) page {
+	return page{Item: ui.Item{Section: "Changes", Sign: " ", Text: name}, text: func(width int) string {
+		if s.diffs == nil {
+			return s.diffNote(width)
+		} else if changes := pick(*s.diffs); len(changes) > 0 {
+			return view.Blocks(ui.Note("Lines with + are the learner's.")(width), view.Diffs(changes, width))
+		}
+		return ui.Note("The files are the same.")(width)
+	}}
+}
+
+func (s *learner) Keys() []ui.Key {
+	pages := s.pages()
+	return slices.Concat(s.list.Keys(len(pages)), pages[s.list.Cursor].keys, s.pane.Keys("space", "b"))
+}
+
+func (s *learner) View(r ui.Rect) string {
+	pages := s.pages()
+	items := make([]ui.Item, len(pages))
+	for i, p := range pages {
+		items[i] = p.Item
+	}
+	left, right := r.Sidebar()
+	return left.Beside(s.list.View(left, items), s.pane.View(right, func(width int) string {
+		if s.problem != nil {
+			return view.Blocks(ui.Problem(s.problem)(width), pages[s.list.Cursor].text(width))
+		}
+		return pages[s.list.Cursor].text(width)
+	}))
+}
