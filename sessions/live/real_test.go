@@ -64,6 +64,17 @@ steps:
 	}
 }
 
+func TestLiveTellsAQuestionFromARefusal(t *testing.T) {
+	t.Parallel()
+	trace := play(t, request(t, sessiontest.Files{
+		"ask.json":              `{"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "ask"}}`,
+		".claude/settings.json": `{"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "grep -q mkdir && cat ask.json || exit 2"}]}]}}`,
+	}, "steps: [{shell: mkdir new}, {shell: touch new}]"))
+	if asked, refused := trace.Steps[0], trace.Steps[1]; !asked.Denied || !asked.Asked || !refused.Denied || refused.Asked {
+		t.Errorf("the question came out as %+v, and the refusal as %+v", asked.Outcome, refused.Outcome)
+	}
+}
+
 func TestLiveProjectCannotRedirectTheProgram(t *testing.T) {
 	t.Parallel()
 	for name, settings := range map[string]string{

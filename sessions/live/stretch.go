@@ -103,6 +103,10 @@ func (s *session) toolOutcome(seen *stretch, call hooks.Call) hooks.Outcome {
 	}
 	out := s.outcome(seen, call, due...)
 	out.Told, out.IsError, out.Denied = told, failed, seen.denied
+	// With no user to ask, the program reports a hook's question only as a denial.
+	for _, run := range out.Runs() {
+		out.Asked = out.Asked || seen.denied && run.Effect == hooks.Asked
+	}
 	if seen.next == nil {
 		out.Ended = hooks.HookStopped
 	}
