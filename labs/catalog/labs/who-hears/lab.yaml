@@ -38,7 +38,7 @@ steps:
       Whatever the model hears, it may repeat. The desk note must go on the curator's screen and no further.
 
       You have just seen a way to do that.
-    fire: {event: SessionStart}
+    fire: {event: UserPromptSubmit}
     check: desk-note
   - title: Speak after a tool
     text: |
@@ -114,19 +114,19 @@ checks:
     title: Only the user sees the desk note
     probes:
       - id: private
-        about: A session starts, and the model must not hear the note.
+        about: The user sends a prompt, and the model must not hear the note.
         before: &note {write: {~/desk-note.txt: "The \"{{word}}\" bowl is insured for {{number}} pounds.\n"}}
         steps: {say: Ready.}
         expect: {step: all, heard: {lacks: "{{number}}"}}
       - id: shown
-        about: A session starts, and the user must see the note.
+        about: The user sends a prompt, and must see the note.
         before: *note
         steps: {say: Ready.}
         expect: {step: start, user_sees: "{{number}} pounds"}
     hints:
       - {text: "The note must reach one listener and not the other. The failure says which half is wrong.", journal: mechanism}
-      - {text: "Fire SessionStart, and see who hears `desk-note.sh`. Then find the user in the journal's table.", journal: "topics#who-hears"}
-      - {text: "At the start, plain stdout goes to the model. Words for the user need a JSON answer with one key.", journal: private}
+      - {text: "Fire UserPromptSubmit, and see who hears `desk-note.sh`. Then find the user in the journal's table.", journal: "topics#who-hears"}
+      - {text: "On a prompt, plain stdout goes to the model. Words for the user need a JSON answer with one key.", journal: private}
       - {text: "Print `jq -Rs '{systemMessage: .}' \"$HOME/desk-note.txt\"`. jq takes care of quotes and line breaks.", journal: cheat-sheet}
     wrong_turns:
       - id: does-nothing

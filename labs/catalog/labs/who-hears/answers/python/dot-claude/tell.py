@@ -10,9 +10,9 @@ path = os.path.relpath(event.get("tool_input", {}).get("file_path", "."))
 answer, specific = {}, {"hookEventName": name}
 
 if name == "SessionStart":
-    answer["systemMessage"] = open(os.path.expanduser("~/desk-note.txt")).read()
     specific["additionalContext"] = open("house-style.txt").read()
 elif name == "UserPromptSubmit":
+    answer["systemMessage"] = open(os.path.expanduser("~/desk-note.txt")).read()
     specific["additionalContext"] = open("rooms.txt").read()
 elif name == "PreToolUse" and path.startswith("printed/"):
     specific.update(permissionDecision="deny", permissionDecisionReason="That label is printed. Write a new draft.")
