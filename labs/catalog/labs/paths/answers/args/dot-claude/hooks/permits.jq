@@ -1,0 +1,2 @@
+select(.tool_input.file_path | test("/permits/"))
+| {hookSpecificOutput: {hookEventName: "PreToolUse", permissionDecision: "deny", permissionDecisionReason: "Permits are signed."}}
