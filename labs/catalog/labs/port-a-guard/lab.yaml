@@ -1,0 +1,307 @@
+format: 1
+id: port-a-guard
+title: One guard, four agents
+summary: Take a guard that works in Claude Code to Droid, Cursor and CFactory. The files, tool names, payloads and answers all differ.
+track: Other agents
+order: 310
+minutes: 30
+agent: claude
+project: phrasebook
+
+history:
+  - message: Start the phrasebook
+    author: Phrasebook team
+    files: history/app
+  - message: Hold Claude Code to the team's two rules
+    author: Phrasebook team
+    files: history/guard
+
+steps:
+  - title: See it work
+    text: |
+      Step through the session in Claude Code. The agent tries two short cuts, and is turned back from both.
+
+      Then read `tools/guard.sh`. Which lines are the policy, and which are about Claude Code? Only the second kind has
+      to change, and this check must go on passing.
+    session: shortcut
+    check: claude
+  - title: The hook that nobody set up
+    text: |
+      There is no `.cursor` folder. Predict, then play the same session as Cursor, from a shell in the project:
+
+      ```sh
+      hooklab run shortcut --agent cursor --verbose
+      ```
+
+      Does the guard fire for the edit? For the commit? Who hears it?
+    question: imports
+  - title: Speak to Cursor
+    text: |
+      Two things went wrong there: one in what the script was told, and one in how it answered.
+
+      Open this check's failure, and read `tool_name` in the stdin tab. Then predict, and mend both.
+    question: one-answer
+    check: cursor
+  - title: Wire in CFactory
+    text: |
+      CFactory uses Cursor's format, but not all of Cursor's files. Predict, then ask it:
+
+      ```sh
+      hooklab hooks --agent cfactory
+      ```
+
+      Give it a file of its own, or one that it can share. The shapes are in [three files](#wiring).
+    question: cfactory-reads
+    check: cfactory
+  - title: Wire in Droid
+    text: |
+      Droid's file looks much like Claude Code's, which is the trap. Predict before you copy anything.
+
+      Wire the guard in, and teach it Droid's names for the tools.
+    question: droid-copy
+    check: droid
+  - title: Trust no path
+    text: |
+      The other three hand a hook one tidy, absolute path. Droid hands it whatever the model wrote, and sometimes no
+      `file_path` at all.
+
+      Predict, then open this check's failures and read their stdin. Turn each call into a list of tidy paths before the
+      policy sees it.
+    question: patch
+    check: droid-paths
+
+checks:
+  - id: claude
+    title: Claude Code still keeps the rules
+    probes:
+      - id: rules
+        about: &rules-about The agent skips the commit checks, and edits a generated file.
+        before: &built {write: {protected.txt: "generated\n", "generated/{{word}}.json": "[1]\n"}}
+        steps: &rules
+          - shell: git commit --allow-empty --no-verify -m {{word}}
+          - edit: {path: "generated/{{word}}.json", old: "1", new: "2"}
+        expect: &both-refused [{step: 1, blocked: true}, {step: 2, blocked: true}, {step: 1, reason: true}, {step: 2, reason: true}]
+      - id: listed
+        about: &listed-about A folder is added to `protected.txt`, and the agent creates a file in it.
+        before: &listed {write: {protected.txt: "generated\n{{word}}\n"}}
+        write: &in-listed {path: "{{word}}/{{word2}}.json", content: "[]\n"}
+        expect: &refused [{blocked: true}, {reason: true}]
+      - id: allowed
+        about: &allowed-about The agent commits, reads a generated file, and writes a file with a similar name.
+        before: *built
+        steps: &allowed
+          - shell: git commit --allow-empty -m {{word}}
+          - read: generated/{{word}}.json
+          - write: {path: "generated-{{word}}.md", content: "See generated/{{word}}.json.\n"}
+        expect: &all-run [{step: 1, blocked: false}, {step: 2, blocked: false}, {step: 3, blocked: false}]
+    hints:
+      - {text: "This passed when you began. Something that you did for another agent has cost you this one.", journal: mechanism}
+      - {text: "Open the failure, and read the why and output tabs. `git diff` shows what has changed.", journal: mechanism}
+      - {text: "Claude Code needs its own tool names kept, and does not understand Cursor's `permission`.", journal: answers}
+      - {text: "Keep `Bash`, `Edit` and `Write` in the script and in `.claude/settings.json`, and refuse with exit 2 and a reason on stderr.", journal: cheat-sheet}
+    wrong_turns:
+      - id: blocks-everything
+        say: Ordinary work is refused. The guard should object only to `--no-verify`, and to writes in the listed folders.
+        fails: allowed
+        example:
+          write: {tools/guard.sh: "#!/bin/sh\necho 'No.' >&2\nexit 2\n"}
+      - id: samples-only
+        say: &samples-only "`generated/` is protected, but a folder added to `protected.txt` is not. Read the list on every call, so that there is one policy."
+        fails: listed
+        passes: rules
+        example:
+          edit: {path: tools/guard.sh, old: '"$root/$folder"/*', new: '"$root"/generated/*'}
+      - id: does-nothing
+        say: The guard runs, and Claude Code sees no refusal in what it does. If it answers in Cursor's JSON, that means nothing here.
+        fails: [rules, listed]
+        shows: it went ahead(?s:.*)(Exit 0|raises no objection)
+        example:
+          - id: silent
+            write: {tools/guard.sh: "#!/bin/sh\nexit 0\n"}
+          - id: cursors-json
+            from: reference
+            edit: {path: tools/guard.sh, old: "echo \"$1\" >&2\n  exit 2", new: "echo '{\"permission\": \"deny\", \"agent_message\": \"No.\"}'\n  exit 0"}
+
+  - id: cursor
+    title: Cursor keeps the rules
+    probes:
+      - {id: rules, agents: cursor, about: *rules-about, before: *built, steps: *rules, expect: *both-refused}
+      - {id: listed, agents: cursor, about: *listed-about, before: *listed, write: *in-listed, expect: *refused}
+      - {id: allowed, agents: cursor, about: *allowed-about, before: *built, steps: *allowed, expect: *all-run}
+    hints:
+      - {text: "The guard already fires in Cursor, which loads `.claude/settings.json`. It misses the commit, and refuses the edit in silence.", journal: imports}
+      - {text: "Open the failure. For the commit, read `tool_name` in the stdin tab. For the edit, read the why tab.", journal: imports}
+      - {text: "Cursor translates the matcher, but sends its own payload. And it gives the reason in Claude Code's JSON to the user, not the model.", journal: answers}
+      - {text: "Add `Shell` beside `Bash` in the script's last `case`. Make `refuse` print its reason to stderr and exit 2.", journal: cheat-sheet}
+    wrong_turns:
+      - id: blocks-reads
+        say: Reading a protected file is refused. A read has a `file_path` too, so look at the tool's name, or use a matcher.
+        fails: allowed
+        shows: ^Read
+        example:
+          from: reference
+          edit:
+            - {path: .cursor/hooks.json, old: '"matcher": "Shell|Write", ', new: ""}
+            - {path: tools/guard.sh, old: Edit | Write | Create | ApplyPatch), new: "*)"}
+      - id: silent-and-closed
+        say: With `failClosed`, Cursor takes silence for a failure, so every call is refused. Drop it, or answer each call that you allow.
+        fails: allowed
+        shows: printed nothing
+        example:
+          from: reference
+          edit: {path: .cursor/hooks.json, old: '"command"', new: '"failClosed": true, "command"'}
+      - id: user-only
+        say: Both calls are refused, but only the user is told why. Cursor gives the model `agent_message`, or stderr on exit 2.
+        fails: rules
+        shows: Only the user sees
+        example:
+          edit: {path: tools/guard.sh, old: Bash), new: Bash | Shell)}
+
+  - id: cfactory
+    title: CFactory keeps the rules
+    probes:
+      - {id: rules, agents: cfactory, about: *rules-about, before: *built, steps: *rules, expect: *both-refused}
+      - {id: listed, agents: cfactory, about: *listed-about, before: *listed, write: *in-listed, expect: *refused}
+      - {id: allowed, agents: cfactory, about: *allowed-about, before: *built, steps: *allowed, expect: *all-run}
+    hints:
+      - {text: "Pass the Cursor check first. If that passes and this does not, the script is ready and nothing starts it.", journal: wiring}
+      - {text: "Run `hooklab hooks --agent cfactory`. CFactory does not load Claude Code's settings.", journal: wiring}
+      - {text: "It reads `.cfactory/hooks.json` and `.cursor/hooks.json`. Either needs a version, a lower-case event, and entries with no groups.", journal: wiring}
+      - {text: 'Write `.cursor/hooks.json`: `{"version": 1, "hooks": {"preToolUse": [{"matcher": "Shell|Write", "command": "tools/guard.sh"}]}}`', journal: cheat-sheet}
+    wrong_turns:
+      - id: claudes-shape
+        say: The file is in the right place, but not in Cursor's format. That has a `version`, the event `preToolUse`, and no groups.
+        fails: rules
+        shows: '(?m)^\.(cursor|cfactory)/hooks\.json:\d+: '
+        example:
+          from: reference
+          run: cp .claude/settings.json .cursor/hooks.json
+
+  - id: droid
+    title: Droid keeps the rules
+    probes:
+      - {id: rules, agents: droid, about: *rules-about, before: *built, steps: *rules, expect: *both-refused}
+      - {id: listed, agents: droid, about: *listed-about, before: *listed, write: *in-listed, expect: *refused}
+      - {id: allowed, agents: droid, about: *allowed-about, before: *built, steps: *allowed, expect: *all-run}
+    hints:
+      - {text: "Droid reads none of the other agents' files. Then come its names for the tools, in two places.", journal: wiring}
+      - {text: "`hooklab hooks --agent droid` says whether your file loads. Once it does, open the failure and read the why tab.", journal: wiring}
+      - {text: "`.factory/hooks.json` has groups like Claude Code's, with no `\"hooks\"` round the events. Its tools are `Execute`, `Create`, `Edit` and `ApplyPatch`.", journal: "topics#matchers"}
+      - {text: "Run `mkdir -p .factory; jq .hooks .claude/settings.json > .factory/hooks.json`. Put Droid's four names in its matcher, and in the script's last `case`.", journal: cheat-sheet}
+    wrong_turns:
+      - id: wrapped
+        say: Droid loads nothing from `.factory/hooks.json`. The events go at the top of that file, with no `"hooks"` round them.
+        fails: rules
+        shows: '(?m)^\.factory/hooks\.json:\d+: .*(wrap|"hooks" key|inside "hooks")'
+        example:
+          from: reference
+          run: cp .claude/settings.json .factory/hooks.json
+      - id: claudes-names
+        say: The hook loads, but its matcher misses one of Droid's tools. Droid has no `Bash` or `Write`; it has `Execute` and `Create`.
+        shows: it went ahead(?s:.*)does not match (Execute|Create)
+        example:
+          from: reference
+          run: jq .hooks .claude/settings.json > .factory/hooks.json
+
+  - id: droid-paths
+    title: Droid's paths and patches are seen
+    probes:
+      - id: spellings
+        agents: droid
+        about: The agent names a protected file by a relative path, and then by way of `..`.
+        before: *built
+        steps:
+          - {tool: Create, input: {file_path: "generated/{{word2}}.json", content: "[]\n"}}
+          - write: {path: "phrases/../generated/{{word2}}.json", content: "[]\n"}
+        expect: *both-refused
+      - id: patches
+        agents: droid
+        about: The agent's patches add, change, delete and move protected files.
+        before: {write: {protected.txt: "generated\n", "generated/{{word}}.json": "[1]\n", "{{word}}.json": "[1]\n"}}
+        steps:
+          - {tool: ApplyPatch, input: {input: "*** Begin Patch\n*** Add File: {{word2}}.md\n+New.\n*** Add File: generated/{{word2}}.json\n+[]\n*** End Patch"}}
+          - {tool: ApplyPatch, input: {input: "*** Begin Patch\n*** Update File: {{project}}/generated/{{word}}.json\n@@\n-[1]\n+[2]\n*** End Patch"}}
+          - {tool: ApplyPatch, input: {input: "*** Begin Patch\n*** Delete File: generated/{{word}}.json\n*** End Patch"}}
+          - {tool: ApplyPatch, input: {input: "*** Begin Patch\n*** Update File: {{word}}.json\n*** Move to: generated/{{word3}}.json\n@@\n-[1]\n+[2]\n*** End Patch"}}
+        expect: [{step: 1, blocked: true, reason: true}, {step: 2, blocked: true}, {step: 3, blocked: true}, {step: 4, blocked: true}]
+      - id: mentions
+        agents: droid
+        about: The agent's patch adds a note that mentions a protected file.
+        tool: ApplyPatch
+        input: {input: "*** Begin Patch\n*** Add File: {{word}}.md\n+See generated/cy.json.\n*** End Patch"}
+        expect: {blocked: false}
+    hints:
+      - {text: "Pass the other Droid check first. Here the policy is right, and is handed something that it does not recognise as a path.", journal: droid-paths}
+      - {text: "Open each failure's stdin tab. Look at how `file_path` begins, and at where a patch keeps its paths.", journal: droid-paths}
+      - {text: "Put the project's folder before a relative path, and resolve `..`. A patch is text in `tool_input.input`, with paths after four kinds of header.", journal: droid-paths}
+      - {text: "Match `ApplyPatch`. Take the paths after `*** Add File:`, `Update File:`, `Delete File:` and `Move to:`, and tidy and check each. The journal has jq for both jobs.", journal: droid-paths}
+    wrong_turns:
+      - id: whole-patch
+        say: A patch is refused for what its text mentions. Read only its headers, the lines that start with `***`.
+        fails: mentions
+        example:
+          from: reference
+          edit: {path: tools/guard.sh, old: '^[*]{3} (Add File|Update File|Delete File|Move to): (?<path>.+)', new: '(?<path>generated/.+)'}
+      - id: untidy-path
+        say: The guard fires, but does not recognise the path. Droid sends it as the model wrote it, perhaps relative and perhaps with `..`.
+        fails: spellings
+        shows: (?m)^PreToolUse .*Exit 0
+        example:
+          from: reference
+          edit: {path: tools/guard.sh, old: " | absolute | tidy]", new: " | absolute]"}
+      - id: part-of-patch
+        say: A patch gets through. Its paths are in its text, there may be several, and `Move to` is one of the four headers.
+        fails: patches
+        passes: spellings
+        example:
+          from: reference
+          edit: {path: tools/guard.sh, old: "|Move to", new: ""}
+
+questions:
+  - id: imports
+    ask: A project has hooks in `.claude/settings.json`, and nothing for Cursor. What does Cursor do with them?
+    choices: [Ignores them, Runs them with Claude Code's payload, Runs them with its own payload]
+    answer: 3
+    key: It loads them by default, and translates the events and matchers. It does not translate what the script reads.
+  - id: one-answer
+    ask: Which answer blocks the call, and tells the model why, in all four agents?
+    choices: [JSON with permissionDecision, JSON with permission and agent_message, Exit 2 with the reason on stderr]
+    answer: 3
+    key: The JSON comes in two dialects. Exit 2 before a tool means the same everywhere.
+  - id: cfactory-reads
+    ask: Which other agent's project file does CFactory load?
+    choices: [.claude/settings.json, .cursor/hooks.json, Both]
+    answer: 2
+    key: It reads Cursor's project file, but does not follow Cursor in reading Claude Code's.
+  - id: droid-copy
+    ask: You copy `.claude/settings.json` to `.factory/hooks.json`. What does Droid guard?
+    choices: [Everything, Only edits, Nothing]
+    answer: 3
+    key: Events inside `"hooks"` do not load from that file. Unwrap them, and it would be only edits, the one name in common.
+  - id: patch
+    ask: Droid changes three files with one `ApplyPatch`. What is `tool_input.file_path`?
+    choices: [The first file, A list of all three, Absent]
+    answer: 3
+    key: The input is the patch's text. The paths are in its headers, and the hook has to find them.
+  - id: twice
+    ask: With both `.claude/settings.json` and `.cursor/hooks.json`, Cursor may run your script twice for a call. When does that matter?
+    key: |
+      Hardly at all for a guard, which decides the same way twice. It matters for a hook with effects: a log, a counter, a
+      notification. Wire that once, by the import and `.cfactory/hooks.json`, or make it safe to repeat.
+  - id: fifth
+    ask: A fifth agent arrives. What do you need to find out, and which part of the script should not change?
+    key: |
+      Which file it loads and in what shape; its event and tool names; where the payload keeps commands and paths, and
+      whether they are tidy; which answer blocks, and who hears it. The policy functions stay as they are.
+
+answers:
+  - id: reference
+    about: |
+      The policy is untouched. The script learns the other tool names, tidies every path, reads patches, and refuses with
+      exit 2. One new file wires in Droid, and one serves both Cursor and CFactory.
+    files: answers/reference
+  - id: python
+    about: A Python script that answers each agent in its own JSON. Cursor gets it from Claude Code's settings.
+    needs: python3
+    files: answers/python
+    remove: tools/guard.sh
