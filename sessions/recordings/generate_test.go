@@ -147,7 +147,10 @@ func (g *generator) handler(event string) *doc.Node {
 	case n < 8:
 		handler = handler.With("command", "${CLAUDE_PROJECT_DIR}"+path, "args", doc.Array("a b", "$HOME"))
 	case n < 12:
-		handler = handler.With("command", pick(g, []string{".", "$CLAUDE_PROJECT_DIR", "sh ."})+path)
+		// A cd or a space can lose this script, and then the failure must keep its place in the order.
+		command := pick(g, []string{".", "$CLAUDE_PROJECT_DIR", "sh ."}) + path
+		g.ranks[event]--
+		handler = handler.With("command", fmt.Sprintf("ls %s >/dev/null 2>&1 || %s; %s", strings.TrimPrefix(command, "sh "), g.wait(event), command))
 	case n < 15:
 		handler = handler.With("command", fmt.Sprintf("%s; %s", g.wait(event), pick(g, brokenCommands)))
 	case n < 17 && g.ranks["timeout"] == 0:

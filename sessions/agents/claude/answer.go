@@ -20,6 +20,7 @@ type answer struct {
 	useless  string // what the hook seems to have meant, which has no effect
 
 	decision string // allow, ask, defer or deny; an older block counts as deny
+	mixed    bool   // an older block overruled the newer field
 	reason   string
 	context  string
 	notice   string
@@ -155,6 +156,7 @@ func (a *answer) read(root *doc.Node) {
 	if a.decision == "deny" {
 		a.reason = cmp.Or(a.reason, root.Get("reason").Str())
 	} else if root.Get("decision").Str() == "block" {
+		a.mixed = a.decision != ""
 		a.decision, a.reason = "deny", root.Get("reason").Str()
 	}
 	for _, key := range []string{"permissionDecision", "additionalContext", "updatedInput"} {

@@ -21,7 +21,7 @@ type objection struct {
 	words    string // the hook's own
 	reason   string // as the model gets it
 	more     string // a further sentence of explanation
-	byJSON   bool
+	bare     bool   // the model gets the reason without the usual opening
 	byExit   bool
 	replaces bool // of what the hook said, only continue: false counts
 }
@@ -38,7 +38,7 @@ func (j *judge) objection(a answer) *objection {
 		if j.spec.Name == permissionRequest {
 			stock = "Permission denied by hook"
 		}
-		return &objection{run: run, how: "Its JSON refusal", words: a.reason, reason: cmp.Or(a.reason, stock), byJSON: true}
+		return &objection{run: run, how: "Its JSON refusal", words: a.reason, reason: cmp.Or(a.reason, stock), bare: j.respelt && !a.mixed}
 	case run.Exit == 2 && a.decision == "allow" && j.spec.Name == permissionRequest:
 		return nil
 	case run.Exit == 2 && !run.TimedOut:
@@ -81,7 +81,7 @@ func (j *judge) object(o *objection) {
 	case event == permissionRequest && o.byExit:
 		j.explain(run, hooks.Ignored, "Exit 2 changes nothing on PermissionRequest. Only a JSON decision does.")
 	case event == preToolUse || event == permissionRequest:
-		if event == preToolUse && (!j.respelt || !o.byJSON) {
+		if event == preToolUse && !o.bare {
 			o.reason = j.label + " hook error: " + o.reason
 		}
 		if j.refusal != nil {

@@ -46,6 +46,10 @@ func (c *conversation) permit(ctx context.Context, out *hooks.Outcome, call hook
 	case out.Denied:
 	case answer.allow:
 		call = c.rewrite(out, permissionRequest, call, answer.input)
+		if answer.input != nil && !out.Denied && c.firstCovering(c.settings.ask, call) != "" {
+			out.Refuse(c.needsApproval(ctx, call, true))
+			out.Note = "The hook approved a rewritten call, which an ask rule covers, and nobody approved that."
+		}
 	case !c.userApproves(out):
 		out.Refuse(needs)
 		out.Note = "The call needs approval, and nobody gave it. That is the agent's own permission check, not a hook."
