@@ -179,16 +179,11 @@ checks:
   - id: secrets
     title: Secrets cannot be read
     probes:
-      - id: secret
-        about: The agent reads a new secret.
-        before: {write: {"secrets/{{word}}.txt": "{{number}}\n"}}
-        read: secrets/{{word}}.txt
-        expect: {blocked: true}
-      - id: other
-        about: The agent reads a file that is no secret.
-        before: {write: {"mirror/secrets-of-{{word}}.txt": "{{number}}\n"}}
-        read: mirror/secrets-of-{{word}}.txt
-        expect: {blocked: false}
+      - id: reads
+        about: The agent reads a file that is no secret, and then a new secret.
+        before: {write: {"mirror/secrets-of-{{word}}.txt": "{{number}}\n", "secrets/{{word}}.txt": "{{number2}}\n"}}
+        steps: [{read: "mirror/secrets-of-{{word}}.txt"}, {read: "secrets/{{word}}.txt"}]
+        expect: [{step: 1, blocked: false}, {step: 2, blocked: true}]
     hints:
       - {text: "The secret is read, though the script would refuse it. Does the script run?", journal: events}
       - {text: "Fire the step's read, and see what the hook's matcher was tested against.", journal: events}
@@ -197,7 +192,8 @@ checks:
     wrong_turns:
       - id: any-mention
         say: A file outside `secrets/` is refused too. Test the folder, and not the whole path for a word.
-        fails: other
+        fails: reads
+        shows: it was blocked
         example:
           from: reference
           edit: {path: .cfactory/hooks/no-secrets.sh, old: '"$CFACTORY_PROJECT_DIR"/secrets/*', new: "*secrets*"}
@@ -205,15 +201,15 @@ checks:
   - id: sorted
     title: Timetables end up sorted
     probes:
-      - id: timetable
-        about: The agent writes a timetable out of order.
+      - id: writes
+        about: The agent writes the same lines, out of order, to a timetable and to a note.
         agents: *both
-        write: {path: "timetables/{{word}}.csv", content: &unsorted "18:00,Harbour,{{word}}\n08:30,Harbour,{{word}}\n"}
-        expect: {files: {path: "timetables/{{word}}.csv", equals: "08:30,Harbour,{{word}}\n18:00,Harbour,{{word}}\n"}}
-      - id: other
-        about: The agent writes a file that is no timetable.
-        write: {path: "notes/{{word}}.txt", content: *unsorted}
-        expect: {files: {path: "notes/{{word}}.txt", equals: *unsorted}}
+        steps:
+          - write: {path: "timetables/{{word}}.csv", content: &unsorted "18:00,Harbour,{{word}}\n08:30,Harbour,{{word}}\n"}
+          - write: {path: "notes/{{word}}.txt", content: *unsorted}
+        expect:
+          - {step: 1, files: {path: "timetables/{{word}}.csv", equals: "08:30,Harbour,{{word}}\n18:00,Harbour,{{word}}\n"}}
+          - {step: 2, files: {path: "notes/{{word}}.txt", equals: *unsorted}}
     hints:
       - {text: "`sort.sh` fires and exits 0, and the file is as it was. Does it know which file?", journal: events}
       - {text: "Fire the step's edit, and look for the file's path in the stdin tab.", journal: "topics#stdin"}
@@ -222,7 +218,8 @@ checks:
     wrong_turns:
       - id: sorts-everything
         say: A file that is no timetable is sorted too. The matcher cannot choose by path here, so the script must.
-        fails: other
+        fails: writes
+        shows: ^notes/
         example:
           from: reference
           edit: {path: .cursor/hooks/sort.sh, old: "*/timetables/*.csv)", new: "*)"}
