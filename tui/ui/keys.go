@@ -93,11 +93,12 @@ func (a *App) press(msg tea.KeyMsg) {
 // footer shows as many keys as fit, and always the last, which leads to the rest.
 func (a *App) footer(width int) string {
 	const gap = "  "
-	var parts []string
+	var parts, taken []string
 	for _, key := range a.keys() {
-		if key.Label != "" {
+		if key.Label != "" && !slices.Contains(taken, key.Names[0]) {
 			parts = append(parts, view.Bold.Render(key.shown())+" "+view.Muted.Render(key.Label))
 		}
+		taken = append(taken, key.Names...)
 	}
 	for len(parts) > 1 && lipgloss.Width(strings.Join(parts, gap)) > width {
 		parts = slices.Delete(parts, len(parts)-2, len(parts)-1)

@@ -22,7 +22,19 @@ func Code(text, language string, width int) string {
 	if language != "" && len(text) <= maxHighlighted {
 		text = highlight(text, language)
 	}
-	return ansi.Hardwrap(text, max(width, 8), true)
+	width = max(width, 8)
+	var lines []string
+	for line := range strings.SplitSeq(text, "\n") {
+		if !strings.Contains(line, "\x1b") {
+			lines = append(lines, ansi.Hardwrap(line, width, true))
+			continue
+		}
+		// Cutting keeps each piece's colour to itself.
+		for from := 0; from < max(ansi.StringWidth(line), 1); from += width {
+			lines = append(lines, ansi.Cut(line, from, from+width))
+		}
+	}
+	return strings.Join(lines, "\n")
 }
 
 func highlight(text, language string) string {

@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"github.com/charmbracelet/x/ansi"
+	"github.com/charmbracelet/x/cellbuf"
 )
 
 // maxShown bounds what is laid out of one text, since a hook may print megabytes.
@@ -51,7 +52,14 @@ func Spread(left, right string, width int) string {
 
 // Wrap is Safe, folded between words to a width.
 func Wrap(text string, width int) string {
-	return ansi.Wrap(prepare(text), max(width, 8), "")
+	return fold(prepare(text), width)
+}
+
+// fold breaks styled text between words, and carries its style over each break.
+func fold(styled string, width int) string {
+	// A flag or a name such as no-push should not break at its hyphen, so another rune stands in.
+	const hyphen = "\uE000"
+	return strings.ReplaceAll(cellbuf.Wrap(strings.ReplaceAll(styled, "-", hyphen), max(width, 8), ""), hyphen, "-")
 }
 
 func prepare(text string) string {

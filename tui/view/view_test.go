@@ -1,0 +1,72 @@
+package view
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"unicode"
+
+	"github.com/charmbracelet/lipgloss"
+	"github.com/charmbracelet/x/ansi"
+	"github.com/muesli/termenv"
+	"pgregory.net/rapid"
+
+	"hooklab/labs"
+	st "hooklab/sessions/sessiontest"
+)
+
+func TestMain(m *testing.M) {
+	lipgloss.SetColorProfile(termenv.ANSI256)
+	st.Seeded(m)
+}
+
+var colourCode = regexp.MustCompile(`\x1b\[[0-9;]*m`)
+
+// misfit is the first line that is too wide, or holds anything but text and colour.
+func misfit(styled string, width int) string {
+	for line := range strings.SplitSeq(colourCode.ReplaceAllString(styled, ""), "\n") {
+		if ansi.StringWidth(strings.TrimRight(line, " ")) > width || strings.ContainsFunc(line, unicode.IsControl) {
+			return line
+		}
+	}
+	return ""
+}
+
+func TestAnyTextStaysText(t *testing.T) {
+	pieces := []string{"\x1b[2J", "\x1b]0;t\a", "\r", "\u009b", "&#27;", "\xff", "\n", "\n\n", " ", "word", "|", "\n|", "- ", "```", "\n```\n", "`", "*", "[a](b)", "# ", "é", "\t"}
+	rapid.Check(t, func(t *rapid.T) {
+		text := strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 30).Draw(t, "pieces"), "")
+		for _, shown := range []string{Wrap(text, 30), Line(text, 30), Code(text, "bash", 30), JSON(text, 30), Prose(text, 30)} {
+			if line := misfit(shown, 30); line != "" {
+				t.Fatalf("%q came out with %q", text, line)
+			}
+		}
+	})
+}
+
+func TestListsHangAndTablesKeepTheirWords(t *testing.T) {
+	const markdown = "- Run it with the flag\n  `--dry-run` first.\n\n| Exit | Means |\n|---|---|\n| 2 | The call is `a\\|b` refused outright |\n"
+	st.Equal(t, "the prose", ansi.Strip(Prose(markdown, 26)), `• Run it with the flag
+  --dry-run first.
+
+Exit  Means
+──────────────────────────
+2     The call is a|b
+      refused outright`)
+}
+
+func TestEveryJournalFitsANarrowPane(t *testing.T) {
+	const width = 50 // beside a list, at 80 columns
+	all, err := labs.Builtin().All()
+	st.Must(t, err)
+	sections := slices.Clone(labs.Topics().Sections)
+	for _, lab := range all {
+		sections = append(append(sections, labs.Section{Journal: lab.ID, ID: "briefing", Text: lab.Briefing}), lab.Journal.Sections...)
+	}
+	for _, section := range sections {
+		if line := misfit(Prose(section.Markdown(), width), width); line != "" {
+			t.Errorf("%s#%s has the line %q", section.Journal, section.ID, line)
+		}
+	}
+}
