@@ -32,7 +32,7 @@ func (s *session) note(seen *stretch, l line) {
 	switch {
 	case l.Subtype == "hook_started":
 		name, subject, _ := strings.Cut(l.HookName, ":")
-		if n := len(seen.events); n == 0 || seen.events[n-1].Name != name {
+		if n := len(seen.events); n == 0 || seen.events[n-1].Name != name || repeats(seen.events[n-1]) {
 			seen.events = append(seen.events, &hooks.Event{Name: name, Subject: subject})
 		}
 		run, event := &hooks.Run{Fired: true, Heard: hooks.Nobody}, seen.events[len(seen.events)-1]
@@ -56,6 +56,11 @@ func (s *session) note(seen *stretch, l line) {
 			seen.denied = meta.Permission.Decision == "reject"
 		}
 	}
+}
+
+// repeats reports whether a further run belongs to a new round of the event. Only a subagent can stop twice in a stretch.
+func repeats(event *hooks.Event) bool {
+	return event.Name == "SubagentStop" && slices.ContainsFunc(event.Runs, func(run *hooks.Run) bool { return !run.Process.Finished.IsZero() })
 }
 
 // outcome reports a stretch. The events that are due are listed even if no hook fired for them.
