@@ -136,7 +136,7 @@ func (s *Screen) Keys() []ui.Key {
 	editable := s.project.Site.Project != ""
 	return append(keys,
 		ui.Bind("e", "edit", "Open a file of the project in your editor", s.edit).If(editable),
-		ui.Bind("a", "agent", "See the project as the next agent does", s.nextAgent).If(s.project.Own || s.scene != nil),
+		ui.Bind("a", "agent", "See the project as the next agent does", s.nextAgent),
 		ui.Bind("c", "config", "Use the next built-in configuration", s.nextConfig).If(s.scene != nil),
 		ui.Bind("s", "session", "Step through a session", s.session).If(s.project.Own || s.scene != nil),
 		ui.Bind("o", "shell", "Open a shell in the project", func() { s.desk.Shell(s.project.Site.Project, s.env(), s.changed) }).If(editable),

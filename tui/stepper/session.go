@@ -17,6 +17,7 @@ import (
 type Session struct {
 	stepper
 	title, agent string
+	nextAgent    ui.Key
 	// Extra are further keys, such as the lab's editor key.
 	Extra []ui.Key
 }
@@ -27,7 +28,13 @@ func OfSession(d *desk.Desk, p playground.Project, session labs.Session, c playg
 	if watch != nil {
 		s.watcher.Root = &watch.Root
 	}
+	s.nextAgent = ui.Bind("a", "agent", "Play it on the next agent", func() {
+		p.Agent = agents.After(p.Agent)
+		s.agent = p.Agent.Profile().Title()
+		s.watcher.Run(s.ctx)
+	}).If(!p.Own) // consent is given for one agent's hooks
 	s.watcher.Work = func() func(context.Context) (*playground.Comparison, error) {
+		p := p
 		return func(ctx context.Context) (*playground.Comparison, error) {
 			return playground.Compare(ctx, session, []playground.Project{p}, c)
 		}
@@ -53,4 +60,6 @@ func OfTrace(d *desk.Desk, title string, trace *sessions.Trace, step string) *Se
 func (s *Session) Title() (name, status string) { return s.title, s.status(s.agent) }
 
 // Keys implements ui.Screen.
-func (s *Session) Keys() []ui.Key { return slices.Concat(s.keys(), s.detail.Keys("tab"), s.Extra) }
+func (s *Session) Keys() []ui.Key {
+	return slices.Concat(s.keys(), s.detail.Keys("tab"), s.Extra, []ui.Key{s.nextAgent})
+}

@@ -172,11 +172,11 @@ func brief(text string) string {
 	return text
 }
 
-// Dropped lists what did not load.
+// Dropped lists what did not load, and why. The fix is the doctor's to give, since in a lab it is the answer.
 func Dropped(dropped []hooks.Dropped, width int) string {
 	var lines []string
 	for _, d := range dropped {
-		lines = append(lines, Hang(Warn.Render(Pad("Not loaded", 12)), fmt.Sprintf("%s:%d  %s %s", d.File, d.Line, d.Reason, d.Fix), width))
+		lines = append(lines, Hang(Warn.Render(Pad("Not loaded", 12)), fmt.Sprintf("%s:%d  %s", d.File, d.Line, d.Reason), width))
 	}
 	return Lines(lines...)
 }
