@@ -30,7 +30,7 @@ func (l *Lab) crossCheck(dir string) error {
 		r.named(step.Line(), step.Question, second(l.Question))
 		r.named(step.Line(), step.Session, second(l.Session))
 	}
-	r.named(1, l.Compare, second(FindScene))
+	r.named(l.lineOf("compare"), l.Compare, second(FindScene))
 	var ids []string
 	for _, check := range l.Checks {
 		ids = r.unique(check.Line(), ids, check.ID)

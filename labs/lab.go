@@ -18,6 +18,7 @@ const Format = 1
 
 // Lab is one lab: its lab.yaml, and the prose and sessions beside it.
 type Lab struct {
+	doc.Source
 	Format  int      `doc:"format"`
 	ID      string   `doc:"id"`
 	Title   string   `doc:"title"`

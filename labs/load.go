@@ -80,16 +80,21 @@ func (l *Lab) Validate() (err error) {
 	case l.Format < 1:
 		return fmt.Errorf(`a lab needs "format: %d"`, Format)
 	case !idShape.MatchString(l.ID) || l.ID == TopicsID:
-		return fmt.Errorf(`%q cannot be a lab's "id"; use lower-case letters, digits and dashes`, l.ID)
+		return doc.Errorf(l.lineOf("id"), `%q cannot be a lab's "id"; use lower-case letters, digits and dashes`, l.ID)
 	case !filepath.IsLocal(l.Project) || strings.Contains(l.Project, "/") || l.Project == ".":
-		return errors.New(`"project" should be the plain name of a folder`)
+		return doc.Errorf(l.lineOf("project"), `"project" should be the plain name of a folder`)
 	case len(l.History) == 0, len(l.Answers) == 0, !slices.ContainsFunc(l.Checks, func(c Check) bool { return !c.Extension }):
 		return errors.New(`a lab needs "history", "answers", and "checks" that are not all extensions`)
 	}
 	if l.Agent, err = agents.Find(cmp.Or(l.AgentID, agents.IDs()[0])); err != nil {
-		return err
+		return doc.Errorf(l.lineOf("agent"), "%v", err)
 	}
 	return required("a lab", "title", l.Title)
+}
+
+// lineOf is the line of a top-level key, or of the lab if it has no such key.
+func (l *Lab) lineOf(key string) int {
+	return doc.Source{Node: cmp.Or(l.Node.Get(key), l.Node)}.Line()
 }
 
 // Session finds one of the lab's sessions, or a built-in one.

@@ -2,6 +2,7 @@ package scaffold_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -113,5 +114,22 @@ func TestNewWritesOverNothing(t *testing.T) {
 	}
 	if text, _ := os.ReadFile(file); string(text) != "mine" {
 		t.Errorf("the file now holds %q", text)
+	}
+}
+
+func TestAMistakeInALabHasItsLine(t *testing.T) {
+	t.Parallel()
+	lab := newLab(t, "new")
+	original := definition(t, lab)
+	for old, mistake := range map[string]string{
+		`id: "new"`: "id: New", "agent: claude": "agent: clod", "project: shop": "project: a/b", "minutes: 10": "compare: t0",
+		"answer: 2": "anwser: 2", "{blocked: false}": "{blocked: perhaps}",
+	} {
+		sessiontest.Must(t, os.WriteFile(lab.File, []byte(strings.Replace(original, old, mistake, 1)), 0o644))
+		before, _, _ := strings.Cut(original, old)
+		want := fmt.Sprintf("%s:%d: ", lab.File, 1+strings.Count(before, "\n"))
+		if _, err := labs.LoadDir(lab.Dir); err == nil || !strings.HasPrefix(err.Error(), want) {
+			t.Errorf("%s gives %v, not %s", mistake, err, want)
+		}
 	}
 }
