@@ -70,14 +70,19 @@ func (p Project) Causes(trace *sessions.Trace, script string) []doctor.Finding {
 		return nil
 	}
 	var met []*hooks.Run
+	unguarded := false // a call went ahead
 	for _, f := range trace.Frames() {
-		for _, run := range f.Runs() {
-			met = append(met, run)
+		for _, event := range f.Events {
+			spec, _ := p.Agent.Profile().Event(event.Name)
+			met, unguarded = append(met, event.Runs...), unguarded || spec.Moment == hooks.BeforeTool && !f.Denied
 		}
 	}
 	var found []doctor.Finding
 	if script == "" {
-		found = slices.DeleteFunc(doctor.Examine(p.Site, p.Agent), func(f doctor.Finding) bool { return !concerns(f, met) })
+		found = slices.DeleteFunc(doctor.Examine(p.Site, p.Agent), func(f doctor.Finding) bool {
+			// A guard that comes after the tool is never met by the event that it should be on.
+			return !concerns(f, met) && (!unguarded || f.Rule != "late-guard")
+		})
 	} else if len(met) > 0 {
 		if hook, err := p.unwired(p.Site, script, met[0].Event); err == nil {
 			// The command is hooklab's own making, so only faults in the script count.

@@ -47,7 +47,9 @@ func (c *commands) reflag(words []string) {
 			split = strings.Fields(strings.Join(strings.Split(word[1:], ""), " -"))
 			split[0] = "-" + split[0]
 		}
-		if slices.ContainsFunc(split, func(flag string) bool { return meaning(flag) == nil }) {
+		unknown := func(flag string) bool { return meaning(flag) == nil }
+		// What follows -m is a message, whatever it looks like.
+		if slices.ContainsFunc(split, unknown) || words[at+i-1] == "-m" {
 			rest = append(rest, word)
 		} else {
 			flags = append(flags, split...)

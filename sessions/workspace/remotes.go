@@ -34,7 +34,7 @@ func (m *Mirror) syncGit(ctx context.Context) error {
 		copies = append(copies, filepath.Join(m.root.Project(), folder, ".git"))
 	}
 	before := stampTrees(sources...).Sum
-	if m.gitStamp == before+stampTrees(copies...).Sum {
+	if m.gitStamp == before+stampTrees(copies...).Sum && lstat(m.globalConfig()).exists {
 		return nil
 	}
 	for _, dir := range copies {

@@ -176,7 +176,7 @@ func (s *survey) all(yield func(name string, stat fileStat) bool) {
 }
 
 // A tree is large above either figure.
-const largeNames, largeBytes = 2000, 64 << 20
+var largeNames, largeBytes = 2000, int64(64 << 20)
 
 // isLarge stops counting as soon as it knows. It passes over git's folders and those of dependencies.
 func isLarge(dir string) bool {
