@@ -13,7 +13,7 @@ import (
 
 func repositoryOf(b *testing.B, files int) string {
 	b.Helper()
-	dir := st.Dir(b, guarded("Bash", guard))
+	dir := st.Dir(b, guarded(guard))
 	st.Many(b, dir, files)
 	st.Sh(b, dir, "git init -q; git add -A; git -c gc.auto=0 commit -qm One; git repack -adq")
 	return dir

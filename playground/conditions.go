@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"hooklab/labs"
@@ -60,9 +61,9 @@ func (p Project) SomeSubfolder() string {
 			continue
 		case name == "src":
 			rank = 4
-		case strings.Contains(" app apps lib packages cmd internal test tests docs ", " "+name+" "):
+		case slices.Contains(strings.Fields("app apps lib packages cmd internal test tests docs"), name):
 			rank = 3
-		case strings.Contains(" node_modules vendor venv build dist target out tmp ", " "+name+" "):
+		case slices.Contains(strings.Fields("node_modules vendor venv build dist target out tmp"), name):
 			continue // a copy may not have it
 		}
 		if _, err := os.Lstat(filepath.Join(p.Site.Project, entry.Name(), ".git")); err == nil {

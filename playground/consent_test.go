@@ -17,7 +17,7 @@ func shellStep(command string) sessions.Step {
 
 func TestADisclosureListsAllThatWouldRunOrReachOut(t *testing.T) {
 	t.Parallel()
-	files := guarded("Bash", guard)
+	files := guarded(guard)
 	files[".mcp.json"], files["try.sh"], files["node_modules/p/i.js"] = `{"mcpServers": {"db": {"command": "serve", "args": ["--db"]}}}`, guard, ""
 	dir := st.Dir(t, files)
 	st.Sh(t, dir, `ln -s /elsewhere out; ln -s "$PWD/src" in; echo "date >> $PWD/log" >> .claude/hooks/guard.sh`)
@@ -37,7 +37,7 @@ node_modules is linked, not copied, so a change to a file in it is real.`)
 
 func TestConsentLastsUntilWhatWouldRunChanges(t *testing.T) {
 	t.Parallel()
-	files := guarded("Bash", "#!/bin/sh\n. \"$(dirname \"$0\")/lib.sh\"\npython3 tools/check.py >> tools/check.log\nnode ./tools/lint.js\nnpm test\n")
+	files := guarded("#!/bin/sh\n. \"$(dirname \"$0\")/lib.sh\"\npython3 tools/check.py >> tools/check.log\nnode ./tools/lint.js\nnpm test\n")
 	for name, text := range map[string]string{
 		".claude/hooks/lib.sh": "", "tools/check.py": "from rules.paths import x\n", "tools/rules/paths.py": "", "tools/check.log": "",
 		"tools/lint.js": "require('./style')\n", "tools/style.js": "", "package.json": "{}",
@@ -65,7 +65,7 @@ func TestConsentLastsUntilWhatWouldRunChanges(t *testing.T) {
 
 func TestEachRunsOwnCommandsAreAgreedToApart(t *testing.T) {
 	t.Parallel()
-	p, consent := playground.OfFolder(st.Dir(t, guarded("Bash", guard)), nil), store.ConsentIn(t.TempDir())
+	p, consent := playground.OfFolder(st.Dir(t, guarded(guard)), nil), store.ConsentIn(t.TempDir())
 	session := func(command string) playground.Disclosure {
 		return p.Disclose(playground.Intent{Session: sessions.Script{Steps: []sessions.Step{shellStep(command)}}})
 	}
@@ -98,7 +98,7 @@ func TestAFolderScopeIsDisclosedWhenItWouldLoad(t *testing.T) {
 
 func TestAnEditThroughHooklabKeepsOnlyAnAgreementThatStood(t *testing.T) {
 	t.Parallel()
-	p, consent := playground.OfFolder(st.Dir(t, guarded("Bash", guard)), nil), store.ConsentIn(t.TempDir())
+	p, consent := playground.OfFolder(st.Dir(t, guarded(guard)), nil), store.ConsentIn(t.TempDir())
 	for _, agreed := range []bool{false, true} {
 		if agreed {
 			st.Must(t, p.Disclose().Give(consent))

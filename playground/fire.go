@@ -31,7 +31,11 @@ func (p Project) Fire(ctx context.Context, shot sessions.Shot, script string, c 
 			}
 			request.Only = []hooks.Hook{hook}
 		}
-		return sessions.Fire(ctx, request, p.moved(shot, request.Fill))
+		trace, err := sessions.Fire(ctx, request, p.moved(shot, request.Fill))
+		if err == nil && shot.Stdin != nil && parse(shot.Stdin) == nil {
+			trace.Steps[0].Text = "(a payload that is not JSON)" // and not the sample call, which only chose the matchers
+		}
+		return trace, err
 	})
 }
 

@@ -22,9 +22,8 @@ const guard = "#!/bin/sh\nif grep -q 'git push'; then echo 'No pushing.' >&2; ex
 
 var push = sessions.Shot{Event: "before", Action: hooks.Action{Shell: "git push"}}
 
-func guarded(matcher, script string) st.Files {
-	return st.Files{".claude/hooks/guard.sh": script, "src/a.txt": "a\n", ".claude/settings.json": fmt.Sprintf(
-		`{"hooks": {"PreToolUse": [{"matcher": %q, "hooks": [{"type": "command", "command": "\"$CLAUDE_PROJECT_DIR\"/.claude/hooks/guard.sh"}]}]}}`, matcher)}
+func guarded(script string) st.Files {
+	return st.Files{".claude/hooks/guard.sh": script, "src/a.txt": "a\n", ".claude/settings.json": `{"hooks": {"PreToolUse": [{"matcher": "Bash", "hooks": [{"type": "command", "command": "\"$CLAUDE_PROJECT_DIR\"/.claude/hooks/guard.sh"}]}]}}`}
 }
 
 // wired is a project with one script on every call, for any agent.
@@ -98,7 +97,7 @@ func TestASessionStartsBeforeTheModelCanMove(t *testing.T) {
 
 func TestASpaceInThePathBreaksOnlyAnUnquotedVariable(t *testing.T) {
 	t.Parallel()
-	quoted, unquoted := guarded("Bash", guard), guarded("Bash", guard)
+	quoted, unquoted := guarded(guard), guarded(guard)
 	unquoted[".claude/settings.json"] = strings.ReplaceAll(unquoted[".claude/settings.json"], `\"`, "")
 	var got []bool
 	for _, files := range []st.Files{quoted, unquoted} {
@@ -134,7 +133,7 @@ func TestPayloads(t *testing.T) {
 
 func TestAStepThatSpellsOutTheProjectStaysInTheCopy(t *testing.T) {
 	t.Parallel()
-	dir := st.Dir(t, guarded("Bash", guard))
+	dir := st.Dir(t, guarded(guard))
 	before := st.Fingerprint(t, dir)
 	trace, err := playground.OfFolder(dir, nil).Play(t.Context(), labs.Session{Script: sessions.Script{Steps: []sessions.Step{
 		{Action: hooks.Action{Shell: "rm '" + dir + "/src/a.txt'"}}, {Action: hooks.Action{Write: &hooks.Write{Path: dir + "/new"}}},
@@ -146,7 +145,7 @@ func TestAStepThatSpellsOutTheProjectStaysInTheCopy(t *testing.T) {
 
 func TestAFolderThatAHookNamesIsKeptWhateverItsSize(t *testing.T) {
 	t.Parallel()
-	dir := st.Dir(t, guarded("Bash", "#!/bin/sh\nls; cat target/release/lint\n"))
+	dir := st.Dir(t, guarded("#!/bin/sh\nls; cat target/release/lint\n"))
 	st.Sh(t, dir, `git init -q; printf 'target\nbuild\n' > .gitignore; mkdir -p build target/release; echo linted > target/release/lint
 		for big in build/big target/big; do dd if=/dev/null of=$big bs=1048576 seek=100; done`)
 	st.Same(t, "what the hook saw", printed(fire(t, playground.OfFolder(dir, nil), push, playground.Conditions{})), "src\ntarget\nlinted")

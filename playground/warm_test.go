@@ -22,7 +22,7 @@ func TestAWarmCopyIsReusedAndAlwaysFresh(t *testing.T) {
 			return playground.OfWorkspace("lab", labs.Workspace{Root: st.Project(t, files)}, agents.All[0])
 		},
 	} {
-		p, cool := open(guarded("Bash", guard)).Warm()
+		p, cool := open(guarded(guard)).Warm()
 		none := playground.Conditions{}
 		first := fire(t, p, push, none)
 		st.Same(t, name+": the second copy", fire(t, p, push, none).Project, first.Project)

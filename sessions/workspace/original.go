@@ -67,7 +67,7 @@ func (o *Original) update(ctx context.Context) error {
 	if o.survey == nil {
 		o.Top = findTop(ctx, o.project)
 		o.survey, o.ignores = &survey{dir: o.Top, sift: sift}, newIgnores(ctx, o.Top, o.needs)
-		o.survey.start(isLarge(o.Top))
+		o.survey.start(exceeds(o.Top, watchedNames))
 	} else {
 		seen := len(o.survey.journal)
 		o.survey.sift = sift

@@ -178,13 +178,18 @@ func (s *survey) all(yield func(name string, stat fileStat) bool) {
 // A tree is large above either figure.
 var largeNames, largeBytes = 2000, int64(64 << 20)
 
-// isLarge stops counting as soon as it knows. It passes over git's folders and those of dependencies.
-func isLarge(dir string) bool {
+// watchedNames is the size from which a mirror's trees are watched. Below it a walk costs next to nothing.
+const watchedNames = 200
+
+func isLarge(dir string) bool { return exceeds(dir, largeNames) }
+
+// exceeds stops counting as soon as it knows. It passes over git's folders and those of dependencies.
+func exceeds(dir string, most int) bool {
 	names, size := 0, int64(0)
 	var count func(at string) bool
 	count = func(at string) bool {
 		stat := lstat(at)
-		if names, size = names+1, size+stat.size; names > largeNames || size > largeBytes {
+		if names, size = names+1, size+stat.size; names > most || size > largeBytes {
 			return true
 		}
 		if !stat.mode.IsDir() {

@@ -54,7 +54,7 @@ func (m *Mirror) stale() (names []string) {
 	source, first := m.of.survey, m.copy == nil
 	if first {
 		m.copy = &survey{dir: m.root.Project(), sift: m.unlock}
-		m.copy.start(m.lock != nil || source.names > largeNames/10)
+		m.copy.start(m.lock != nil || source.names > watchedNames)
 		for _, s := range []*survey{source, m.copy} {
 			for name := range s.all {
 				names = append(names, name)

@@ -55,6 +55,7 @@ func sizes(t *testing.T, test func(t *testing.T, project, cache string)) {
 func TestASyncMakesTheCopyEqual(t *testing.T) {
 	t.Parallel()
 	sizes(t, func(t *testing.T, project, cache string) {
+		t.Helper()
 		m := mirror(t, project, cache)
 		site := take(t, m)
 		rapid.Check(t, func(rt *rapid.T) {
@@ -72,6 +73,7 @@ func TestASyncMakesTheCopyEqual(t *testing.T) {
 func TestUndoingARunDoesNotFollowItsLinks(t *testing.T) {
 	t.Parallel()
 	sizes(t, func(t *testing.T, project, cache string) {
+		t.Helper()
 		m := mirror(t, project, cache)
 		want := st.Fingerprint(t, project, "ballast")
 		for _, run := range []string{`rm -r play; ln -s "%s/play" play`, `cd ..; mv p gone; ln -s "%s" p`, `touch ../stray; chmod 0 play; : "%s"`} {

@@ -24,6 +24,7 @@ func TestTracker(t *testing.T) {
 		t.Run(where, func(t *testing.T) {
 			t.Parallel()
 			sizes(t, func(t *testing.T, project, cache string) {
+				t.Helper()
 				site := workspace.InPlace(project)
 				if st.Sh(t, project, "echo old > same; echo set > up"); where == "in a copy" {
 					site = take(t, mirror(t, project, cache))

@@ -93,6 +93,6 @@ func (w *watch) close() {
 	if w != nil && !w.deaf {
 		w.deaf = true
 		w.cleanup.Stop()
-		go unix.Close(w.fd) //nolint:errcheck // It takes the kernel some milliseconds, and nothing depends on it.
+		go unix.Close(w.fd) // it takes the kernel some milliseconds, and nothing depends on it
 	}
 }
