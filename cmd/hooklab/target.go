@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -12,6 +13,7 @@ import (
 	"hooklab/playground"
 	"hooklab/sessions/agents"
 	"hooklab/sessions/hooks"
+	"hooklab/sessions/workspace"
 )
 
 // target is the flags that choose a project and an agent.
@@ -53,6 +55,9 @@ func (t *target) chosenAgent(fallback string) (hooks.Agent, error) {
 
 // project resolves the flags. Nothing of the project's has run when it returns.
 func (t *target) project(ctx context.Context, a *app) (playground.Project, error) {
+	if t.dir+t.lab+t.config == "" {
+		t.lab = a.labHere()
+	}
 	switch {
 	case t.lab != "":
 		return t.labProject(ctx, a)
@@ -65,6 +70,17 @@ func (t *target) project(ctx context.Context, a *app) (playground.Project, error
 		return playground.Project{}, err
 	}
 	return playground.OfFolder(dir, agent), nil
+}
+
+// labHere is the lab whose workspace the current folder lies in, or "".
+func (a *app) labHere() string {
+	here, _ := os.Getwd()
+	for _, id := range a.library.IDs() {
+		if w, err := a.home.Find(id); err == nil && workspace.Contains(w.Dir, here) {
+			return id
+		}
+	}
+	return ""
 }
 
 // placed is project with --in-place applied.

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"syscall"
 	"time"
 )
@@ -19,6 +20,11 @@ func TempDir() (string, error) {
 	// Hooks compare paths, and on macOS the temporary folder is behind a link.
 	return filepath.EvalSymlinks(dir)
 }
+
+var scratchPrefix = regexp.MustCompile(`^/.*/hooklab-\d+-\d+/`)
+
+// Shorten drops the scratch folder, which means nothing to a reader, from the start of a path.
+func Shorten(path string) string { return scratchPrefix.ReplaceAllString(path, "…/") }
 
 // Sweep removes the scratch folders of hooklabs that were killed.
 func Sweep() {

@@ -10,6 +10,7 @@ import (
 
 	"hooklab/sessions"
 	"hooklab/sessions/hooks"
+	"hooklab/sessions/workspace"
 )
 
 type sign struct {
@@ -75,7 +76,7 @@ func RunHead(run *hooks.Run, width int) string {
 		facts += Muted.Render(fmt.Sprintf(" · exit %d · %.0f ms", run.Exit, run.Millis))
 	}
 	head := s.style.Render(s.glyph) + " " + Bold.Render(Line(run.Name(), max(width-lipgloss.Width(facts)-4, 12)))
-	place := Muted.Render(Line(fmt.Sprintf("%s:%d", run.File, run.Line), width))
+	place := Muted.Render(Line(fmt.Sprintf("%s:%d", workspace.Shorten(run.File), run.Line), width))
 	if whole := head + "  " + place + "  " + facts; lipgloss.Width(whole) <= width {
 		return whole
 	}
@@ -176,7 +177,7 @@ func brief(text string) string {
 func Dropped(dropped []hooks.Dropped, width int) string {
 	var lines []string
 	for _, d := range dropped {
-		lines = append(lines, Hang(Warn.Render(Pad("Not loaded", 12)), fmt.Sprintf("%s:%d  %s", d.File, d.Line, d.Reason), width))
+		lines = append(lines, Hang(Warn.Render(Pad("Not loaded", 12)), fmt.Sprintf("%s:%d  %s", workspace.Shorten(d.File), d.Line, d.Reason), width))
 	}
 	return Lines(lines...)
 }

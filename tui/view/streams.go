@@ -8,6 +8,7 @@ import (
 
 	"hooklab/sessions"
 	"hooklab/sessions/hooks"
+	"hooklab/sessions/workspace"
 )
 
 func orElse(text, otherwise string, width int) string {
@@ -67,7 +68,7 @@ func Scripts(f *sessions.Frame, width int) string {
 		name := cmp.Or(run.Script, fmt.Sprintf("%s:%d", run.File, run.Line))
 		if !slices.Contains(seen, name) {
 			seen = append(seen, name)
-			blocks = append(blocks, Lines(Accent.Render(Line(name, width)), Code(cmp.Or(run.ScriptText, run.Text()), Language(run.Script, run.ScriptText), width)))
+			blocks = append(blocks, Lines(Accent.Render(Line(workspace.Shorten(name), width)), Code(cmp.Or(run.ScriptText, run.Text()), Language(run.Script, run.ScriptText), width)))
 		}
 	}
 	return orElse(Blocks(blocks...), "No hook is configured for this step.", width)

@@ -21,6 +21,9 @@ func (j *judge) inform(a answer) {
 	if a.notice != "" {
 		j.out.Notify(run, a.notice, j.label+" says: "+a.notice)
 		j.explain(run, hooks.Informed, "Its systemMessage is shown to the user. The model does not see it.")
+		if event == sessionStart {
+			run.Basis = hooks.Documented // a headless run reports no notice this early
+		}
 	}
 	plain := strings.TrimSpace(run.Stdout)
 	switch {
