@@ -86,8 +86,16 @@ func (w Workspace) Stage(ctx context.Context, setting Setting) (*Set, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer frozen.Remove()
-	return frozen.Open(ctx, setting)
+	set, err := frozen.Open(ctx, setting)
+	if err != nil {
+		frozen.Remove()
+		return nil, err
+	}
+	set.Close = func() {
+		set.Root.Remove()
+		frozen.Remove()
+	}
+	return set, nil
 }
 
 // Freeze copies the workspace to a scratch folder, for Open. The caller removes it.
@@ -109,7 +117,7 @@ func (w Workspace) Freeze(ctx context.Context) (Workspace, error) {
 	return frozen, nil
 }
 
-// Open is the stage of a scratch workspace, which nobody else changes.
+// Open is the stage of a scratch workspace, which nobody else changes and which outlives its sets.
 func (w Workspace) Open(ctx context.Context, setting Setting) (*Set, error) {
 	name := cmp.Or(setting.Folder, w.Name)
 	if !filepath.IsLocal(name) || strings.Contains(name, "/") {

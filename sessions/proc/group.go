@@ -79,18 +79,31 @@ func (g *Group) Close() {
 // endDaemons finds processes that called setsid by their mark. It needs /proc,
 // so on macOS such a process survives.
 func (g *Group) endDaemons() {
-	entries, _ := os.ReadDir("/proc")
 	mark := []byte(markVariable + "=" + g.id)
-	wrapped := lastPID() < g.first
-	for _, entry := range entries {
-		pid, err := strconv.Atoi(entry.Name())
-		if err != nil || pid <= g.first && !wrapped {
-			continue
-		}
-		if environ, _ := os.ReadFile("/proc/" + entry.Name() + "/environ"); bytes.Contains(environ, mark) {
+	for _, pid := range startedAfter(g.first) {
+		if environ, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/environ"); bytes.Contains(environ, mark) {
 			_ = syscall.Kill(pid, syscall.SIGKILL)
 		}
 	}
+}
+
+// startedAfter lists the ids that processes younger than one may have.
+func startedAfter(first int) (pids []int) {
+	const few = 16 // trying this many is quicker than listing /proc
+	last := lastPID()
+	if first <= last && last <= first+few {
+		for pid := first + 1; pid <= last; pid++ {
+			pids = append(pids, pid)
+		}
+		return pids
+	}
+	entries, _ := os.ReadDir("/proc")
+	for _, entry := range entries {
+		if pid, err := strconv.Atoi(entry.Name()); err == nil && (pid > first || last < first) {
+			pids = append(pids, pid)
+		}
+	}
+	return pids
 }
 
 // lastPID is the id most recently given to a process, or zero if that is not known.

@@ -67,10 +67,16 @@ func fill(name string, build func(Root) error) (Root, error) {
 	return root, nil
 }
 
-// Clone copies a scratch root as it is, under a new project name.
+// Clone copies a scratch root as it is, under a new project name. The copy borrows
+// the root's git objects, which are most of its folders, so the root must outlive it.
 func (r Root) Clone(name string) (Root, error) {
 	return fill(name, func(to Root) error {
-		c := copier{from: r, to: to}
+		c := copier{from: r, to: to, special: func(source, target string, entry fs.DirEntry) (bool, error) {
+			if !entry.IsDir() || source != filepath.Join(r.Project(), ".git/objects") && source != filepath.Join(r.Origin(), "objects") {
+				return false, nil
+			}
+			return true, borrowObjects(source, target)
+		}}
 		return errors.Join(
 			c.tree(r.Project(), to.Project()), c.tree(r.Origin(), to.Origin()),
 			c.tree(r.Home(), to.Home()), c.tree(r.System(), to.System()),
