@@ -91,7 +91,7 @@ const (
 	Changed    Verdict = "changed"
 	Ran        Verdict = "ran"
 	NotBlocked Verdict = "not blocked"
-	Stopped    Verdict = "stopped"
+	Finished   Verdict = "finished"
 	Quiet      Verdict = ""
 )
 
@@ -115,7 +115,7 @@ func (f *Frame) Verdict() Verdict {
 	case f.Kind == EventFrame:
 		return NotBlocked
 	case f.Kind == SayFrame:
-		return Stopped
+		return Finished
 	case len(f.Changes) > 0:
 		return Changed
 	case f.Kind == ToolFrame || f.Kind == SubagentFrame:

@@ -14,7 +14,7 @@ import (
 
 type tab struct {
 	name string
-	text func(*sessions.Trace, *sessions.Frame, int) string
+	text func(*sessions.Trace, *sessions.Frame, int) string // nil for the overview
 }
 
 func ofFrame(text func(*sessions.Frame, int) string) func(*sessions.Trace, *sessions.Frame, int) string {
@@ -22,7 +22,7 @@ func ofFrame(text func(*sessions.Frame, int) string) func(*sessions.Trace, *sess
 }
 
 var tabs = []tab{
-	{"why", view.Why}, {"stdin", ofFrame(view.Stdin)}, {"output", ofFrame(view.Output)},
+	{name: "why"}, {"stdin", ofFrame(view.Stdin)}, {"output", ofFrame(view.Output)},
 	{"model", ofFrame(view.Heard)}, {"script", ofFrame(view.Scripts)}, {"diff", view.Diff},
 }
 
@@ -59,12 +59,33 @@ func (d *Detail) View(r ui.Rect, title string, trace *sessions.Trace, f *session
 		if f == nil {
 			return otherwise(width)
 		}
-		text := tabs[d.tab].text(trace, f, width)
-		if d.tab == 0 && d.Preface != nil {
-			return view.Blocks(d.Preface(width), text)
+		if d.tab == 0 {
+			return d.overview(rest, trace, f)
 		}
-		return text
+		return tabs[d.tab].text(trace, f, width)
 	})
+}
+
+// overview is the first tab. A wide terminal has room beside it for what changed, or else for the scripts.
+func (d *Detail) overview(r ui.Rect, trace *sessions.Trace, f *sessions.Frame) string {
+	const wide = 130
+	why := func(width int) string {
+		if d.Preface == nil {
+			return view.Why(trace, f, width)
+		}
+		return view.Blocks(d.Preface(width), view.Why(trace, f, width))
+	}
+	if r.Width < wide {
+		return why(r.Width)
+	}
+	left, right := r.Columns(r.Width - 80)
+	beside := view.Scripts(f, right.Width)
+	if len(f.Changes) > 0 || f.Kind == sessions.EndFrame {
+		beside = view.Diff(trace, f, right.Width)
+	}
+	text := why(left.Width)
+	left.Height = max(r.Height, lipgloss.Height(text), lipgloss.Height(beside))
+	return left.Beside(text, beside)
 }
 
 func (d *Detail) bar(r ui.Rect, title string) string {

@@ -139,7 +139,7 @@ func (s *stepper) View(r ui.Rect) string {
 		}
 		foot = append(foot, " "+fate)
 	}
-	height := min(s.rows(), max(r.Height/2-len(head)-len(foot)-1, 3))
+	height := min(s.rows(), max(r.Height*11/20-len(head)-len(foot), 3))
 	upper, lower := r.Rows(len(head) + height + len(foot))
 	s.top = ui.Follow(s.top, s.row, s.rows(), height)
 	upper.OnMouse(func(x, y int) {

@@ -21,7 +21,7 @@ type sign struct {
 var verdictSigns = map[sessions.Verdict]sign{
 	sessions.Blocked: {"✗", Bad}, sessions.SentBack: {"↩", Special}, sessions.Halted: {"■", Bad}, sessions.Failed: {"!", Warn},
 	sessions.Pushed: {"↑", Warn}, sessions.Told: {"»", Special}, sessions.Changed: {"!", Warn}, sessions.Ran: {"✓", Good},
-	sessions.NotBlocked: {"✓", Good}, sessions.Stopped: {"✓", Good}, sessions.NotReached: {"·", Muted},
+	sessions.NotBlocked: {"✓", Good}, sessions.Finished: {"✓", Good}, sessions.NotReached: {"·", Muted},
 }
 
 // Verdict is a frame's outcome as a sign and a word. A nil frame is a branch that was not taken.
@@ -177,7 +177,7 @@ func brief(text string) string {
 func Dropped(dropped []hooks.Dropped, width int) string {
 	var lines []string
 	for _, d := range dropped {
-		lines = append(lines, Hang(Warn.Render(Pad("Not loaded", 12)), fmt.Sprintf("%s:%d  %s", workspace.Shorten(d.File), d.Line, d.Reason), width))
+		lines = append(lines, Hang(Warn.Render(Pad("Not loaded", labelWidth)), fmt.Sprintf("%s:%d  %s", workspace.Shorten(d.File), d.Line, d.Reason), width))
 	}
 	return Lines(lines...)
 }

@@ -75,12 +75,14 @@ func Hang(label, text string, width int) string {
 	return label + strings.ReplaceAll(Wrap(text, width-gap), "\n", "\n"+strings.Repeat(" ", gap))
 }
 
+const labelWidth = 13
+
 // Labelled is text beside a short label, or nothing if there is no text.
 func Labelled(label, text string, width int) string {
 	if text == "" {
 		return ""
 	}
-	return Hang(Muted.Render(Pad(label, 12)), text, width)
+	return Hang(Muted.Render(Pad(label, labelWidth)), text, width)
 }
 
 // Indent moves every line to the right.

@@ -7,5 +7,5 @@ cd "$project" || exit 1
 changed=$(git status --porcelain -uall -- $protected | cut -c4-)
 again=$(field '.stop_hook_active or .loop_count > 0')
 if [ -n "$changed" ] && [ "$again" != true ]; then
-  tell "Git shows a protected change: $changed. Restore it, and fix the caller."
+  tell "Git shows a change to $changed. Restore it, and fix the caller."
 fi
