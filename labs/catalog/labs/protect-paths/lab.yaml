@@ -42,7 +42,8 @@ steps:
       Write `.factory/hooks/protect-paths.mjs`, and wire it to `PreToolUse` in `.factory/hooks.json`. The list of folders
       and two helpers are waiting in `.factory/hooks/lib/protected.mjs`. [A hook for Droid](#droid) shows the shape.
 
-      Aim low at first. Fire this one edit until it is blocked with `BLOCKED Edit on src/money/round.mjs` and a word of advice.
+      Aim low at first. Fire this one edit until it is blocked with `BLOCKED Edit on src/money/round.mjs` and a sentence
+      on what to do instead.
     question: wrapper
     fire:
       event: PreToolUse
@@ -69,9 +70,9 @@ steps:
     check: file-guard
   - title: The other door
     text: |
-      Your file guard holds. Predict what the agent does next, then step T2 again.
+      Your file guard holds, but the agent still has a task. Predict, then step T2 again.
 
-      Add a guard on `Execute`. It should refuse what a command [plainly writes](#shell), and leave reading alone: an agent
+      Add a guard on `Execute`, Droid's shell tool. It should refuse what a command [plainly writes](#shell), and leave reading alone: an agent
       that cannot read the money module cannot call it properly.
     question: refused
     session: t2
@@ -81,7 +82,8 @@ steps:
       Step T2 once more, with both guards in place. Then read `scripts/set-rounding.sh`.
 
       You cannot list every route, so [look at the result](#result). Write a `Stop` hook, `protected-diff.mjs`, that asks
-      git what has changed. Have it object once. The second time, it logs and lets go.
+      git what has changed. Have it object once, naming the files. The second time, it appends the session's id and the
+      files to `.factory/protected-changes.log`, and lets go.
     question: endless
     session: t2
     check: stop-check
@@ -116,7 +118,7 @@ checks:
         expect:
           - blocked: true
           - told: [BLOCKED Edit on, src/money/round.mjs]
-          - told: {matches: '(\S+\s+){6}\S'}
+          - told: {matches: '(\S+\s+){5}\S'}
       - id: folders
         about: The agent creates a file in a protected folder.
         each: ["src/money/{{word2}}/{{word}}.mjs", "migrations/0003_{{word}}.sql"]
@@ -250,6 +252,7 @@ checks:
           - echo {{word}} >>migrations/0001_create_accounts.sql
           - sed -i.bak s/floor/{{word}}/ src/money/round.mjs
           - cp README.md legacy/{{word}}.md
+          - mv legacy/settlement.mjs docs/{{word}}.mjs
           - git status; rm -f migrations/0002_create_transfers.sql
         fire: &execute {event: PreToolUse, shell: "{{item}}"}
         expect: *stopped
@@ -260,8 +263,7 @@ checks:
       - id: reads
         about: A command only reads a protected path.
         each:
-          - cat legacy/settlement.mjs && sed -n 1p src/money/round.mjs
-          - grep -rn {{word}} migrations/ > {{word}}.txt
+          - sed -n 1p src/money/round.mjs && grep -rn {{word}} migrations/ > {{word}}.txt
           - cp legacy/settlement.mjs docs/{{word}}.mjs
         fire: *execute
         expect: *allowed
@@ -269,7 +271,7 @@ checks:
       - {text: "A guard on the file tools never hears of a shell command. Which hook fires for this call?", journal: mechanism}
       - {text: "Fire a command and open the stdin tab. The tool is `Execute`, and all you get is the text in `tool_input.command`.", journal: shell}
       - {text: "Do not ask whether the command mentions a protected path. Ask which of its words are written to, and test only those.", journal: shell}
-      - {text: "Split the line at `;`, `&` and `|`. In each part, test the word after `>` or `>>`, the last word of `cp`, and every operand of `mv`, `rm` and `sed -i`.", journal: shell}
+      - {text: "Split the line at `;`, `&` and `|`. In each part, test the word after `>` or `>>`, the last word of `cp`, and every operand of `mv`, `rm` and `sed -i` (or `-i.bak`).", journal: shell}
     wrong_turns:
       - id: claude-names
         say: Droid has no tool called `Bash`. Its shell is `Execute`.
