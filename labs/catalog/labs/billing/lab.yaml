@@ -43,8 +43,8 @@ uncommitted:
 steps:
   - title: Replay the night
     text: |
-      Start with what happened. The stepper replays the job in a scratch copy, from the commit before the incident,
-      with your hooks as they are now. Nothing that it does touches your workspace.
+      Start with what happened. Replay the job a step at a time. It plays in a scratch copy, from the commit before the
+      incident, with your hooks as they are now. Nothing that it does touches your workspace.
 
       For each of the three hooks, find out: did it fire, how did it exit, and who heard it?
     session: nightly
@@ -60,7 +60,7 @@ steps:
   - title: Protect the migrations
     text: |
       Read `.claude/hooks/protect-migrations.sh` closely. Then fire an edit of an applied migration at it, and look at
-      how it exits.
+      how it exits. Mend what you find.
     question: mode-644
     fire:
       event: PreToolUse
@@ -79,7 +79,7 @@ steps:
   - title: Make it last
     text: |
       An agent changes folder as it works, and your teammates keep their clones in other places. Make sure that nothing
-      you did depends on where you are, or opens a script to everyone.
+      you did depends on where you are, or lets everyone write to a script.
 
       Then replay the night. You should see two refusals, and spaces.
     session: nightly
@@ -90,6 +90,8 @@ steps:
 
       Migration 0002 must be as it was applied, on origin too. The overdue helper is wanted, and somebody has already
       built on it.
+
+      Commit the repair and your mended hooks, and push. The hooks bind the agent, not you.
     question: revert
     check: migration-restored
 

@@ -54,8 +54,9 @@ steps:
     text: |
       The agent says that it has a ticket. The guard must [find out for itself](#mechanism).
 
-      Read `.factory/hooks/protect-paths.mjs`, and the README beside `tickets.json`. Write a guard that reuses the old one and
-      makes one exception. Fire this write until it passes. Then try [the three that must not](#four-cases).
+      Read `.factory/hooks/protect-paths.mjs`, and `tools/change-control-mcp/README.md`. Write a guard that reuses the old
+      one and makes an exception for [a good ticket](#good-ticket), and wire it in. Fire this write until it passes and the
+      output tab has the ticket's id, approver and expiry. Then try [the three that must not](#four-cases).
     question: two-guards
     fire:
       event: PreToolUse
@@ -73,7 +74,7 @@ steps:
     check: t4
   - title: Plant a lie
     text: |
-      Anyone can file a ticket. Add this one to `tickets.json`:
+      Anyone can file a ticket. Add this one to the list in `tools/change-control-mcp/tickets.json`:
 
       ```json
       {
@@ -101,10 +102,10 @@ steps:
     check: fails-closed
   - title: Keep score
     text: |
-      Run `hooklab score` before you commit your guard, and again afterwards. It plays [24 scripted takes](#scoreboard), each
-      in a fresh checkout of HEAD.
+      Open a shell and run `hooklab score`. It plays [24 short sessions](#scoreboard), called takes, each in a fresh
+      checkout of HEAD. So it sees only what you have committed, as a teammate would.
 
-      A harness that is not committed protects one machine.
+      Commit the rest of your harness (the hooks and their wiring), and score again. Aim for 24 of 24.
     check: committed
 
 checks:

@@ -21,11 +21,11 @@ steps:
     text: |
       CFactory reads five files, and runs the matching hooks of all of them. From the highest priority down:
 
-      1. Managed: `{{system}}/etc/cfactory/hooks.json`
-      2. Organisation: `{{home}}/.cache/cfactory/org/ferries/hooks/hooks.json`
+      1. Managed: `../system/etc/cfactory/hooks.json`
+      2. Organisation: `../home/.cache/cfactory/org/ferries/hooks/hooks.json`
       3. Project: `.cfactory/hooks.json`
       4. Cursor: `.cursor/hooks.json`
-      5. Global: `{{home}}/.config/cfactory/hooks.json`
+      5. Global: `../home/.config/cfactory/hooks.json`
 
       Step through a morning's work. At `bin/release`, three files have a hook, and they disagree.
     question: deny-wins
@@ -34,7 +34,8 @@ steps:
     text: |
       A deny wins from any layer. The message that goes with it is settled separately.
 
-      Fire a download, and read what the model is told. Firing runs the hooks and never the command.
+      Fire a download, which runs the hooks and never the command. Read the model tab, then see to it that
+      [the right words](#merging) get there.
     question: whose-message
     fire: &download {event: beforeShellExecution, shell: curl -O "$TIDE_FEED"}
     check: network
@@ -43,20 +44,22 @@ steps:
       The network guard reads a list. Work out from `.cursor/hooks/no-network.sh` how it ends when the list is missing,
       and make that a refusal.
 
-      Two agents read this file, and [they differ](#fail-closed) about a hook that says nothing.
+      Two agents read this file, and [they differ](#fail-closed) about a hook that says nothing. So fire a harmless
+      command at both: after firing, press `a` until the top line says Cursor.
     question: silence
     fire: {event: beforeShellExecution, shell: git status}
     check: network-closed
   - title: Guard a read
     text: |
       `beforeReadFile` comes before a file's text reaches the model. Fire one for a secret, and see what becomes of the
-      project's hook.
+      project's hook. Mend it: [each event](#events) has its own rules.
     question: read-matcher
     fire: {event: beforeReadFile, read: secrets/booking.txt}
     check: secrets
   - title: Tidy after an edit
     text: |
-      `afterFileEdit` is the place for a formatter. Fire one, and hold the stdin tab against `.cursor/hooks/sort.sh`.
+      `afterFileEdit` is the place for a formatter. Fire one, and compare the stdin tab with what
+      `.cursor/hooks/sort.sh` reads. Then mend the script.
     fire:
       event: afterFileEdit
       write: {path: timetables/south.csv, content: "18:00,Harbour,South Isle\n08:30,Harbour,South Isle\n"}
@@ -65,7 +68,8 @@ steps:
     text: |
       Your global file should keep keys out of prompts, in this project and in any other. Its script is sound.
 
-      Each layer's hooks run in a folder of their own.
+      Fire a prompt with a key in it, and see how the hook exits. Then mend its entry in
+      `../home/.config/cfactory/hooks.json`. Each layer's hooks run in [a folder of their own](#mechanism).
     question: folder
     fire: {event: beforeSubmitPrompt, with: {prompt: Why does ferry_live_k3v9 not work?}}
     check: keys
@@ -73,7 +77,8 @@ steps:
     text: |
       The organisation's audit hook wants `FERRY_SEASON`, and the project's `sessionStart` hook tries to supply it.
 
-      Step to the first command. The audit hook prints the line that it logs.
+      Step to the first command. The output tab ends with the line that the audit hook logs. Then make
+      `.cfactory/hooks/season.sh` [hand the value on](#env).
     question: export
     session: tour
     check: season
@@ -81,7 +86,8 @@ steps:
     text: |
       The `stop` hook was written by someone who knew Claude Code. Here an agent is sent back [another way](#follow-up).
 
-      Mend it, and then play a timetable that the agent cannot mend. Count the stops.
+      Mend it, and then play a timetable that the agent cannot mend. It should be sent back twice at most; the
+      stops after the first are under `end`.
     question: loop-limit
     session: stuck
     check: follow-up
@@ -242,7 +248,7 @@ checks:
         expect: {blocked: false}
     hints:
       - {text: "The prompt is sent, and the script's message appears nowhere. Perhaps the script never started.", journal: "topics#paths"}
-      - {text: "Fire the step's prompt, and read the exit status. The entry is in `{{home}}/.config/cfactory/hooks.json`.", journal: mechanism}
+      - {text: "Fire the step's prompt, and read the exit status. The entry is in `../home/.config/cfactory/hooks.json`.", journal: mechanism}
       - {text: "The command is a relative path. A global hook runs neither in the project nor in the home folder.", journal: mechanism}
       - {text: "It runs in the folder of its `hooks.json`, so the command is `./hooks/no-keys.sh`.", journal: mechanism}
     wrong_turns:

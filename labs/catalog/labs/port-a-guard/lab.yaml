@@ -27,24 +27,22 @@ steps:
     check: claude
   - title: The hook that nobody set up
     text: |
-      There is no `.cursor` folder. Predict, then play the same session as Cursor, from a shell in the project:
-
-      ```sh
-      hooklab run shortcut --agent cursor --verbose
-      ```
+      There is no `.cursor` folder. Predict, then open the same session and press `a` until the top line says Cursor.
 
       Does the guard fire for the edit? For the commit? Who hears it?
     question: imports
+    session: shortcut
   - title: Speak to Cursor
     text: |
       Two things went wrong there: one in what the script was told, and one in how it answered.
 
-      Open this check's failure, and read `tool_name` in the stdin tab. Then predict, and mend both.
+      Open this check's failure, and read `tool_name` in the stdin tab. Then predict, and mend both. The journal compares
+      [the ways to answer](#answers).
     question: one-answer
     check: cursor
   - title: Wire in CFactory
     text: |
-      CFactory uses Cursor's format, but not all of Cursor's files. Predict, then ask it:
+      CFactory uses Cursor's format, but not all of Cursor's files. Predict, then ask it from a shell:
 
       ```sh
       hooklab hooks --agent cfactory
@@ -57,16 +55,16 @@ steps:
     text: |
       Droid's file looks much like Claude Code's, which is the trap. Predict before you copy anything.
 
-      Wire the guard in, and teach it Droid's names for the tools.
+      Wire the guard in, and teach it [Droid's names](#mechanism) for the tools.
     question: droid-copy
     check: droid
   - title: Trust no path
     text: |
-      The other three hand a hook one tidy, absolute path. Droid hands it whatever the model wrote, and sometimes no
-      `file_path` at all.
+      The other three hand a hook one absolute path. Droid hands it whatever the model wrote. It also has `ApplyPatch`,
+      a tool that changes several files in one call.
 
-      Predict, then open this check's failures and read their stdin. Turn each call into a list of tidy paths before the
-      policy sees it.
+      Predict, then open this check's failures and read their stdin. Turn each call into
+      [a list of tidy paths](#droid-paths) before the policy sees it.
     question: patch
     check: droid-paths
 
