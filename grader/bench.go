@@ -15,6 +15,7 @@ import (
 	"hooklab/sessions/agents"
 	"hooklab/sessions/doc"
 	"hooklab/sessions/hooks"
+	"hooklab/sessions/workspace"
 )
 
 // HookLimit bounds any one hook while grading.
@@ -98,8 +99,8 @@ func (b Bench) expand(probe labs.Probe) (trials []trial, err error) {
 	return trials, nil
 }
 
-func (b Bench) run(ctx context.Context, t trial) (Evidence, error) {
-	e := Evidence{Probe: t.ID, About: t.About, Agent: t.agent.Profile().ID, Line: t.Line()}
+func (b Bench) run(ctx context.Context, t trial) (e Evidence, err error) {
+	e = Evidence{Probe: t.ID, About: t.About, Agent: t.agent.Profile().ID, Line: t.Line()}
 	session, err := b.script(t.Probe)
 	if err != nil {
 		return e, err
@@ -107,12 +108,14 @@ func (b Bench) run(ctx context.Context, t trial) (Evidence, error) {
 	set, err := b.Stage(ctx, labs.Setting{From: cmp.Or(t.From, session.From), Folder: cmp.Or(t.Folder, session.Folder)})
 	if err == nil {
 		defer set.Close()
+		// Hooks fail in their own ways on a full disk, so look before this copy frees its share.
+		defer func() { err = cmp.Or(workspace.CheckRoom(nil), err) }()
 		err = t.Before.Apply(ctx, b.Assets, set, set.Fill)
 	}
 	if err != nil {
-		// The learner's files can be the cause, so this is a verdict and not an error.
+		// The learner's files can be the cause, so this is a verdict, unless the disk is full.
 		e.Expected, e.Happened = "a project that the probe can be set up in", err.Error()
-		return e, nil
+		return e, workspace.CheckRoom(err)
 	}
 	request := sessions.Request{Agent: t.agent, Site: set.Site, Script: session.Script, Cap: HookLimit}
 	switch {

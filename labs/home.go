@@ -4,10 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
-	"time"
 
 	"hooklab/labs/progress"
 	"hooklab/labs/store"
@@ -54,6 +52,20 @@ func (h Home) Planned(lab *Lab) Workspace {
 
 // Find opens a workspace that has been built.
 func (h Home) Find(id string) (Workspace, error) {
+	w, err := h.find(id)
+	if !errors.Is(err, ErrNoWorkspace) {
+		return w, err
+	}
+	// Another hooklab may be between the two renames of a reset.
+	if exists(h.readyOf(id)) {
+		if unlock, err := h.lock(id); err == nil {
+			defer unlock()
+		}
+	}
+	return h.find(id)
+}
+
+func (h Home) find(id string) (Workspace, error) {
 	dir := h.dirOf(id)
 	facts, err := store.Load[Facts](filepath.Join(dir, factsFile), factsFormat)
 	if err != nil {
@@ -68,15 +80,14 @@ func (h Home) Find(id string) (Workspace, error) {
 
 // Build finds a starter's workspace, or builds it.
 func (h Home) Build(ctx context.Context, starter Starter) (w Workspace, err error) {
-	unlock, err := store.Lock(h.dirOf(starter.ID))
+	unlock, err := h.lock(starter.ID)
 	if err != nil {
 		return w, err
 	}
 	defer unlock()
-	if w, err = h.Find(starter.ID); errors.Is(err, ErrNoWorkspace) {
+	if w, err = h.find(starter.ID); errors.Is(err, ErrNoWorkspace) {
 		w, _, err = h.rebuild(ctx, starter)
 	} else if err == nil {
-		workspace.RemoveAll(h.draftOf(starter.ID))
 		_ = w.Prepare() // hooklab may have moved; a read-only workspace can still be graded
 	}
 	return w, err
@@ -84,33 +95,10 @@ func (h Home) Build(ctx context.Context, starter Starter) (w Workspace, err erro
 
 // Rebuild builds a workspace afresh. The old one, if any, is moved to the folder kept.
 func (h Home) Rebuild(ctx context.Context, starter Starter) (w Workspace, kept string, err error) {
-	unlock, err := store.Lock(h.dirOf(starter.ID))
+	unlock, err := h.lock(starter.ID)
 	if err != nil {
 		return w, "", err
 	}
 	defer unlock()
 	return h.rebuild(ctx, starter)
-}
-
-func (h Home) draftOf(id string) string { return h.dirOf("." + id + ".new") }
-
-// rebuild works in a draft folder and renames it, so a kill leaves no half of a workspace.
-func (h Home) rebuild(ctx context.Context, starter Starter) (w Workspace, kept string, err error) {
-	dir, draft := h.dirOf(starter.ID), h.draftOf(starter.ID)
-	workspace.RemoveAll(draft)
-	defer workspace.RemoveAll(draft)
-	if w, err = starter.build(ctx, workspace.Root{Dir: draft, Name: starter.Project}, dir); err != nil {
-		return w, "", err
-	}
-	if err := store.Save(filepath.Join(draft, factsFile), factsFormat, &w.Facts); err != nil {
-		return w, "", err
-	}
-	if _, err := os.Lstat(dir); !errors.Is(err, fs.ErrNotExist) {
-		kept = filepath.Join(h.Dir, "attempts", starter.ID+time.Now().Format("-2006-01-02-150405.000"))
-		if err := errors.Join(os.MkdirAll(filepath.Dir(kept), 0o755), os.Rename(dir, kept)); err != nil {
-			return w, "", store.Unwritable(kept, err)
-		}
-	}
-	w.Dir = dir
-	return w, kept, store.Unwritable(dir, os.Rename(draft, dir))
 }

@@ -37,6 +37,12 @@ func (h Home) Reset(ctx context.Context, lab *Lab, withReference bool) (w Worksp
 	if withReference {
 		starter = lab.Solved(lab.Reference())
 	}
+	// Held throughout, so that of two resets the one that leaves its workspace also leaves its mark.
+	unlock, err := h.lock(lab.ID)
+	if err != nil {
+		return w, "", err
+	}
+	defer unlock()
 	// The mark goes on before the reference arrives and comes off after it has gone, so a kill cannot earn a pass.
 	if _, err := h.Progress().UpdateLab(lab.ID, func(record *progress.Lab) {
 		begin(record)
@@ -44,7 +50,7 @@ func (h Home) Reset(ctx context.Context, lab *Lab, withReference bool) (w Worksp
 	}); err != nil {
 		return w, "", err
 	}
-	if w, kept, err = h.Rebuild(ctx, starter); err != nil {
+	if w, kept, err = h.rebuild(ctx, starter); err != nil {
 		return w, kept, err
 	}
 	_, err = h.Progress().UpdateLab(lab.ID, func(record *progress.Lab) { record.Applied, record.Checks = withReference, nil })

@@ -102,7 +102,7 @@ func (w Workspace) Stage(ctx context.Context, setting Setting) (*Set, error) {
 func (w Workspace) Freeze(ctx context.Context) (Workspace, error) {
 	root, err := w.Snapshot(ctx)
 	if err != nil {
-		return w, fmt.Errorf("cannot copy the workspace: %w", err)
+		return w, cmp.Or(workspace.CheckRoom(err), fmt.Errorf("cannot copy the workspace: %w", err))
 	}
 	frozen := Workspace{Root: root, Facts: w.Facts, Was: cmp.Or(w.Was, w.Dir)}
 	_ = filepath.WalkDir(root.Dir, func(path string, entry fs.DirEntry, err error) error {

@@ -69,6 +69,7 @@ func (a *app) open() (err error) {
 	if a.home, err = labs.FindHome(); err != nil {
 		return err
 	}
+	a.home.Tidy()
 	if a.labsDirs == nil {
 		a.labsDirs = filepath.SplitList(os.Getenv("HOOKLAB_LABS"))
 	}

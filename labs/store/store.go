@@ -9,6 +9,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strconv"
+	"strings"
 
 	"github.com/gofrs/flock"
 	"github.com/google/renameio/v2"
@@ -61,15 +63,21 @@ func Update[T any, P Stored[T]](path string, format int, change func(P)) (value 
 		return value, err
 	}
 	change(&value)
-	// Under the lock, any unfinished save is a killed hooklab's.
-	leftovers, _ := os.ReadDir(filepath.Dir(path))
-	for _, entry := range leftovers {
-		if ok, _ := filepath.Match("."+filepath.Base(path)+"[0-9]*", entry.Name()); ok {
+	RemoveUnfinished(path)
+	err = Save(path, format, P(&value))
+	return value, err
+}
+
+// RemoveUnfinished removes the temporary files that killed hooklabs left while writing a path.
+// The caller holds the lock that keeps other writers away.
+func RemoveUnfinished(path string) {
+	entries, _ := os.ReadDir(filepath.Dir(path))
+	for _, entry := range entries {
+		serial, ok := strings.CutPrefix(entry.Name(), "."+filepath.Base(path))
+		if _, err := strconv.ParseUint(serial, 10, 64); ok && err == nil {
 			_ = os.Remove(filepath.Join(filepath.Dir(path), entry.Name()))
 		}
 	}
-	err = Save(path, format, P(&value))
-	return value, err
 }
 
 // Save writes a file whole or not at all.
@@ -87,11 +95,24 @@ func Lock(path string) (unlock func(), err error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return nil, Unwritable(path, err)
 	}
-	lock := flock.New(filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+".lock"))
+	lock := lockOf(path)
 	if err := lock.Lock(); err != nil {
 		return nil, Unwritable(path, err)
 	}
 	return func() { _ = lock.Unlock() }, nil
+}
+
+// IfFree runs do under a path's lock, unless another hooklab holds it.
+func IfFree(path string, do func()) {
+	lock := lockOf(path)
+	if held, _ := lock.TryLock(); held {
+		defer func() { _ = lock.Unlock() }()
+		do()
+	}
+}
+
+func lockOf(path string) *flock.Flock {
+	return flock.New(filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+".lock"))
 }
 
 // Unwritable adds the next step to a failure to write in hooklab's home.

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strconv"
 	"sync"
 	"syscall"
@@ -78,10 +79,17 @@ func (g *Group) Close() {
 
 // endDaemons finds processes that called setsid by their mark. It needs /proc,
 // so on macOS such a process survives.
-func (g *Group) endDaemons() {
-	mark := []byte(markVariable + "=" + g.id)
-	for _, pid := range startedAfter(g.first) {
-		if environ, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/environ"); bytes.Contains(environ, mark) {
+func (g *Group) endDaemons() { endMarked(g.first, markVariable+"="+g.id) }
+
+// EndStrays ends the processes that a killed hooklab started in a folder, whose
+// name must be unique. Like endDaemons, it needs /proc.
+func EndStrays(dir string) { endMarked(0, "/"+filepath.Base(dir)+"/") }
+
+// endMarked ends the processes, later than an id, that a hooklab started with a text in their environment.
+func endMarked(after int, text string) {
+	for _, pid := range startedAfter(after) {
+		environ, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/environ")
+		if bytes.Contains(environ, []byte(markVariable+"=")) && bytes.Contains(environ, []byte(text)) && pid != os.Getpid() {
 			_ = syscall.Kill(pid, syscall.SIGKILL)
 		}
 	}

@@ -9,6 +9,8 @@ import (
 	"regexp"
 	"syscall"
 	"time"
+
+	"hooklab/sessions/proc"
 )
 
 // TempDir makes a scratch folder. Its name holds the process id, for Sweep.
@@ -35,6 +37,7 @@ func Sweep() {
 			continue
 		}
 		if errors.Is(syscall.Kill(pid, 0), syscall.ESRCH) {
+			proc.EndStrays(dir)
 			RemoveAll(dir)
 		}
 	}

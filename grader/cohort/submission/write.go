@@ -19,6 +19,7 @@ import (
 
 	"hooklab/labs"
 	"hooklab/labs/progress"
+	"hooklab/labs/store"
 )
 
 // ErrNoName says that the learner has never given a name.
@@ -56,6 +57,12 @@ func Write(ctx context.Context, home labs.Home, name, file string) (Receipt, err
 	if err := replaceable(file, m.Learner); err != nil {
 		return Receipt{}, err
 	}
+	unlock, err := store.Lock(filepath.Join(home.Dir, "submit"))
+	if err != nil {
+		return Receipt{}, err
+	}
+	defer unlock()
+	store.RemoveUnfinished(file)
 	draft, err := renameio.NewPendingFile(file, renameio.WithTempDir(filepath.Dir(file)), renameio.WithPermissions(0o644))
 	if err != nil {
 		return Receipt{}, fmt.Errorf("cannot write %s: %w; choose another place with --out", file, cmp.Or(errors.Unwrap(err), err))
