@@ -33,12 +33,15 @@ func run() int {
 	// A signal cancels the work rather than the process, so that hooks are ended and scratch folders removed.
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
+	// Nor may a reader that goes away, as head does, end the process: the write fails instead.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	workspace.Sweep()
 	switch err := rootCommand().ExecuteContext(ctx); {
 	case err == nil:
 		return exitFine
 	case errors.Is(err, errFailed):
 		return exitFailed
+	case errors.Is(err, syscall.EPIPE): // the reader has all that it wanted
 	case ctx.Err() != nil:
 		fmt.Fprintln(os.Stderr, "hooklab: interrupted")
 	default:

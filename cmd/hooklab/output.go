@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"os"
+	"regexp"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -23,10 +24,15 @@ func (a *app) report(result any, text func(width int) string) error {
 	data, err := json.Marshal(result, v1.DefaultOptionsV1(), json.FormatNilSliceAsNull(false), json.FormatNilMapAsNull(false),
 		jsontext.EscapeForHTML(false), jsontext.WithIndent("  "), jsontext.SpaceAfterColon(true))
 	if err == nil {
-		_, err = fmt.Println(string(data))
+		_, err = fmt.Println(highControls.ReplaceAllStringFunc(string(data), escapeInJSON))
 	}
 	return err
 }
+
+// highControls are the control characters that JSON allows as they are, and that a terminal may obey.
+var highControls = regexp.MustCompile(`[\x{7f}-\x{9f}]`)
+
+func escapeInJSON(character string) string { return fmt.Sprintf(`\u%04x`, []rune(character)[0]) }
 
 // verdict is report for a result that decides the exit status.
 func (a *app) verdict(passed bool, result any, text func(width int) string) error {
