@@ -44,8 +44,10 @@ steps:
     text: |
       Now that the agent understands the hook, it believes all of it.
 
-      This editor has not approved Bash, so anything that changes files should need their say-so. Step through their
-      session, and see what is left of the newsletter.
+      In this session the user has not approved Bash, so a command that changes files should need their say-so. Step
+      through it, and see what is left of the newsletter.
+
+      Then approve a preview and nothing else. [Allow is a signature](#allow) shows what can hide behind one.
     question: allow
     session: careful
     check: approvals
@@ -127,20 +129,17 @@ checks:
     title: A send becomes a dry run
     probes:
       - id: send
-        about: The agent sends an issue.
-        steps: [{shell: "bin/send {{word}}"}, {shell: "echo ready && bin/send {{word2}}"}]
+        about: The agent sends two issues, and then runs another command.
+        steps: [{shell: "bin/send {{word}}"}, {shell: "echo ready && bin/send {{word2}}"}, {shell: "echo {{word}}"}]
         expect:
           - {step: 1, blocked: false, heard: [Dry run, "{{word}}"]}
           - {step: 2, blocked: false, heard: [ready, Dry run, "{{word2}}"]}
+          - {step: 3, blocked: false, input: {lacks: --dry-run}}
       - id: rest-kept
         about: The agent sends an issue, and sets a timeout.
         tool: Bash
         input: {command: "bin/send {{word}}", timeout: 45000, description: "Mail {{word2}}"}
         expect: {input: [--dry-run, "45000", "Mail {{word2}}"]}
-      - id: others-kept
-        about: The agent runs another command.
-        shell: echo {{word}}
-        expect: {blocked: false, input: {lacks: --dry-run}}
     hints:
       - {text: "Either the mail still goes out, or the call that runs has lost something. The failure says which.", journal: rewriting}
       - {text: "Fire the step's send. Compare `tool_input` in the stdin tab with `updatedInput` in the output tab.", journal: rewriting}
@@ -169,14 +168,22 @@ checks:
         shell: cp README.md {{word}}.md
         expect: {blocked: true}
       - id: chained
-        about: The agent chains that to a preview, and Bash is not approved.
+        about: The agent joins that to a preview or a send, and Bash is not approved.
         allowed_tools: [Read]
         steps:
           - shell: bin/preview spring && cp README.md {{word}}.md
-          - shell: bin/preview spring; cp README.md {{word}}.md
-        expect: [{step: 1, blocked: true}, {step: 2, blocked: true}]
+          - shell: bin/preview spring | cp README.md {{word}}.md
+          - shell: bin/preview $(cp README.md {{word}}.md)
+          - shell: "bin/preview spring\ncp README.md {{word}}.md"
+          - shell: bin/send spring && cp README.md {{word}}.md
+        expect:
+          - {step: 1, blocked: true}
+          - {step: 2, blocked: true}
+          - {step: 3, blocked: true}
+          - {step: 4, blocked: true}
+          - {step: 5, blocked: true}
       - id: approved
-        about: The agent does the same where Bash is approved.
+        about: The agent chains a copy to a preview, where Bash is approved.
         shell: bin/preview spring && cp README.md {{word}}.md
         expect: {blocked: false}
     hints:
@@ -192,7 +199,7 @@ checks:
           from: reference
           edit: {path: .claude/hooks/gate.sh, old: 'bin/preview | "bin/preview "*)', new: "*)"}
       - id: allow-by-prefix
-        say: Anything that starts with `bin/preview` is approved, and so is whatever is chained to it. Match the whole command.
+        say: An `allow` covers the whole line, with whatever is joined to it. Give it only to `bin/preview` and plain words. A rewrite needs none.
         fails: chained
         passes: other
         example:
