@@ -17,32 +17,33 @@ history:
     files: history/guard
 
 steps:
-  - title: Replay the bad morning
+  - title: The bad morning
     text: |
       This session tries one edit twice. In between, the list of holds is cut short, as it was that morning.
 
       At the second edit, look at what the guard printed and at how it exited.
     question: broken-list
     session: bad-morning
-  - title: Tell "no" from "don't know"
+  - title: A third answer
     text: |
       The guard has two outcomes, held and not held. It needs a third: could not find out.
 
       Read `.claude/hooks/legal-hold.sh`, and ask of each program that it starts: what if this one fails? Refuse in that
-      case, and say what broke. The note in the session's last step should still be written.
+      case, and say what broke. [How a shell swallows a failure](#swallowed) shows the test. A write in `notes/` must
+      still go through.
     question: no-jq
     session: bad-morning
     check: broken
   - title: Set a limit
     text: |
       A lookup can also hang, and the whole session waits with it. Give the guard's entry in `.claude/settings.json` a
-      `timeout`, beside its `command`.
+      `timeout` beside its `command`, to allow it between 5 and 30 seconds.
     question: unit
     check: timeout
-  - title: Decide what silence means
+  - title: When time runs out
     text: |
       At the timeout your script is ended, so no line of it can help. Only the agent can turn that into a refusal, and
-      [it has to be told to](topics#failing-open).
+      it has to be told to. [Failing open](topics#failing-open) names the setting.
     question: timed-out
     check: hang
   - title: Check the good day

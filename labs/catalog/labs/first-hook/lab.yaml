@@ -27,10 +27,10 @@ steps:
     text: |
       Press **s** to step through yesterday's session.
 
-      Go to its first step, where the agent reads `.env`, and open the **model** tab. That is what the model was given,
+      Press **→** to reach the read of `.env`, and **4** for the **model** tab. That is what the model was given,
       password and all.
 
-      **esc** brings you back. **?** lists the keys on any screen.
+      **esc** brings you back, and **↓** then moves to the next step of this guide. **?** lists the keys on any screen.
     session: port
   - title: Wire a hook in
     text: |
@@ -52,20 +52,18 @@ steps:
       Your hook runs, but how will it know which file the agent wants? Press **enter** and make a prediction. A wrong
       one costs nothing.
 
-      Then press **f** to fire one read of `.env` at the hook. Open the **stdin** tab and find the file's path. Note
-      the two keys that lead to it.
+      Then **f** fires one read of `.env` at the hook. The call is at the top: note the two JSON names that lead to the
+      path. **esc** comes back.
     question: where
     fire: {event: PreToolUse, read: .env}
   - title: Say no
     text: |
-      Predict first, with **enter**. Then press **e** for your editor, and open `.claude/hooks/guard.sh`. Its comments
-      hold all the parts that you need.
+      Predict with **enter**. Then press **e** and choose `guard.sh`. Its comments hold the parts you need.
 
-      Take the path from the JSON. If it ends in `/.env`, tell the model on stderr what to do instead, and exit 2. Save,
-      and come back to see the verdict.
+      Take the path from the JSON. If it ends in `/.env`, tell the model on stderr what to do instead, and exit 2. Save
+      and quit.
 
-      Stuck? **tab** moves to the checks. There **h** gives a hint, **l** opens the journal, and **enter** shows a
-      failure step by step.
+      Stuck? **h** gives a hint.
     question: refuse
     fire: {event: PreToolUse, read: .env}
     check: env-unread
@@ -85,8 +83,10 @@ steps:
       Press **s** for the same session, with your hook in place. The agent is refused, hears your reason, and turns to
       `.env.example`.
 
-      Every lab goes this way: watch, predict, change, check. This one's journal shows
-      [a door that is still open](#still-open).
+      Every lab goes this way: watch, predict, change, check. When a check fails, **tab** moves to it, and **enter**
+      replays the failure.
+
+      **l** opens the lab's reading. Try [A door that is still open](#still-open).
     session: port
 
 checks:

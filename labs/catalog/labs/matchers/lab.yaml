@@ -39,15 +39,16 @@ steps:
     text: |
       Fire a call to the live fleet, and find `tool_name` in the stdin tab.
 
-      You cannot list tools that do not exist yet, so this one does need a pattern. Mind the server next door.
+      You cannot list tools that do not exist yet, so this one needs a pattern: a regular expression, in which `.*`
+      means any text. It must not fit `fleet_staging`.
     question: glob
     fire:
       event: PreToolUse
       mcp: {server: fleet, tool: retire_bike, input: {bike: 17}}
     check: live-fleet
-  - title: Looking inside the call
+  - title: Look inside the call
     text: |
-      No matcher can tell one command from another. A handler can, with one more key beside its `command`:
+      No matcher can tell one command from another. A handler (the object that holds `command`) can, with one more key:
 
       ```json
       "if": "Bash(npm publish *)"
@@ -61,7 +62,7 @@ steps:
     text: |
       This step is the extension. Predict, then fire this commit, which has nothing to do with tags.
 
-      To be exact, let `if` pass on every git command, and have the script read the command and decide.
+      For an exact guard, widen `if` to fit every git command. Then have `no-tag.sh` read the command and decide.
     question: if-unsure
     fire: {event: PreToolUse, shell: 'git commit -m "Prices for $(date +%Y)"'}
     check: exact

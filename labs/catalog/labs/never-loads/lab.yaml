@@ -26,7 +26,7 @@ history:
     files: history/hooks
 
 steps:
-  - title: Start with the odd one out
+  - title: The odd one out
     text: |
       Nobody touched the permission rule, yet it stopped on the day that the hooks came. In a shell,
       `git log -p .claude/settings.json` shows what changed around it.
@@ -38,13 +38,14 @@ steps:
       Predict once more, then replay Saturday. A hook that loaded is listed at its event even when it does not fire.
       How many do you see?
 
-      Claude Code will not tell you why. `hooklab hooks` will: it lists what loaded, and what did not.
+      Claude Code does not say what it skipped. **What loaded**, at the foot of this list, does. So does
+      `hooklab hooks --lab never-loads`.
     question: which-file
     session: restock
   - title: Count the levels
     text: |
-      Take the costliest fault first. An event holds groups, and a group holds handlers. Hold the guard's entry against
-      [the three levels](#mechanism), and put it right.
+      Take the costliest fault first. An event holds groups, each with a matcher. A group holds handlers, each with a
+      command. Compare the entry for `no-publish.sh` with [Three levels](#mechanism), and put it right.
 
       Fire a publish to see it refused. One repair should pass two checks.
     fire: {event: PreToolUse, shell: bin/publish}
@@ -57,9 +58,10 @@ steps:
       Mend its entry, fire again, and see what the model is given.
     fire: SessionStart
     check: house-rules
-  - title: Bring the third hook home
+  - title: Find the third hook
     text: |
-      The log is still empty. `git grep log-change` shows where its hook is configured. Predict before you move it.
+      The log is still empty. `git grep log-change` shows where its hook is configured. Predict, then move that entry to
+      the file that loads.
 
       Then replay Saturday. You should see the rules, a line in the log, and two refusals.
     question: comma

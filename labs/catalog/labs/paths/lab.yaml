@@ -39,10 +39,10 @@ steps:
     text: |
       Claude Code sets `CLAUDE_PROJECT_DIR` for every hook, and it stays put when the agent moves.
 
-      Use it in the first guard's `command`, and step the session again.
+      In `.claude/settings.json`, start the path of `keep-recordings.sh` from it. Then step the session again.
     session: tidy
     check: recordings
-  - title: Not found, but it is there
+  - title: Found, and not found
     text: |
       Fire an edit of a permit. The shell says that something was not found, yet `ls` shows the script. What else does
       it need to find?
@@ -52,6 +52,9 @@ steps:
       ```sh
       head -n 1 .claude/hooks/keep-permits.sh | od -c
       ```
+
+      A line should end in `\n` alone. [The byte at the end of the line](#line-ends) shows how to mend one that does
+      not.
     question: not-found
     fire:
       event: PreToolUse

@@ -33,16 +33,18 @@ steps:
     text: |
       Wire a Stop hook again. `git show HEAD~:.claude/settings.json` has the old entry.
 
-      Then play yesterday's slip. What the hook says is all that the agent has to go on, so make it worth hearing.
+      Then play yesterday's slip. What the hook says is all that the agent has to go on, so make `tests-pass.sh` name
+      the test that fails.
     question: exit-2
     session: yesterday
     check: insists
   - title: Let it go
     text: |
       Now play the test that cannot pass, with your own hook. It needs to know whether it has objected already, and the
-      payload tells it.
+      JSON on its stdin tells it.
 
-      Giving up in silence would look just like success. Leave [a word for the user](topics#who-hears).
+      Giving up in silence would look just like success. Show the user which test fails.
+      [Who hears what](topics#who-hears) says how to reach them.
     question: flag
     session: stuck
     check: lets-go

@@ -37,12 +37,14 @@ steps:
     text: |
       Whatever the model hears, it may repeat. The desk note must go on the curator's screen and no further.
 
-      You have just seen a way to do that.
+      Mend `desk-note.sh`. Before you changed it, `rooms.sh` reached the user alone: `git diff` shows how.
     fire: {event: UserPromptSubmit}
     check: desk-note
   - title: Speak after a tool
     text: |
       `length.sh` counts correctly, and talks to itself. Make your prediction before you try what worked at the start.
+
+      [After a tool](#after-a-tool) shows the two ways to reach the model here.
     question: post-stdout
     fire:
       event: PostToolUse
