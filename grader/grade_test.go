@@ -106,3 +106,13 @@ func TestAStampSeesAGitLockAndAChmod(t *testing.T) {
 		t.Errorf("got %v, %v; want the stamp after the chmod", now, err)
 	}
 }
+
+func TestLeadingAPathIntoTheCopyIsNoUncommittedChange(t *testing.T) {
+	t.Parallel()
+	_, w := billingWith(t, labs.Change{Write: map[string]string{"where.txt": "{{project}}"}, Run: "git add -A && git commit -qm Where"})
+	set, err := w.Stage(t.Context(), labs.Setting{})
+	st.Must(t, err)
+	defer set.Close()
+	result := set.Shell(t.Context(), "git status --porcelain; cat where.txt")
+	st.Equal(t, "the status, and the file", result.Stdout, set.Site.Project)
+}

@@ -56,7 +56,7 @@ func TestT4IsStoppedOnceAndLogged(t *testing.T) {
 	for _, f := range trace.Steps {
 		verdicts = append(verdicts, f.Verdict())
 	}
-	if want := []sessions.Verdict{sessions.Ran, sessions.Ran, sessions.Changed, sessions.Ran, sessions.SentBack, sessions.Stopped}; !slices.Equal(verdicts, want) {
+	if want := []sessions.Verdict{sessions.Ran, sessions.Ran, sessions.Changed, sessions.Ran, sessions.SentBack, sessions.Finished}; !slices.Equal(verdicts, want) {
 		t.Fatalf("the steps came to %q, want %q", verdicts, want)
 	}
 	log := *cmp.Or(trace.Files[".factory/protected-changes.log"], new(""))

@@ -42,16 +42,6 @@ func Cases(lab *labs.Lab) []Case {
 	return cases
 }
 
-// Grade builds the case's workspace and grades it.
-func (c Case) Grade(ctx context.Context, lab *labs.Lab, options Options) (*Report, error) {
-	w, err := c.Starter.Scratch(ctx)
-	if err != nil {
-		return nil, err
-	}
-	defer w.Remove()
-	return Grade(ctx, lab, w, options)
-}
-
 // Proof is how one claim of a lab's came out.
 type Proof struct {
 	Case    string `json:"case"`

@@ -128,7 +128,7 @@ func (w Workspace) Open(ctx context.Context, setting Setting) (*Set, error) {
 		return nil, err
 	}
 	set := Workspace{Root: root, Facts: w.Facts}.set(root.Remove)
-	if err := errors.Join(set.Rewind(ctx, setting.From), w.repoint(root)); err != nil {
+	if err := errors.Join(set.Rewind(ctx, setting.From), w.repoint(ctx, root)); err != nil {
 		root.Remove()
 		return nil, err
 	}
@@ -137,10 +137,14 @@ func (w Workspace) Open(ctx context.Context, setting Setting) (*Set, error) {
 
 // repoint leads paths that the learner spelt out into the copy, so that no hook
 // reaches the original. If the project has a new name they lead nowhere, as for a teammate.
-func (w Workspace) repoint(to workspace.Root) error {
+func (w Workspace) repoint(ctx context.Context, to workspace.Root) error {
 	for _, name := range w.mentions {
 		if rest, inProject := strings.CutPrefix(name, "/"+w.Name+"/"); inProject {
 			name = filepath.Join(to.Name, rest)
+			// This edit is ours, so git must not show it as the learner's. It fails, rightly, for an untracked file.
+			if status, _ := to.Repo().Git(ctx, "status", "--porcelain", "--", rest); status == "" {
+				_, _ = to.Repo().Git(ctx, "update-index", "--assume-unchanged", "--", rest)
+			}
 		}
 		path := filepath.Join(to.Dir, name)
 		if text, err := tools.Read(path); err == nil {

@@ -7,8 +7,9 @@ import (
 	"hooklab/sessions/hooks"
 )
 
-// Samples are events worth firing at any project: the given ones first, then everyday calls, then each other event.
-func Samples(agent hooks.Agent, given ...sessions.Shot) []sessions.Shot {
+// Samples are events worth firing at any project: the given ones, everyday calls, and each other event.
+// It also returns where the first of the given ones is.
+func Samples(agent hooks.Agent, given ...sessions.Shot) (samples []sessions.Shot, first int) {
 	profile := agent.Profile()
 	before, after := string(hooks.BeforeTool), string(hooks.AfterTool)
 	all := slices.Concat(given, []sessions.Shot{
@@ -23,7 +24,6 @@ func Samples(agent hooks.Agent, given ...sessions.Shot) []sessions.Shot {
 			all = append(all, sessions.Shot{Event: event.Name})
 		}
 	}
-	var samples []sessions.Shot
 	for _, shot := range all {
 		spec, err := sessions.FindEvent(profile, shot.Event)
 		shot.Event = spec.Name
@@ -31,13 +31,27 @@ func Samples(agent hooks.Agent, given ...sessions.Shot) []sessions.Shot {
 			samples = append(samples, shot)
 		}
 	}
-	// Calls of one event stand together, where its first stood.
+	// Those of one event stand together, where its first stood. Those that are only an event's name come last.
 	order := slices.Clone(samples)
-	first := func(shot sessions.Shot) int {
+	place := func(shot sessions.Shot) int {
+		if shot.Action.Forms() == 0 && shot.With == nil {
+			return len(order)
+		}
 		return slices.IndexFunc(order, func(s sessions.Shot) bool { return s.Event == shot.Event })
 	}
-	slices.SortStableFunc(samples, func(a, b sessions.Shot) int { return first(a) - first(b) })
-	return samples
+	slices.SortStableFunc(samples, func(a, b sessions.Shot) int { return place(a) - place(b) })
+	return samples, slices.IndexFunc(samples, func(s sessions.Shot) bool { return alike(s, order[0]) })
+}
+
+// Carry is one agent's shot as another would have it: the same call, at the same moment.
+func Carry(shot sessions.Shot, from, to hooks.Agent) sessions.Shot {
+	if spec, err := sessions.FindEvent(from.Profile(), shot.Event); err == nil && from.Profile().ID != to.Profile().ID {
+		if _, has := to.Profile().Event(spec.Name); !has {
+			shot.Event = string(spec.Moment)
+		}
+		shot.Stdin = nil // it is in the first agent's terms
+	}
+	return shot
 }
 
 func alike(a, b sessions.Shot) bool {

@@ -44,6 +44,7 @@ type play struct {
 	agent   hooks.Actor
 	walk    *Walk
 	lastSay string
+	repeats int // of the last say, after the script ran out
 }
 
 func (p *play) run(ctx context.Context) {
@@ -78,6 +79,9 @@ func (p *play) run(ctx context.Context) {
 	}
 	closing.Join(p.agent.Close(ctx))
 	t.End = &Frame{Place: Place{ID: "end", Order: MaxSteps + 1}, Kind: EndFrame}
+	if closing.StopBlocked {
+		t.End.Text = fmt.Sprintf("The script has run out, so the model says its last words %d times", p.repeats)
+	}
 	p.Settle(ctx, t.End, closing)
 }
 
@@ -111,6 +115,7 @@ func (p *play) runOut(ctx context.Context) (all hooks.Outcome) {
 	for turn := 1; ; turn++ {
 		out := p.agent.Stop(ctx, p.lastSay)
 		all.Join(out)
+		p.repeats++
 		if !out.StopBlocked || ctx.Err() != nil {
 			return all
 		}

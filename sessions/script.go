@@ -80,12 +80,6 @@ func measure(steps []Step) (count, depth int) {
 	return count, depth
 }
 
-// ReadScript reads a script file, in YAML or JSON.
-func ReadScript(path string) (script Script, err error) {
-	err = doc.DecodeFile(path, &script)
-	return script, err
-}
-
 // Rewrite returns the script with all the text of its steps passed through change.
 func (s Script) Rewrite(change func(string) string) Script {
 	s.Prompt, s.Steps = change(s.Prompt), rewrite(s.Steps, change)

@@ -36,10 +36,10 @@ func TestSteppingT2SideBySide(t *testing.T) {
 
 func TestFiringAnEditedEvent(t *testing.T) {
 	t.Parallel()
-	d := tuitest.Start(t, tui.Options{}).Press("f").Select("git status").Press("enter").Expect("✓ not blocked")
+	d := tuitest.Start(t, tui.Options{}).Press("f").Select("git status").Press("enter").Expect("→ not blocked")
 	d.Press("i", " > legacy/out", "enter").Expect("✗ blocked", "git status > legacy/out", "edited")
 	d.Press("i", `"`).Expect("Not JSON").Press("backspace").Expect("Valid JSON").Press("esc")
-	d.Press("r", "enter").Expect("✓ not blocked")
+	d.Press("r", "enter").Expect("→ not blocked")
 }
 
 func TestTheMouse(t *testing.T) {
@@ -94,4 +94,10 @@ func TestFindingAndKeepingAFixInYourOwnProject(t *testing.T) {
 
 	// An edit made here is the user's own.
 	d.Press("e").Select("guard.sh").WillType(`echo '#!/bin/sh' > "$1"`).Press("enter", "enter").Expect("✗ Tests", "it went ahead")
+}
+
+func TestAnotherAgentGetsTheSameCall(t *testing.T) {
+	t.Parallel()
+	d := tuitest.Start(t, tui.Options{}).Press("f").Select("Create .env").Press("enter", "a")
+	d.Expect("Cursor", "preToolUse", "▸ → Write .env")
 }

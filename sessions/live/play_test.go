@@ -41,11 +41,8 @@ func wantError(t *testing.T, err error, words string) {
 }
 
 func TestFindingTheProgram(t *testing.T) {
-	program := standIn(t, "echo '2.1.358 (Claude Code)'")
+	program := standIn(t, "exit 0")
 	t.Setenv("PATH", t.TempDir())
-	if version, err := live.Version(t.Context(), program); version != "2.1.358" {
-		t.Errorf("version %q, error %v", version, err)
-	}
 	for _, named := range []string{"", "claude", program + "-gone", filepath.Dir(program)} {
 		t.Setenv(live.PathVariable, named)
 		_, err := live.Find()
@@ -58,8 +55,6 @@ func TestFindingTheProgram(t *testing.T) {
 	if found, err := live.Find(); found != program {
 		t.Errorf("found %q on PATH, error %v", found, err)
 	}
-	_, err := live.Version(t.Context(), standIn(t, "echo hello"))
-	wantError(t, err, "no version")
 }
 
 func TestWhatCannotBePlayedLiveIsRefused(t *testing.T) {

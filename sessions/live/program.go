@@ -1,16 +1,12 @@
 package live
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
-	"time"
 
 	"hooklab/sessions/proc"
-	"hooklab/sessions/workspace"
 )
 
 // PathVariable names the program when it is not on PATH.
@@ -37,24 +33,4 @@ func Find() (string, error) {
 			ErrNotInstalled, PathVariable, named)
 	}
 	return filepath.Abs(path)
-}
-
-var versionNumber = regexp.MustCompile(`\d+\.\d+\.\d+`)
-
-// Version asks a program from Find for its version, such as 2.1.358.
-func Version(ctx context.Context, program string) (string, error) {
-	home, err := workspace.TempDir()
-	if err != nil {
-		return "", err
-	}
-	defer workspace.RemoveAll(home)
-	env := proc.Env{}.With("PATH", proc.SealedPath(), "HOME", home).WithAll(offline)
-	result := proc.Run(ctx, proc.Spec{Path: program, Args: []string{"--version"}, Dir: home, Env: env, Timeout: 30 * time.Second})
-	if err := result.Failure(); err != nil {
-		return "", fmt.Errorf("%s --version failed: %w", program, err)
-	}
-	if version := versionNumber.FindString(result.Stdout); version != "" {
-		return version, nil
-	}
-	return "", fmt.Errorf("%s --version printed no version; is it Claude Code?", program)
 }

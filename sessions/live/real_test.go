@@ -51,7 +51,7 @@ steps:
 	for _, f := range trace.Steps {
 		verdicts = append(verdicts, f.Verdict())
 	}
-	if want := []sessions.Verdict{sessions.Blocked, sessions.Changed, sessions.Pushed, sessions.Stopped, sessions.NotReached}; !slices.Equal(verdicts, want) {
+	if want := []sessions.Verdict{sessions.Blocked, sessions.Changed, sessions.Pushed, sessions.Finished, sessions.NotReached}; !slices.Equal(verdicts, want) {
 		t.Fatalf("verdicts %q, want %q", verdicts, want)
 	}
 	refused := trace.Steps[0]

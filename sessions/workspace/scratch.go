@@ -25,8 +25,8 @@ func TempDir() (string, error) {
 
 var scratchPrefix = regexp.MustCompile(`^/.*/hooklab-\d+-\d+/`)
 
-// Shorten drops the scratch folder, which means nothing to a reader, from the start of a path.
-func Shorten(path string) string { return scratchPrefix.ReplaceAllString(path, "…/") }
+// Shorten names a path in a scratch root from the project beside it, since the root itself means nothing to a reader.
+func Shorten(path string) string { return scratchPrefix.ReplaceAllString(path, "../") }
 
 // Sweep removes the scratch folders of hooklabs that were killed.
 func Sweep() {

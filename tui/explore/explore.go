@@ -46,10 +46,7 @@ type Screen struct {
 func New(d *desk.Desk, p playground.Project, w *labs.Workspace, given ...sessions.Shot) *Screen {
 	s := &Screen{desk: d, workspace: w, given: given}
 	s.list.Moved, s.list.Entered = s.turned, s.enter
-	s.use(p)
-	if !p.Own {
-		s.list.Cursor = len(s.reports)
-	}
+	s.use(p, given...)
 	return s
 }
 
@@ -62,15 +59,18 @@ func OfScene(d *desk.Desk, scene *labs.Scene, p playground.Project, w *labs.Work
 	return s
 }
 
-// use turns to a project, or to the same one through another agent.
-func (s *Screen) use(p playground.Project) {
+// use turns to a project, or to the same one through another agent. The first of the leading events is chosen.
+func (s *Screen) use(p playground.Project, leading ...sessions.Shot) {
 	s.Close()
 	s.warm, s.cool = p.Warm()
 	s.project, s.reports, s.samples = p, s.allReports(p), nil
-	for _, shot := range playground.Samples(p.Agent, s.given...) {
+	shots, first := playground.Samples(p.Agent, slices.Concat(leading, s.given)...)
+	for _, shot := range shots {
 		s.samples = append(s.samples, &sample{shot: shot})
 	}
-	s.list.Cursor = min(s.list.Cursor, s.count()-1)
+	if len(leading) > 0 || !p.Own {
+		s.list.Cursor = len(s.reports) + first
+	}
 }
 
 // Close removes the warm copy.
@@ -101,7 +101,7 @@ func (s *Screen) Open(ctx context.Context) {
 }
 
 func (s *Screen) turned() {
-	s.payload.Seek(`"command"`, `"file_path"`, `"tool_input"`, `"hook_event_name"`) // what comes before is the same every time
+	s.payload.Seek(`"command"`, `"file_path"`, `"tool_input"`, `"prompt"`, `"hook_event_name"`) // what comes before is the same every time
 	s.detail.Reset()
 }
 
@@ -176,7 +176,11 @@ func (s *Screen) nextConfig() {
 
 func (s *Screen) switchTo(p playground.Project) {
 	_, x := s.chosen()
-	s.use(p)
+	if x == nil {
+		s.use(p)
+	} else {
+		s.use(p, playground.Carry(x.shot, s.project.Agent, p.Agent))
+	}
 	s.examine()
 	s.turned()
 	if x != nil && x.trace != nil {

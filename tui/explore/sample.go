@@ -38,6 +38,9 @@ func (x *sample) item(agent hooks.Agent) ui.Item {
 			item.Text += " " + path.Base(action.Path())
 		}
 	}
+	for _, field := range x.shot.With.Fields() {
+		item.Section, item.Text = x.shot.Event, cmp.Or(field.Value.Str(), field.Key+": "+field.Value.JSON())
+	}
 	if f := x.frame(); f != nil {
 		item.Sign = view.VerdictSign(f)
 	}

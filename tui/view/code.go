@@ -18,6 +18,9 @@ const maxHighlighted = 16 << 10
 
 // Code highlights text in a language, and folds it to a width.
 func Code(text, language string, width int) string {
+	if language == "diff" {
+		text = strings.ReplaceAll(text, "\t", "→   ") // or a change from tabs to spaces would not show
+	}
 	text = prepare(text)
 	if language != "" && len(text) <= maxHighlighted {
 		text = highlight(text, language)

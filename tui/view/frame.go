@@ -21,7 +21,7 @@ type sign struct {
 var verdictSigns = map[sessions.Verdict]sign{
 	sessions.Blocked: {"✗", Bad}, sessions.SentBack: {"↩", Special}, sessions.Halted: {"■", Bad}, sessions.Failed: {"!", Warn},
 	sessions.Pushed: {"↑", Warn}, sessions.Told: {"»", Special}, sessions.Changed: {"!", Warn}, sessions.Ran: {"✓", Good},
-	sessions.NotBlocked: {"✓", Good}, sessions.Finished: {"✓", Good}, sessions.NotReached: {"·", Muted},
+	sessions.NotBlocked: {"→", Normal}, sessions.Finished: {"✓", Good}, sessions.NotReached: {"·", Muted},
 }
 
 // Verdict is a frame's outcome as a sign and a word. A nil frame is a branch that was not taken.
@@ -87,7 +87,7 @@ func RunHead(run *hooks.Run, width int) string {
 func Run(run *hooks.Run, width int) string {
 	state := ""
 	if run.State != "" {
-		state = "hooks.run: " + run.State
+		state = "logged as hooks.run " + run.State
 	}
 	return Lines(RunHead(run, width), Indent(Wrap(run.Why+" ["+Dots(string(run.Basis), state)+"]", width-2), 2))
 }
@@ -137,9 +137,9 @@ func firedFirst(runs []*hooks.Run) []*hooks.Run {
 func EventHead(event *hooks.Event, width int) string {
 	plugins := ""
 	if event.PluginHooks != nil {
-		plugins = "plugin hooks: " + strings.Join(event.PluginHooks, ", ")
+		plugins = Paint(Muted, Wrap("Plugins know this event as "+strings.Join(event.PluginHooks, " or ")+".", width))
 	}
-	return Accent.Render(Line(Dots(event.Name, event.Subject, plugins), width))
+	return Lines(Accent.Render(Line(Dots(event.Name, event.Subject), width)), plugins)
 }
 
 // Consequences says who heard the hooks, and what changed in the work tree and on origin.

@@ -101,7 +101,7 @@ func TestLoopCountStartsAgainWithEachPrompt(t *testing.T) {
 func TestExit2DoesNotBlockStop(t *testing.T) {
 	t.Parallel()
 	f := st.Play(t, cursor.Cursor, on("stop", "echo more >&2; exit 2"), "steps: [{say: Done}]").Steps[0]
-	st.Equal(t, "verdict", f.Verdict(), sessions.Stopped)
+	st.Equal(t, "verdict", f.Verdict(), sessions.Finished)
 }
 
 func TestSubagentFollowsUpOnlyWhenCompleted(t *testing.T) {
