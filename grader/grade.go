@@ -22,6 +22,8 @@ type Report struct {
 	Score  float64  `json:"score"` // the share of the required checks that pass, from 0 to 1
 	Seed   uint32   `json:"seed"`
 	Checks []Result `json:"checks"`
+
+	ofReference bool // the workspace that was graded held the applied reference
 }
 
 // Result is the verdict on one check.
@@ -68,7 +70,7 @@ func Grade(ctx context.Context, lab *labs.Lab, w labs.Workspace, options Options
 	if err != nil {
 		return nil, err
 	}
-	report := &Report{Lab: lab.ID, Seed: bench.Seed, Checks: results}
+	report := &Report{Lab: lab.ID, Seed: bench.Seed, Checks: results, ofReference: w.Reference}
 	passed, required := report.Count()
 	report.Passed, report.Score = passed == required, float64(passed)/float64(max(required, 1))
 	return report, nil
@@ -106,6 +108,7 @@ func (r *Report) Record(record *progress.Lab) {
 	for _, check := range r.Checks {
 		verdicts[check.ID] = check.Passed
 	}
+	record.Applied = r.ofReference
 	record.Grade(verdicts, r.Passed)
 }
 

@@ -36,6 +36,7 @@ func (h Home) Reset(ctx context.Context, lab *Lab, withReference bool) (w Worksp
 	starter := lab.Starter()
 	if withReference {
 		starter = lab.Solved(lab.Reference())
+		starter.reference = true
 	}
 	// Held throughout, so that of two resets the one that leaves its workspace also leaves its mark.
 	unlock, err := h.lock(lab.ID)
@@ -43,7 +44,7 @@ func (h Home) Reset(ctx context.Context, lab *Lab, withReference bool) (w Worksp
 		return w, "", err
 	}
 	defer unlock()
-	// The mark goes on before the reference arrives and comes off after it has gone, so a kill cannot earn a pass.
+	// The mark goes on before the reference arrives and comes off after it has gone. If a kill leaves it wrong, the next check rights it.
 	if _, err := h.Progress().UpdateLab(lab.ID, func(record *progress.Lab) {
 		begin(record)
 		record.Applied, record.SawReference = record.Applied || withReference, record.SawReference || withReference

@@ -25,6 +25,8 @@ type Starter struct {
 	// Changes are made after the history, and left as they fall.
 	Changes []Change
 	Assets  Assets
+
+	reference bool
 }
 
 // Starter is the workspace as a learner first finds it.
@@ -70,7 +72,7 @@ func (s Starter) Stage(ctx context.Context, setting Setting) (*Set, error) {
 
 // build fills a root that will be known as dir.
 func (s Starter) build(ctx context.Context, root workspace.Root, dir string) (Workspace, error) {
-	w := Workspace{Root: root, Facts: Facts{Folder: s.Project, Commits: map[string]string{}}}
+	w := Workspace{Root: root, Facts: Facts{Folder: s.Project, Reference: s.reference, Commits: map[string]string{}}}
 	if err := errors.Join(os.MkdirAll(root.Project(), 0o755), root.Prepare(), root.Init()); err != nil {
 		return w, store.Unwritable(dir, err)
 	}

@@ -31,6 +31,8 @@ type Facts struct {
 	store.Header
 	Folder  string            `json:"project"`
 	Commits map[string]string `json:"commits"` // ids, by the names that the lab gives them
+	// Reference says that it was built with the reference answer in it, so passing in it is no pass.
+	Reference bool `json:"reference,omitempty"`
 }
 
 // Setting is the state of a project that a session starts from.

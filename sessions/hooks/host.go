@@ -75,6 +75,7 @@ func (h *Host) Fire(ctx context.Context, event *Event, basis Basis, plan Plan) (
 			go func() { pending.done <- h.Run(ctx, spec) }()
 			background = append(background, pending)
 		default:
+			run.capped = h.caps(spec)
 			running.Go(func() { run.Record(h.Run(ctx, spec)) })
 			answered = append(answered, run)
 		}
@@ -88,10 +89,14 @@ func (h *Host) Run(ctx context.Context, spec proc.Spec) proc.Result {
 	if h.StandIn != nil {
 		return h.StandIn(spec)
 	}
-	if h.Cap > 0 && (spec.Timeout == 0 || spec.Timeout > h.Cap) {
+	if h.caps(spec) {
 		spec.Timeout = h.Cap
 	}
 	return h.Group.Run(ctx, spec)
+}
+
+func (h *Host) caps(spec proc.Spec) bool {
+	return h.Cap > 0 && (spec.Timeout == 0 || spec.Timeout > h.Cap)
 }
 
 // Record notes how the hook's process ended.

@@ -1,6 +1,7 @@
 package hooks
 
 import (
+	"fmt"
 	"iter"
 	"strings"
 
@@ -102,11 +103,18 @@ type Run struct {
 	Script     string      `json:"script,omitempty"` // the file that the command runs
 	ScriptText string      `json:"-"`
 	Process    proc.Result `json:"-"`
+	capped     bool        // its time limit was the host's, and not the agent's
 }
 
 // Explain records what the agent made of the run.
 func (r *Run) Explain(effect Effect, basis Basis, why string) {
 	r.Effect, r.Basis, r.Why = effect, basis, why
+	if r.TimedOut && r.capped {
+		r.Why += " That is hooklab's limit for one hook while grading; the agent would have waited longer."
+	}
+	if r.Process.Truncated {
+		r.Why += fmt.Sprintf(" hooklab kept only the first %d MiB of its output.", proc.MaxOutput>>20)
+	}
 }
 
 // Hear records that a hook's words reached the model. The caller frames them in Told or Context.

@@ -30,10 +30,11 @@ func Shorten(path string) string { return scratchPrefix.ReplaceAllString(path, "
 
 // Sweep removes the scratch folders of hooklabs that were killed.
 func Sweep() {
-	dirs, _ := filepath.Glob(filepath.Join(os.TempDir(), "hooklab-*-*"))
-	for _, dir := range dirs {
+	entries, _ := os.ReadDir(os.TempDir())
+	for _, entry := range entries {
+		dir := filepath.Join(os.TempDir(), entry.Name())
 		var pid, serial int
-		if _, err := fmt.Sscanf(filepath.Base(dir), "hooklab-%d-%d", &pid, &serial); err != nil || pid <= 0 {
+		if _, err := fmt.Sscanf(entry.Name(), "hooklab-%d-%d", &pid, &serial); err != nil || pid <= 0 {
 			continue
 		}
 		if errors.Is(syscall.Kill(pid, 0), syscall.ESRCH) {
