@@ -1,10 +1,16 @@
-.PHONY: build test test-live lint fmt bench dist picture
+.PHONY: build test test-all test-live lint fmt bench dist picture
 
 build:
 	go build -o hooklab ./cmd/hooklab
 
 test:
+	@command -v node >/dev/null && command -v npm >/dev/null || \
+		echo "SKIPPING the labs protect-paths and change-tickets: they need node and npm."
 	go test ./...
+
+# The slow tests try a sample of their cases under "test", and all of them here.
+test-all:
+	HOOKLAB_EXHAUSTIVE=1 go test -timeout 1h ./grader/... ./cmd/hooklab -run 'LabsVerify|Agrees|Score|Kill'
 
 # Installs the real Claude Code into a cache folder, and runs it with only loopback.
 test-live:

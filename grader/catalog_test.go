@@ -30,11 +30,26 @@ func verify(t *testing.T, lab *labs.Lab, options grader.Options) {
 	}
 }
 
+// Billing is verified whole. So are the others when exhaustive; otherwise just their references are graded.
 func TestBuiltinLabsVerify(t *testing.T) {
 	for _, lab := range builtinLabs(t) {
 		t.Run(lab.ID, func(t *testing.T) {
 			t.Parallel()
-			verify(t, lab, grader.Options{})
+			if lab.ID == "billing" || sessiontest.Exhaustive() {
+				verify(t, lab, grader.Options{})
+				return
+			}
+			sessiontest.Need(t, lab.Needs...)
+			w, err := lab.Solved(lab.Reference()).Scratch(t.Context())
+			sessiontest.Must(t, err)
+			defer w.Remove()
+			report, err := grader.Grade(t.Context(), lab, w, grader.Options{})
+			sessiontest.Must(t, err)
+			for _, check := range report.Checks {
+				if !check.Passed {
+					t.Errorf("seed %d: the reference fails %s: %s", report.Seed, check.ID, check.Message)
+				}
+			}
 		})
 	}
 }

@@ -70,8 +70,8 @@ func (p Project) unwired(in workspace.Site, script, event string) (hooks.Hook, e
 // Causes are the doctor's errors and warnings on the hooks that a trace met, and on what did not load.
 // They explain what a run cannot show, such as a script that reads $1. The script is the one given to Fire.
 func (p Project) Causes(trace *sessions.Trace, script string) []doctor.Finding {
-	if p.Site.Project == "" {
-		return nil
+	if !p.Own && (script == "" || p.Site.Project == "") {
+		return nil // in a lab, they would be the answers
 	}
 	var met []*hooks.Run
 	unguarded := false // a call went ahead

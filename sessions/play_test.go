@@ -48,7 +48,7 @@ func TestOneScriptPlaysOnEveryAgent(t *testing.T) {
     if_blocked: [{shell: touch never}]
   - say: Done
   - shell: touch late`)
-		st.Equal(t, trace.Agent, story(trace), "1, 2 ran, 3 blocked, 3.b1 blocked, 3.b1.b1 changed, 4 changed, 5 stopped, 6 not reached")
+		st.Equal(t, trace.Agent, story(trace), "1, 2 ran, 3 blocked, 3.b1 blocked, 3.b1.b1 changed, 4 changed, 5 finished, 6 not reached")
 		st.Equal(t, "files and denials", fmt.Sprintln(len(trace.Files), *trace.Files["a"], trace.Files["b"], len(trace.Denials)), "2 two <nil> 2\n")
 	}
 }
@@ -88,7 +88,7 @@ func TestFurtherPrompts(t *testing.T) {
 	t.Parallel()
 	files := wired(droid.Agent{}, hooks.AtPrompt, "! grep -q secret || exit 2")
 	trace := st.Play(t, droid.Agent{}, files, "prompt: A secret\nsteps: [{shell: ls}, {prompt: Again}, {say: a}, {shell: ls}, {prompt: More}, {shell: ls}]")
-	st.Equal(t, "story", story(trace), "1 not reached, 2, 3 stopped, 4 not reached, 5, 6 ran")
+	st.Equal(t, "story", story(trace), "1 not reached, 2, 3 finished, 4 not reached, 5, 6 ran")
 	st.Equal(t, "ended", trace.Ended, hooks.Completed)
 }
 

@@ -19,8 +19,8 @@ func TestSteppingT2SideBySide(t *testing.T) {
 	d := tuitest.Start(t, tui.Options{}).Press("p").Expect("none file-guard ▾full", "Droid").ExpectNo("blocked")
 	d.Press("right", "right", "right").Expect("round.mjs ! changed ✗ blocked ✗ blocked", "step 3 of 9", "Model hears BLOCKED")
 	d.Press("shift+tab").Expect("protect-paths.sh", "did not fire", "does not match Execute", "M src/money/round.mjs")
-	d.Press("6").Expect("Math.round(")
-	d.Press("left", "2", "J").Expect(`"tool_name": "Edit"`)
+	d.Press("6", "J").Expect("Math.round(")
+	d.Press("left", "2").Expect(`"tool_name": "Edit"`)
 	d.Press("3").Expect("exit 2", "stdout (empty)", "stderr BLOCKED: src/money/round.mjs is protected")
 	d.Press("4").Expect("Error: BLOCKED")
 	d.Press("5").Expect("#!/bin/sh")
@@ -47,7 +47,7 @@ func TestTheMouse(t *testing.T) {
 	d := tuitest.Start(t, tui.Options{}).Mouse(tea.MouseButtonLeft, "T2, side by side").Expect("One task, three sets of hooks")
 	d.Mouse(tea.MouseButtonLeft, "T2, side by side").Mouse(tea.MouseButtonLeft, "Edit").Expect("step 2 of 9")
 	d.Mouse(tea.MouseButtonLeft, "none").Expect("▾none").Mouse(tea.MouseButtonWheelUp, "Edit").Expect("step 1 of 9")
-	d.Mouse(tea.MouseButtonLeft, "stdin").Expect("session_id").Mouse(tea.MouseButtonWheelDown, "session_id").Expect("lines above")
+	d.Mouse(tea.MouseButtonLeft, "stdin").ExpectNo("transcript_path").Mouse(tea.MouseButtonWheelUp, "tool_name").Mouse(tea.MouseButtonWheelUp, "lines above").Expect("transcript_path")
 }
 
 // openOwn opens a project whose one hook, on every tool, is a script.

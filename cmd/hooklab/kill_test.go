@@ -32,7 +32,11 @@ func TestAKillAtAnyMomentLosesNothing(t *testing.T) {
 	before, err := l.store().Progress().Load()
 	sessiontest.Must(t, err)
 	random, notes := rand.New(rand.NewPCG(7, 7)), 0
-	for kills, round := 0, 0; kills < 200 && !t.Failed(); round++ {
+	wanted := 25
+	if sessiontest.Exhaustive() {
+		wanted = 200
+	}
+	for kills, round := 0, 0; kills < wanted && !t.Failed(); round++ {
 		i := round % len(jobs)
 		if i == 0 { // start builds only what is missing
 			sessiontest.Must(t, os.Rename(filepath.Dir(l.project()), filepath.Join(l.store().Dir, "attempts", fmt.Sprint(round))))

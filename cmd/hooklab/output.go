@@ -3,13 +3,10 @@ package main
 import (
 	"fmt"
 	"os"
-	"regexp"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-	v1 "github.com/go-json-experiment/json/v1"
 	"golang.org/x/term"
 
+	"hooklab/sessions/doc"
 	"hooklab/tui/view"
 )
 
@@ -20,19 +17,8 @@ func (a *app) report(result any, text func(width int) string) error {
 		_, err := fmt.Println(text(width()))
 		return err
 	}
-	// An empty list is [], not null, so that scripts can loop over it.
-	data, err := json.Marshal(result, v1.DefaultOptionsV1(), json.FormatNilSliceAsNull(false), json.FormatNilMapAsNull(false),
-		jsontext.EscapeForHTML(false), jsontext.WithIndent("  "), jsontext.SpaceAfterColon(true))
-	if err == nil {
-		_, err = fmt.Println(highControls.ReplaceAllStringFunc(string(data), escapeInJSON))
-	}
-	return err
+	return doc.Encode(os.Stdout, result)
 }
-
-// highControls are the control characters that JSON allows as they are, and that a terminal may obey.
-var highControls = regexp.MustCompile(`[\x{7f}-\x{9f}]`)
-
-func escapeInJSON(character string) string { return fmt.Sprintf(`\u%04x`, []rune(character)[0]) }
 
 // verdict is report for a result that decides the exit status.
 func (a *app) verdict(passed bool, result any, text func(width int) string) error {

@@ -3,7 +3,6 @@ package cohort_test
 import (
 	"fmt"
 	"math/rand/v2"
-	"os"
 	"slices"
 	"testing"
 
@@ -29,7 +28,7 @@ func classOfCases(t *testing.T) (cases []labCase) {
 			cases = append(cases, labCase{lab, c})
 		}
 	}
-	if os.Getenv("HOOKLAB_EXHAUSTIVE") != "" {
+	if sessiontest.Exhaustive() {
 		return cases
 	}
 	rand.New(rand.NewPCG(1, 1)).Shuffle(len(cases), func(i, j int) { cases[i], cases[j] = cases[j], cases[i] })

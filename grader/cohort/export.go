@@ -10,10 +10,10 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-	v1 "github.com/go-json-experiment/json/v1"
 	"github.com/google/renameio/v2"
 
 	"hooklab/grader"
+	"hooklab/sessions/doc"
 )
 
 // Export has one of a class's Write methods write a file, whole or not at all.
@@ -90,16 +90,11 @@ func (c *Class) WriteJSON(w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	err = json.MarshalWrite(w, struct {
+	return doc.Encode(w, struct {
 		Passed     bool        `json:"passed"`
 		Unconfined string      `json:"unconfined,omitempty"`
 		Learners   []dossier   `json:"learners"`
 		Rejected   []Rejection `json:"rejected"`
 		Statistics Statistics  `json:"statistics"`
-	}{c.Passed(), c.Unconfined, learners, c.Rejected, c.Statistics(c.Labs...)},
-		v1.DefaultOptionsV1(), json.FormatNilSliceAsNull(false), json.FormatNilMapAsNull(false), jsontext.WithIndent("  "), jsontext.SpaceAfterColon(true))
-	if err == nil {
-		_, err = fmt.Fprintln(w)
-	}
-	return err
+	}{c.Passed(), c.Unconfined, learners, c.Rejected, c.Statistics(c.Labs...)})
 }

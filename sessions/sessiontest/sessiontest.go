@@ -52,6 +52,9 @@ func Must(t testing.TB, err error) {
 	}
 }
 
+// Exhaustive reports whether slow tests should try every case, as in CI, and not a sample.
+func Exhaustive() bool { return os.Getenv("HOOKLAB_EXHAUSTIVE") != "" }
+
 // Need skips the test, aloud, on a machine that lacks a program. With HOOKLAB_NO_SKIP set, as in CI, it fails.
 func Need(t testing.TB, programs ...string) {
 	t.Helper()

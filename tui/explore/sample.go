@@ -117,7 +117,8 @@ func (s *Screen) viewSample(r ui.Rect, x *sample) string {
 		where = view.Dots(where, "path with a space")
 	}
 	verdict, otherwise := "", func(width int) string {
-		return view.Lines(view.Offer("enter", "Fire it, in a scratch copy", width), view.Offer("i", "Edit its JSON first", width))
+		return view.Lines(view.Offer("enter", "Fire it, in a scratch copy", width), view.Offer("i", "Edit its JSON first", width),
+			ui.Note("{{project}} stands for the copy's folder.")(width))
 	}
 	if x.err != nil {
 		otherwise = ui.Problem(x.err)

@@ -31,7 +31,7 @@ func (s *Screen) Keys() []ui.Key {
 		ui.Bind("h", "hint", "Show the next hint for this check", s.hint).If(hintable),
 		ui.Bind("f", "fire", "Fire an event at your hooks", s.fire).If(s.ready),
 		ui.Bind("s", "session", "Step through a session with your hooks", s.session).If(s.ready && len(s.sessions()) > 0),
-		ui.Bind("l", "journal", "Read the journal, at the last hint's section", s.journal),
+		ui.Bind("l", "journal", "Read the journal, at the section that the last hint or this step names", s.journal),
 		ui.Bind("c", "check", "Check now", s.check),
 		ui.Bind("p", "", pause, func() { s.grading.Pause(s.ctx, !s.grading.Paused) }).If(s.ready),
 		ui.Bind("r", "reset", "Start again, keeping this attempt", func() { s.reset(false) }),
@@ -109,6 +109,9 @@ func (s *Screen) hint() {
 
 func (s *Screen) journal() {
 	section := ""
+	if link := labs.Link.FindStringSubmatch(s.page().step.Text); link != nil {
+		section = link[2]
+	}
 	if check, err := s.lab.Check(s.page().check); err == nil {
 		if hints := check.Revealed(s.record, s.workspace); len(hints) > 0 {
 			section = hints[len(hints)-1].Journal

@@ -100,6 +100,9 @@ func (s *Screen) stepText(step labs.Step, width int) string {
 	if session, err := s.lab.Session(step.Session); err == nil {
 		offers = append(offers, view.Offer("s", "Step through: "+cmp.Or(session.Title, step.Session), width))
 	}
+	if labs.Link.MatchString(step.Text) {
+		offers = append(offers, view.Offer("l", "Read the journal", width))
+	}
 	blocks = append(blocks, view.Lines(offers...))
 	// A verdict would give the prediction away.
 	if check, err := s.lab.Check(step.Check); err == nil && !s.unanswered(step) {

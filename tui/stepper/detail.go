@@ -39,6 +39,13 @@ func (d *Detail) choose(tab int) {
 	d.Reset()
 }
 
+// Reset starts the tab afresh. A payload starts at its call, since what comes before is the same every time.
+func (d *Detail) Reset() {
+	if d.Pane.Reset(); tabs[d.tab].name == "stdin" {
+		d.Seek(`"tool_input"`, `"hook_event_name"`)
+	}
+}
+
 // Keys choose the tab, by number or with next, and scroll it.
 func (d *Detail) Keys(next string) []ui.Key {
 	var keys []ui.Key

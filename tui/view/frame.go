@@ -118,7 +118,7 @@ func Why(trace *sessions.Trace, f *sessions.Frame, width int) string {
 		}
 	}
 	if lines == nil && idle != nil {
-		lines = append(lines, Paint(Muted, Wrap("No hook is configured for "+strings.Join(slices.Compact(idle), " or ")+".", width)))
+		lines = append(lines, Paint(Muted, Wrap("No hook is configured for this step. It raises "+strings.Join(slices.Compact(idle), ", then ")+".", width)))
 	}
 	if lines == nil && f.Kind == sessions.ThinkFrame {
 		lines = append(lines, Wrap(f.Text, width))

@@ -41,7 +41,10 @@ func Output(f *sessions.Frame, width int) string {
 
 func stream(name, text string, width int) string {
 	const gap = 10
-	body := orElse(JSON(text, width-gap), "(empty)", width)
+	body := orElse(Wrap(text, width-gap), "(empty)", width)
+	if strings.HasPrefix(text, "{") {
+		body = JSON(text, width-gap)
+	}
 	return Muted.Render(Pad("  "+name, gap)) + Indent(body, gap)[gap:]
 }
 

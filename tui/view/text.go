@@ -75,7 +75,7 @@ func Hang(label, text string, width int) string {
 	return label + strings.ReplaceAll(Wrap(text, width-gap), "\n", "\n"+strings.Repeat(" ", gap))
 }
 
-const labelWidth = 13
+const labelWidth = 12
 
 // Labelled is text beside a short label, or nothing if there is no text.
 func Labelled(label, text string, width int) string {
