@@ -1,8 +1,10 @@
 package main
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"runtime"
 	"syscall"
 	"testing"
@@ -24,19 +26,29 @@ func BenchmarkFirstScreen(b *testing.B) {
 	}
 }
 
-// BenchmarkIdle leaves a lab open, watching its workspace. The cost of opening it is measured apart, and taken off.
+// BenchmarkIdle leaves a lab open, watching its workspace.
 func BenchmarkIdle(b *testing.B) {
 	const idle = 30 * time.Second
+	if runtime.GOOS != "linux" {
+		st.Skip(b, "it reads /proc")
+	}
 	box := newSandbox(b)
 	st.Must(b, box.command(b, "start", "first-hook").Run())
-	cost := func(wait time.Duration) time.Duration {
-		tm := onTerminal(b, box.command(b)).press("", "Continue").press("\r", "checks pass")
-		time.Sleep(wait)
-		tm.press("q", "").expectSane()
-		return tm.cmd.ProcessState.UserTime() + tm.cmd.ProcessState.SystemTime()
+	tm := onTerminal(b, box.command(b)).press("", "Continue").press("\r", "checks pass")
+	used := func() (sum time.Duration) {
+		threads, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/schedstat", tm.cmd.Process.Pid))
+		for _, thread := range threads {
+			var ran time.Duration
+			text, _ := os.ReadFile(thread)
+			_, _ = fmt.Sscan(string(text), &ran)
+			sum += ran
+		}
+		return sum
 	}
 	for b.Loop() {
-		b.ReportMetric(100*float64(cost(idle)-cost(0))/float64(idle), "%core")
+		before := used()
+		time.Sleep(idle)
+		b.ReportMetric(100*float64(used()-before)/float64(idle), "%core")
 	}
 }
 
