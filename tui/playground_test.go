@@ -88,6 +88,7 @@ func TestFindingAndKeepingAFixInYourOwnProject(t *testing.T) {
 
 	// The script has changed, so the user is asked again.
 	d.Select("git push").Press("enter").Expect("Run these commands?").Press("y").Expect("✗ blocked")
+	d.Press("i").Expect(`"command": "git push origin main"`).Press("esc")
 	d.Press("w").Expect("path with a space", "✗ blocked").Press("w")
 	d.Press("p").Expect("git -C . push").Press("esc", "t").Expect("Saved as a test")
 	d.Select("Tests").Press("enter").Expect("✓ Tests")

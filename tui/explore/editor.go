@@ -35,13 +35,12 @@ func newEditor(payload string) *editor {
 }
 
 func (e *editor) view(r ui.Rect) string {
-	e.field.SetWidth(r.Width)
-	e.field.SetHeight(r.Height - 2)
+	_, rest := r.Rows(2)
 	state := view.Mark(true) + view.Muted.Render(" Valid JSON. {{project}} stands for the scratch copy's folder.")
 	if _, err := doc.ParseJSON([]byte(e.field.Value()), doc.Strict); err != nil {
 		state = view.Warn.Render(view.Line("! Not JSON, so it is sent as it is: "+err.Error(), r.Width))
 	}
-	return state + "\n\n" + e.field.View()
+	return state + "\n\n" + ui.ViewField(rest, e.field)
 }
 
 // Typing implements ui.Typist.

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/charmbracelet/bubbles/cursor"
 	"github.com/charmbracelet/bubbles/textarea"
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/lipgloss"
@@ -23,6 +22,7 @@ type dialog struct {
 	pane  Pane
 	list  List
 	items []Item
+	lines int // that the field would like
 	field *textarea.Model
 }
 
@@ -51,10 +51,7 @@ func (d *dialog) View(r Rect) string {
 	inner := r
 	inner.Width = min(r.Width, widest) - 2*border
 	text := view.Blocks(view.Paint(view.Heading, view.Wrap(d.title, inner.Width)), d.body(inner.Width))
-	wanted := len(d.items)
-	if d.field != nil {
-		wanted = d.field.Height()
-	}
+	wanted := len(d.items) + d.lines
 	textHeight := min(lipgloss.Height(text)+min(wanted, 1), r.Height-border-min(wanted, 5))
 	inner.Height = min(textHeight+wanted, r.Height-border)
 	left, top := (r.Width-inner.Width)/2-border, (r.Height-inner.Height-border)/3
@@ -62,8 +59,7 @@ func (d *dialog) View(r Rect) string {
 	upper, lower := inner.Rows(textHeight)
 	content := d.pane.View(upper, func(int) string { return text })
 	if d.field != nil {
-		d.field.SetWidth(inner.Width)
-		content += "\n" + lower.Fit(d.field.View())
+		content += "\n" + ViewField(lower, d.field)
 	} else if d.items != nil {
 		content += "\n" + d.list.View(lower, d.items)
 	}
@@ -115,23 +111,11 @@ func (a *App) Choose(title, markdown string, items []Item, chosen func(index int
 
 // Ask takes some text, in a field that many lines high, under some Markdown.
 func (a *App) Ask(title, markdown, text string, lines int, answered func(string)) {
-	d := &dialog{title: title, field: NewField(text), body: func(width int) string { return view.Prose(markdown, width) }}
-	d.field.SetHeight(lines)
+	d := &dialog{title: title, lines: lines, field: NewField(text), body: func(width int) string { return view.Prose(markdown, width) }}
 	d.keys = []Key{
 		Bind("enter", "save", "", a.then(func() { answered(strings.TrimSpace(d.field.Value())) })),
 		Bind("ctrl+j alt+enter", "new line", "", func() { d.field.InsertRune('\n') }).If(lines > 1),
 		Bind("esc", "cancel", "", a.Pop),
 	}
 	a.Push(d)
-}
-
-// NewField is a text field in the terminal's own colours. Its cursor does not blink, so an idle app stays idle.
-func NewField(text string) *textarea.Model {
-	field := textarea.New()
-	field.ShowLineNumbers, field.CharLimit, field.MaxHeight, field.Prompt = false, 0, 0, "┃ "
-	field.FocusedStyle = textarea.Style{Prompt: view.Accent}
-	field.Cursor.SetMode(cursor.CursorStatic)
-	field.SetValue(text)
-	field.Focus()
-	return &field
 }
