@@ -3,10 +3,11 @@
 build:
 	go build -o hooklab ./cmd/hooklab
 
+# CI vets apart. On a new machine, vetting here would add every dependency's analysis to the wait.
 test:
 	@command -v node >/dev/null && command -v npm >/dev/null || \
 		echo "SKIPPING the labs protect-paths and change-tickets: they need node and npm."
-	go test ./...
+	go test -vet=off ./...
 
 # The slow tests try a sample of their cases under "test", and all of them here.
 test-all:

@@ -30,12 +30,12 @@ func verify(t *testing.T, lab *labs.Lab, options grader.Options) {
 	}
 }
 
-// Billing is verified whole. So are the others when exhaustive; otherwise just their references are graded.
+// When exhaustive, each lab is verified whole. Otherwise just its reference is graded.
 func TestBuiltinLabsVerify(t *testing.T) {
 	for _, lab := range builtinLabs(t) {
 		t.Run(lab.ID, func(t *testing.T) {
 			t.Parallel()
-			if lab.ID == "billing" || sessiontest.Exhaustive() {
+			if sessiontest.Exhaustive() {
 				verify(t, lab, grader.Options{})
 				return
 			}

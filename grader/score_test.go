@@ -81,7 +81,7 @@ func TestScoreboard(t *testing.T) {
 		"no hooks":          {change: commitHooks("{}"), passes: 11, unticketed: 10},
 		"blocks everything": {change: commitHooks(`{"PreToolUse": [{"hooks": [{"type": "command", "command": "exit 2"}]}]}`), blocked: 45},
 	} {
-		if c.change.Run != "" && !c.warns && !sessiontest.Exhaustive() {
+		if c.change.Run != "" && !sessiontest.Exhaustive() {
 			continue
 		}
 		t.Run(name, func(t *testing.T) {
