@@ -40,11 +40,13 @@ func (c *conversation) needsApproval(ctx context.Context, call hooks.Call, hookD
 		asking, ruleTool = notGranted("write to "+path), "Edit"
 	}
 	asked := c.firstCovering(c.settings.ask, call)
+	// A rule that asks about the whole tool speaks only if the tool has no objection of its own.
+	otherwise := ""
 	if asked != "" && action.Shell == "" {
-		if parseRule(asked).whole() {
-			return notGranted("use " + call.Tool)
+		if !parseRule(asked).whole() {
+			return asking
 		}
-		return asking
+		asked, otherwise = "", notGranted("use "+call.Tool)
 	}
 	for _, use := range c.filesOf(action) {
 		rel, _ := filepath.Rel(c.host.Dir(), use.path)
@@ -61,7 +63,7 @@ func (c *conversation) needsApproval(ctx context.Context, call hooks.Call, hookD
 		return asking
 	case hookDecides, action.Read != "" && inProject, slices.Contains(freeTools, call.Tool), c.fileRule(allowed, ruleTool, path) != "",
 		slices.ContainsFunc(allowed, func(text string) bool { r := parseRule(text); return r.whole() && r.names(call.Tool) }):
-		return ""
+		return otherwise
 	case action.Shell != "":
 		return c.shellApproval(allowed, action.Shell)
 	}
