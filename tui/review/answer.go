@@ -26,7 +26,8 @@ func (s *learner) answerPage(a cohort.Answer) page {
 	return page{
 		Item: ui.Item{Section: "Answers", Sign: sign, Text: a.Question},
 		text: func(width int) string {
-			return view.Blocks(view.Prose(a.Ask, width), view.Labelled("Answer", cmp.Or(a.Text, "(none)"), width), view.Labelled("Key", a.Key, width),
+			return view.Blocks(view.Prose(a.Ask, width), view.Labelled("Answer", cmp.Or(a.Text, "(none)"), width),
+				view.Lines(view.Muted.Render("Key"), view.Prose(a.Key, width)),
 				view.Lines(view.Labelled("Mark", mark, width), view.Labelled("Comment", a.Comment, width)))
 		},
 		keys: []ui.Key{
