@@ -80,7 +80,7 @@ func TestNothingDoneInACopyReachesTheOriginal(t *testing.T) {
 		"a push URL":         {setup: `git config remote.origin.pushurl "$(git remote get-url origin)"`, run: havoc},
 		"core.worktree":      {setup: `git config core.worktree "$PWD"`, run: "git rm -qr .; " + havoc},
 		"linked refs":        {setup: `mv .git/refs ../refs; ln -s "$PWD/../refs" .git/refs`, run: havoc},
-		"borrowed objects":   {setup: "git clone -q --shared . ../shared", folder: "../shared", run: havoc},
+		"borrowed objects":   {setup: "git clone -q --shared . ../borrower", folder: "../borrower", run: havoc},
 		"a shallow clone":    {setup: `git commit -q --allow-empty -m Two; git push -q; git clone -q --depth 1 "file://$PWD/../remote.git" ../shallow`, folder: "../shallow", run: havoc},
 		"a spelt-out remote": {setup: "git remote get-url origin > url", run: `git commit -q --allow-empty -m Two; git push -q "$(cat url)" main`},
 		"no commit yet":      {setup: "git init -q ../new; git -C ../new remote add origin ../remote.git", folder: "../new", run: havoc},
