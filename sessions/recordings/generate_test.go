@@ -19,10 +19,14 @@ type generator struct {
 	ranks map[string]int // how many hooks each event has so far
 	count int
 	async bool
+	// narrow cases draw on only a few entries of each pool, so that rare ones meet each other.
+	narrow bool
+	kept   map[*string][]string
 }
 
 func generate(seed uint64, gap time.Duration) recording {
-	g := &generator{Rand: rand.New(rand.NewPCG(seed, 0)), gap: gap, ranks: map[string]int{}}
+	g := &generator{Rand: rand.New(rand.NewPCG(seed, 0)), gap: gap, ranks: map[string]int{}, kept: map[*string][]string{}}
+	g.narrow = g.chance(50)
 	g.r = recording{
 		About: fmt.Sprintf("Generated from seed %d.", seed), Agent: "claude", Home: map[string]file{},
 		Files: map[string]file{"a.txt": {Text: "one\ntwo\n"}, "db/b.sql": {Text: "select 1;\n"}, "log/.keep": {}},
@@ -59,7 +63,7 @@ func generate(seed uint64, gap time.Duration) recording {
 	if g.chance(30) {
 		steps = append(steps, g.steps(1, withServer, false)...)
 	}
-	if g.chance(15) {
+	if g.chance(40) {
 		steps = append(append(steps, doc.Object("prompt", "And another thing.")), g.steps(2, withServer, false)...)
 	}
 	g.r.Session = session.With("steps", doc.Array(steps...))
@@ -69,6 +73,17 @@ func generate(seed uint64, gap time.Duration) recording {
 func (g *generator) chance(percent int) bool { return g.IntN(100) < percent }
 
 func pick[T any](g *generator, from []T) T { return from[g.IntN(len(from))] }
+
+// draw picks from one of the pools.
+func (g *generator) draw(pool []string) string {
+	if !g.narrow {
+		return pick(g, pool)
+	}
+	if g.kept[&pool[0]] == nil {
+		g.kept[&pool[0]] = []string{pick(g, pool), pick(g, pool), pick(g, pool)}
+	}
+	return pick(g, g.kept[&pool[0]])
+}
 
 func parse(text string) *doc.Node {
 	node, err := doc.ParseJSON([]byte(text), doc.Strict)
@@ -80,11 +95,11 @@ func parse(text string) *doc.Node {
 
 func (g *generator) steps(count int, withServer, branching bool) (steps []*doc.Node) {
 	for range count {
-		step := doc.Object("shell", pick(g, commands))
+		step := doc.Object("shell", g.draw(commands))
 		if withServer && g.chance(35) {
 			step = parse(`{"mcp": {"server": "lab", "tool": "ping", "input": {}}}`)
 		} else if g.chance(45) {
-			step = parse(pick(g, otherSteps))
+			step = parse(g.draw(otherSteps))
 		}
 		for _, branch := range []string{"if_blocked", "if_told"} {
 			if branching && g.chance(20) {
@@ -104,7 +119,7 @@ func (g *generator) settings(events []string, groups int) file {
 	}
 	root := doc.Object("hooks", byEvent)
 	if g.chance(25) {
-		root = root.With("permissions", doc.Object(pick(g, []string{"allow", "ask", "deny", "deny"}), doc.Array(pick(g, rules), pick(g, rules))))
+		root = root.With("permissions", doc.Object(pick(g, []string{"allow", "ask", "deny", "deny"}), doc.Array(g.draw(rules), g.draw(rules))))
 	}
 	if g.chance(15) {
 		root = root.Merge(parse(pick(g, otherSettings)))
@@ -160,7 +175,7 @@ func (g *generator) handler(event string) *doc.Node {
 		handler = handler.Merge(parse(pick(g, oddHandlerKeys)))
 	}
 	if g.chance(15) {
-		handler = handler.With("if", pick(g, rules))
+		handler = handler.With("if", g.draw(rules))
 	}
 	if g.chance(15) {
 		handler = handler.With("onFailure", "block")
@@ -194,16 +209,16 @@ func (g *generator) answer(event, tag string) string {
 	switch n := g.IntN(100); {
 	case n < 15:
 	case n < 27:
-		stdout = pick(g, plainOutputs)
+		stdout = g.draw(plainOutputs)
 	default:
 		root := doc.Object()
-		if g.chance(35) {
-			root = parse(pick(g, topLevelAnswers))
+		if g.chance(45) {
+			root = parse(g.draw(topLevelAnswers))
 		}
 		if g.chance(75) {
 			specific := doc.Object("hookEventName", event)
 			if own := specificAnswers[event]; own != nil && g.chance(80) {
-				specific = specific.Merge(parse(pick(g, own)))
+				specific = specific.Merge(parse(g.draw(own)))
 			}
 			if g.chance(45) {
 				specific = specific.With("additionalContext", "context of TAG")

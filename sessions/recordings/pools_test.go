@@ -56,6 +56,8 @@ var (
 		`{"edit": {"path": "a.txt", "old": "one", "new": "1 "}}`, `{"edit": {"path": "db/b.sql", "old": "1", "new": "2"}}`,
 		`{"edit": {"path": "a.txt", "old": "absent", "new": "x"}}`, `{"tool": "Nope", "input": {}}`, `{"tool": "Write", "input": {"file_path": "x"}}`,
 		`{"tool": "Bash", "input": {"command": "echo described", "description": "Say so"}}`, `{"tool": "Bash", "input": {"command": "true", "extra": 1}}`,
+		`{"tool": "Write", "input": {"file_path": "w.txt", "content": "x\n"}}`, `{"tool": "Read", "input": {"file_path": "./a.txt"}}`,
+		`{"tool": "Edit", "input": {"file_path": "db/../a.txt", "old_string": "two", "new_string": "2"}}`,
 		`{"subagent": {"task": "Look round.", "result": "All well."}}`, `{"subagent": {"task": "Look round.", "result": "All well."}}`,
 	}
 	otherSettings = []string{
@@ -78,6 +80,7 @@ var (
 		`{"decision": "block", "reason": "reason of TAG"}`, `{"decision": "block", "reason": "reason of TAG"}`, `{"decision": "block"}`,
 		`{"decision": "approve"}`, `{"decision": "deny"}`, `{"decision": "block", "reason": null}`, `{"reason": "reason of TAG"}`,
 		`{"continue": false, "stopReason": "halt of TAG"}`, `{"continue": true}`, `{"continue": "no"}`, `{"systemMessage": "notice of TAG"}`,
+		`{"continue": false}`, `{"continue": false, "stopReason": "halt of TAG", "decision": "block", "reason": "  padded TAG "}`,
 		`{"suppressOutput": true}`, `{"permissionDecision": "deny"}`, `{"additionalContext": "stray TAG"}`, `{"unknown": 1}`,
 	}
 	specificAnswers = map[string][]string{
@@ -87,11 +90,13 @@ var (
 			`{"permissionDecision": "ask", "permissionDecisionReason": "question of TAG"}`, `{"permissionDecision": "ask"}`,
 			`{"permissionDecision": "Deny"}`, `{"permissionDecision": "block"}`, `{"updatedInput": {"command": "echo TAG"}}`,
 			`{"permissionDecision": "allow", "updatedInput": {"command": "touch TAG"}}`, `{"permissionDecision": "ask", "updatedInput": {"command": "echo TAG"}}`,
-			`{"updatedInput": {"file_path": "{{project}}/TAG.txt", "content": "x"}}`,
+			`{"updatedInput": {"file_path": "{{project}}/TAG.txt", "content": "x"}}`, `{"permissionDecision": "defer"}`,
+			`{"permissionDecisionReason": "stray reason of TAG"}`,
 		},
 		"PermissionRequest": {
 			`{"decision": {"behavior": "allow"}}`, `{"decision": {"behavior": "allow"}}`, `{"decision": {"behavior": "deny", "message": "denial of TAG"}}`,
 			`{"decision": {"behavior": "deny"}}`, `{"decision": {"behavior": "ask"}}`, `{"decision": {"behavior": "allow", "updatedInput": {"command": "echo TAG"}}}`,
+			`{"decision": {"behavior": "deny", "message": "denial of TAG", "interrupt": true}}`,
 		},
 		"PostToolUse": {
 			`{}`, `{}`, `{"updatedToolOutput": "output of TAG"}`, `{"updatedToolOutput": {"stdout": "output of TAG", "stderr": "", "interrupted": false}}`,
