@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"strings"
-	"sync"
+	"slices"
 	"time"
 
 	"hooklab/sessions/doc"
@@ -54,10 +54,20 @@ func (h *Host) Raise(out *Outcome, configured []Hook, name, subject, stdin strin
 // Plan is an agent's decision on one hook: the process to start, or why it does not fire.
 type Plan func(run *Run) (spec proc.Spec, skip string)
 
+// grace is how long other hooks get once an answer has settled an event. It stands
+// for the time that a real agent takes to move on, in which a quick hook finishes.
+const grace = 500 * time.Millisecond
+
 // Fire starts all of an event's hooks that the plan admits, and waits for them. It
 // returns those with an answer to read, in configuration order, and those left running.
 func (h *Host) Fire(ctx context.Context, event *Event, basis Basis, plan Plan) (answered []*Run, background []*Pending) {
-	var running sync.WaitGroup
+	return h.FireUntil(ctx, event, basis, plan, func(*Run) bool { return false })
+}
+
+// FireUntil is Fire for an agent that stops waiting once one hook's answer settles the event.
+func (h *Host) FireUntil(ctx context.Context, event *Event, basis Basis, plan Plan, settles func(*Run) bool) (answered []*Run, background []*Pending) {
+	var awaited []*Pending
+	ended := make(chan *Pending, len(event.Runs))
 	for _, run := range event.Runs {
 		spec, skip := plan(run)
 		spec.Stdin = event.Stdin
@@ -70,18 +80,46 @@ func (h *Host) Fire(ctx context.Context, event *Event, basis Basis, plan Plan) (
 				answered = append(answered, run)
 			}
 		case run.Async:
-			run.Fired = true
-			pending := &Pending{Run: run, done: make(chan proc.Result, 1)}
-			go func() { pending.done <- h.Run(ctx, spec) }()
-			background = append(background, pending)
+			background = append(background, h.start(ctx, run, spec, nil))
 		default:
 			run.capped = h.caps(spec)
-			running.Go(func() { run.Record(h.Run(ctx, spec)) })
-			answered = append(answered, run)
+			awaited, answered = append(awaited, h.start(ctx, run, spec, ended)), append(answered, run)
 		}
 	}
-	running.Wait()
+	for _, late := range await(awaited, ended, settles) {
+		answered, background = slices.DeleteFunc(answered, func(run *Run) bool { return run == late.Run }), append(background, late)
+	}
 	return answered, background
+}
+
+// start runs a hook in the background, and reports its end on a channel if there is one.
+func (h *Host) start(ctx context.Context, run *Run, spec proc.Spec, ended chan<- *Pending) *Pending {
+	run.Fired = true
+	pending := &Pending{Run: run, done: make(chan proc.Result, 1)}
+	go func() {
+		if pending.done <- h.Run(ctx, spec); ended != nil {
+			ended <- pending
+		}
+	}()
+	return pending
+}
+
+// await records hooks as they end, and returns those that outlast a settled event.
+func await(running []*Pending, ended <-chan *Pending, settles func(*Run) bool) []*Pending {
+	var movedOn <-chan time.Time
+	for len(running) > 0 {
+		select {
+		case first := <-ended:
+			first.Finished(0)
+			running = slices.DeleteFunc(running, func(p *Pending) bool { return p == first })
+			if movedOn == nil && settles(first.Run) {
+				movedOn = time.After(grace)
+			}
+		case <-movedOn:
+			return running
+		}
+	}
+	return nil
 }
 
 // Run runs a hook or a tool's command, within the cap.

@@ -48,15 +48,32 @@ func (s *session) hear(out *hooks.Outcome, seen *stretch) {
 	if seen.denied {
 		heard = append(heard, told)
 	}
-	s.finished = slices.DeleteFunc(s.finished, func(run *hooks.Run) bool {
+	s.credit(out, heard)
+	// An async hook that has only just finished is passed on a turn later.
+	s.finished = slices.DeleteFunc(s.finished, func(run *hooks.Run) bool { return !run.Async || run.Heard == hooks.Model })
+}
+
+// credit finds whose words the messages hold. If more runs said them than the model heard, the latest get the credit.
+func (s *session) credit(out *hooks.Outcome, heard []string) {
+	saidLater := map[string]int{}
+	for _, run := range s.finished {
 		for _, words := range sayings(run) {
-			if slices.ContainsFunc(heard, func(message string) bool { return endOf(words, message) > 0 }) {
+			saidLater[words]++
+		}
+	}
+	for _, run := range s.finished {
+		for _, words := range sayings(run) {
+			times := 0
+			for _, message := range heard {
+				if endOf(words, message) > 0 {
+					times += max(1, strings.Count(message, words))
+				}
+			}
+			if saidLater[words]--; saidLater[words] < times {
 				out.Hear(run, words)
 			}
 		}
-		// An async hook that has only just finished is passed on a turn later.
-		return !run.Async || run.Heard == hooks.Model
-	})
+	}
 }
 
 // hookMessages picks the hooks' messages out of a request. Each runs on to the next.

@@ -19,15 +19,16 @@ type answer struct {
 	fault    string // the program's words for that
 	useless  string // what the hook seems to have meant, which has no effect
 
-	decision string // allow, ask, defer or deny; an older block counts as deny
-	mixed    bool   // an older block overruled the newer field
-	reason   string
-	context  string
-	notice   string
-	input    *doc.Node
-	output   *doc.Node
-	halt     bool
-	haltWhy  string
+	decision  string // allow, ask, defer or deny; an older block counts as deny
+	mixed     bool   // an older block overruled the newer field
+	reason    string
+	ownReason string // hookSpecificOutput's alone, if there is one
+	context   string
+	notice    string
+	input     *doc.Node
+	output    *doc.Node
+	halt      bool
+	haltWhy   string
 }
 
 var (
@@ -153,6 +154,9 @@ func (a *answer) read(root *doc.Node) {
 	case postToolUse:
 		a.output = specific.Get("updatedToolOutput")
 	}
+	if a.ownReason = a.reason; specific == nil {
+		a.ownReason = root.Get("reason").Str()
+	}
 	if a.decision == "deny" {
 		a.reason = cmp.Or(a.reason, root.Get("reason").Str())
 	} else if root.Get("decision").Str() == "block" {
@@ -169,6 +173,11 @@ func (a *answer) read(root *doc.Node) {
 // failed reports whether the hook broke, as opposed to answering.
 func (a answer) failed() bool {
 	return a.run.TimedOut || a.rejected != "" || !a.json && a.run.Exit != 0 && a.run.Exit != 2
+}
+
+// misnamed reports whether a wrong hookEventName is all that the program sees of the run. Another exit status comes first.
+func (a answer) misnamed() bool {
+	return a.fault == wrongEvent && (a.run.Exit == 0 || a.run.Exit == 2)
 }
 
 // grants reports whether the answer does more than refuse.

@@ -39,7 +39,7 @@ func (c *conversation) needsApproval(ctx context.Context, call hooks.Call, hookD
 	} else if action.Path() != "" {
 		asking, ruleTool = notGranted("write to "+path), "Edit"
 	}
-	asked := c.firstCovering(c.settings.ask, call)
+	asked := c.askRule(call)
 	// A rule that asks about the whole tool speaks only if the tool has no objection of its own.
 	otherwise := ""
 	if asked != "" && action.Shell == "" {
@@ -61,9 +61,12 @@ func (c *conversation) needsApproval(ctx context.Context, call hooks.Call, hookD
 	switch {
 	case asked != "":
 		return asking
-	case hookDecides, action.Read != "" && inProject, slices.Contains(freeTools, call.Tool), c.fileRule(allowed, ruleTool, path) != "",
-		slices.ContainsFunc(allowed, func(text string) bool { r := parseRule(text); return r.whole() && r.names(call.Tool) }):
+	case action.Read != "" && inProject, slices.Contains(freeTools, call.Tool), c.fileRule(allowed, ruleTool, path) != "":
 		return otherwise
+	case otherwise != "":
+		return asking
+	case hookDecides, slices.ContainsFunc(allowed, func(text string) bool { r := parseRule(text); return r.whole() && r.names(call.Tool) }):
+		return ""
 	case action.Shell != "":
 		return c.shellApproval(allowed, action.Shell)
 	}

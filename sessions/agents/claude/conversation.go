@@ -25,18 +25,20 @@ type conversation struct {
 	known               map[string]knowledge
 	respelt             bool          // the model's path needed tidying, which changes some messages
 	sentBack            hooks.Outcome // the latest Stop hooks' messages, one by one
-	stopNote            hooks.Outcome // why a hook ended this turn
+	halting             []answer      // from PreToolUse hooks that want the turn to end after this call
 	stopActive          bool
 	stopBlocks          int
-	background          []*hooks.Pending
-	unsent              hooks.Outcome // context from a turn that a hook ended, which the next prompt carries
+	background          []unawaited
+	misnamed            map[string]bool // hooks whose wrong hookEventName the model has been told of, which happens once
+	opening             hooks.Outcome   // of SessionStart, until a prompt has been sent
+	unsent              hooks.Outcome   // context from a turn that a hook ended, which the next prompt carries
 }
 
 // Start implements hooks.Agent.
 func (Agent) Start(host *hooks.Host) hooks.Conversation {
 	return &conversation{
 		host: host, settings: load(host.Site, host.Dir()), servers: tools.Servers{Host: host},
-		sessionID: uuid.NewString(), promptID: uuid.NewString(), cwd: host.WorkDir(), known: map[string]knowledge{},
+		sessionID: uuid.NewString(), promptID: uuid.NewString(), cwd: host.WorkDir(), known: map[string]knowledge{}, misnamed: map[string]bool{},
 	}
 }
 
@@ -44,16 +46,22 @@ func (c *conversation) Open(ctx context.Context) (out hooks.Outcome) {
 	c.cwd = c.host.Dir() // the model has had no chance to move yet
 	c.raise(ctx, &out, sessionStart, hooks.Call{}, "source", "startup")
 	c.cwd = c.host.WorkDir()
+	// The first prompt carries this context, or the next one if a hook rejects the first.
+	c.opening = out
+	c.unsent.Context, c.unsent.Feedback, out.Context, out.Feedback = out.Context, out.Feedback, nil, nil
 	return out
 }
 
 func (c *conversation) Prompt(ctx context.Context, text string) (out hooks.Outcome) {
 	c.promptID, c.stopActive, c.stopBlocks = uuid.NewString(), false, 0
-	if c.raise(ctx, &out, userPromptSubmit, hooks.Call{}, "prompt", text); out.Ended == "" {
-		out.Context, out.Feedback = append(c.unsent.Context, out.Context...), append(c.unsent.Feedback, out.Feedback...)
-		c.unsent = hooks.Outcome{}
-		c.collect(&out)
+	if c.raise(ctx, &out, userPromptSubmit, hooks.Call{}, "prompt", text); out.Ended != "" {
+		forget(&c.opening)
+		c.holdBack(&out)
+		return out
 	}
+	out.Context, out.Feedback = append(c.unsent.Context, out.Context...), append(c.unsent.Feedback, out.Feedback...)
+	c.unsent, c.opening = hooks.Outcome{}, hooks.Outcome{}
+	c.collect(&out)
 	return out
 }
 
@@ -119,8 +127,9 @@ func (c *conversation) Close(ctx context.Context) (out hooks.Outcome) {
 		c.raise(ctx, &out, sessionEnd, hooks.Call{})
 	}
 	for _, pending := range c.background {
-		pending.Finished(0)
-		pending.Run.Explain(hooks.Ignored, hooks.Observed, "It is async, so nothing waited for it, and the run ended before its answer could be used.")
+		if pending.Finished(0); pending.Run.Async {
+			pending.Run.Explain(hooks.Ignored, hooks.Observed, "It is async, so nothing waited for it, and the run ended before its answer could be used.")
+		}
 	}
 	c.servers.Close()
 	c.notes.Remove()
@@ -133,8 +142,11 @@ func (c *conversation) Send(ctx context.Context, event, stdin string, call hooks
 	c.dispatch(ctx, &out, event, c.Sample(event, call).Merge(payload), stdin)
 	for _, pending := range c.background {
 		if pending.Finished(pending.Run.Limit(defaultTimeout)) {
-			c.deliver(&out, pending.Run)
+			pending.deliver(&out)
 		}
+	}
+	if out.Ended != "" {
+		forget(&out)
 	}
 	return out
 }

@@ -1,6 +1,7 @@
 package claude
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -31,7 +32,7 @@ func (j *judge) inform(a answer) {
 		j.reminders = append(j.reminders, j.contextMessage(j.passOn(run, a.context)))
 		j.explain(run, hooks.Blocked, "On "+event+", additionalContext alone gives the model another turn.")
 	case a.context != "" && event != sessionEnd && !j.suspect(a):
-		if words := j.passOn(run, a.context); event == preToolUse || event == sessionStart {
+		if words := j.passOn(run, a.context); event == preToolUse && !j.respelt || event == sessionStart {
 			j.pooled = append(j.pooled, words)
 		} else {
 			j.out.Context = append(j.out.Context, j.contextMessage(words))
@@ -47,6 +48,9 @@ func (j *judge) inform(a answer) {
 func (j *judge) send() {
 	if j.pooled != nil {
 		j.out.Context = append(j.out.Context, j.contextMessage(strings.Join(j.pooled, "\n")))
+	}
+	if j.spec.Name == postToolBatch && j.out.Ended != "" {
+		j.out.Context = append(j.out.Context, stopNote(j.label, cmp.Or(j.batchReason, "Execution stopped by PostToolBatch hook")))
 	}
 	j.sentBack = hooks.Outcome{Context: slices.Concat(j.feedback, j.reminders), Feedback: j.out.Feedback}
 	if told := slices.Concat(j.reminders, j.feedback); len(told) > 0 {
@@ -76,26 +80,6 @@ func (j *judge) passOn(run *hooks.Run, words string) string {
 
 func cut(text string, size int) string {
 	return strings.ToValidUTF8(text[:min(len(text), size)], "")
-}
-
-// stopped keeps the first reason for which a hook ends the turn. The model reads it only after a further prompt.
-func (j *judge) stopped(reason, words string) {
-	if j.stopNote.Context == nil {
-		j.stopNote.Context = []string{j.label + " hook stopped continuation: " + reason}
-		j.stopNote.Hear(new(hooks.Run), words)
-	}
-}
-
-// holdBack takes from an outcome what the model would have read in its next turn, had a hook not ended this one.
-func (c *conversation) holdBack(out *hooks.Outcome) {
-	out.Join(c.stopNote)
-	c.stopNote, c.unsent.Context = hooks.Outcome{}, append(c.unsent.Context, out.Context...)
-	for _, words := range out.Feedback {
-		if strings.Contains(strings.Join(out.Context, "\n"), words) {
-			c.unsent.Feedback = append(c.unsent.Feedback, words)
-		}
-	}
-	forget(out)
 }
 
 // forget undoes the telling of context that does not reach the model after all.

@@ -3,6 +3,7 @@ package claude
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"hooklab/sessions/doc"
 	"hooklab/sessions/hooks"
@@ -30,33 +31,24 @@ type judge struct {
 	pooled []string
 	// reminders and feedback are the two kinds of message with which a Stop hook sends the model back.
 	reminders, feedback []string
+	batchReason         string // why a PostToolBatch hook ends the turn
 }
 
 // weigh reads the answers in the order in which the hooks finished: of two alike, the last counts.
-func (j *judge) weigh(runs []*hooks.Run) verdict {
+func (j *judge) weigh(event *hooks.Event, runs []*hooks.Run) verdict {
+	slices.SortStableFunc(runs, func(a, b *hooks.Run) int { return a.Process.Finished.Compare(b.Process.Finished) })
 	var answers []answer
-	for _, run := range runs {
+	for i, run := range runs {
 		a := readAnswer(run)
-		j.passed(a)
-		if j.spec.Name == permissionRequest && (j.allow || j.refusal != nil) {
-			j.explain(run, hooks.Ignored, "On PermissionRequest the first decision counts, and another hook had already given one.")
-			continue
+		answers = append(answers, j.apply(a))
+		if why := j.settles(a); why != "" {
+			for _, other := range event.Runs {
+				if other.Fired && !other.Async && !slices.Contains(runs[:i+1], other) {
+					j.explain(other, hooks.Ignored, why+" Claude Code does not wait for this hook, or read its answer.")
+				}
+			}
+			break
 		}
-		o := j.objection(a)
-		if o != nil && o.replaces {
-			a = answer{run: run, halt: a.halt, haltWhy: a.haltWhy}
-		}
-		answers = append(answers, a)
-		j.output = cmp.Or(a.output, j.output)
-		if o == nil {
-			j.inform(a)
-			j.grant(a)
-			continue
-		}
-		j.object(o)
-		effect, why := run.Effect, run.Why
-		j.inform(a)
-		j.explain(run, effect, why)
 	}
 	j.send()
 	if o := j.refusal; o != nil {
@@ -66,12 +58,54 @@ func (j *judge) weigh(runs []*hooks.Run) verdict {
 		j.verdict = verdict{}
 	}
 	for _, a := range answers {
-		j.halt(a)
-	}
-	if j.spec.Name == userPromptSubmit && j.out.Ended != "" {
-		j.out.Context, j.out.Feedback = nil, nil
+		if j.halts(a) {
+			j.halt(a)
+		}
 	}
 	return j.verdict
+}
+
+// settles says why an answer is the last that the event reads, or "".
+func (j *judge) settles(a answer) string {
+	switch o := j.objection(a); {
+	case j.spec.Name == postToolUse && a.halt:
+		return "Another hook had already ended the run."
+	case j.spec.Name == userPromptSubmit && (a.halt || o != nil):
+		return "Another hook had already rejected the prompt."
+	case j.spec.Name == permissionRequest && (o == nil && a.decision == "allow" || o != nil && !o.byExit):
+		return "On PermissionRequest the first decision counts, and another hook had already given one."
+	}
+	return ""
+}
+
+// apply does what one answer asks, and returns as much of it as counts.
+func (j *judge) apply(a answer) answer {
+	j.passed(a)
+	o := j.objection(a)
+	if o != nil && o.replaces {
+		j.misnamed[identity(a.run)] = j.misnamed[identity(a.run)] || a.misnamed()
+		a = answer{run: a.run, json: true, halt: a.halt, haltWhy: a.haltWhy} // json, so that its stdout is not context either
+	}
+	if j.halts(a) {
+		if j.noteHalt(a); j.spec.Name == postToolUse || j.spec.Name == userPromptSubmit {
+			return a // not even the rest of this answer is read
+		}
+	}
+	j.output = cmp.Or(a.output, j.output)
+	if o == nil {
+		j.inform(a)
+		j.grant(a)
+		return a
+	}
+	if j.spec.Name == userPromptSubmit { // a rejected prompt takes all context with it
+		forget(j.out)
+		a.context = ""
+	}
+	j.object(o)
+	effect, why := a.run.Effect, a.run.Why
+	j.inform(a)
+	j.explain(a.run, effect, why)
+	return a
 }
 
 func (j *judge) explain(run *hooks.Run, effect hooks.Effect, why string) {
@@ -96,6 +130,8 @@ func (j *judge) goesOn() string {
 // passed explains a run as if it changed nothing. A later finding replaces that.
 func (j *judge) passed(a answer) {
 	switch run := a.run; {
+	case a.misnamed() && run.Exit == 2:
+		j.explain(run, hooks.Failed, fmt.Sprintf("Its JSON is rejected, and the exit 2 is lost with it, so %s: %s.", j.goesOn(), a.rejected))
 	case a.rejected != "":
 		j.explain(run, hooks.Failed, fmt.Sprintf("Its JSON is rejected, so %s: %s.", j.goesOn(), a.rejected))
 	case a.failed():
@@ -130,7 +166,9 @@ func (j *judge) grant(a answer) {
 		j.deferred = true
 		j.explain(a.run, hooks.Halted, "It defers the call: a headless run ends here, to be resumed later, and the tool does not run.")
 	case "ask":
-		j.ask = cmp.Or(j.ask, &a)
+		if j.ask == nil || j.respelt {
+			j.ask = &a
+		}
 		j.explain(a.run, hooks.Asked, "It asks for the user's approval. In a headless run nobody can answer, so that is a refusal.")
 	}
 	if a.input == nil {
@@ -150,30 +188,5 @@ func (j *judge) overrule(answers []answer) {
 		if effect := a.run.Effect; effect == hooks.Allowed || effect == hooks.Asked || effect == hooks.Rewrote {
 			j.explain(a.run, hooks.Ignored, "Another hook refused the call, and a refusal beats every other answer.")
 		}
-	}
-}
-
-func (j *judge) halt(a answer) {
-	if !a.halt || j.spec.Name == sessionStart || j.spec.Name == sessionEnd || j.spec.Name == postToolFailure {
-		return
-	}
-	why := "continue: false ends the run."
-	j.out.Ended = hooks.HookStopped
-	switch j.spec.Moment {
-	case hooks.BeforeTool:
-		why = "continue: false ends the run, but only after this call has run. It does not block the call."
-	case hooks.AtStop:
-		why = "continue: false ends the run, even if a hook asks for another turn."
-		j.out.Ended, j.out.StopBlocked, j.out.Told, j.out.Feedback = hooks.StopPrevented, false, "", nil
-	case hooks.AtPrompt:
-		j.out.Ended, j.out.Denied = hooks.PromptRejected, true
-	default:
-	}
-	if j.spec.OnTool() || j.spec.Name == postToolBatch {
-		j.stopped(cmp.Or(a.haltWhy, "Execution stopped by hook"), a.haltWhy)
-	}
-	j.out.Notify(a.run, a.haltWhy, "Operation stopped by hook: "+cmp.Or(a.haltWhy, "no reason given"))
-	if a.run.Effect != hooks.Blocked || j.spec.Moment == hooks.AtStop {
-		j.explain(a.run, hooks.Halted, why)
 	}
 }

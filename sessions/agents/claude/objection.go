@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"unicode"
 
 	"hooklab/sessions/hooks"
 )
@@ -33,15 +34,22 @@ func (j *judge) objection(a answer) *objection {
 	run := a.run
 	stderr := cut(run.Stderr, maxRefusal)
 	switch {
+	case a.decision == "deny" && j.respelt && j.spec.Name == preToolUse && !a.mixed:
+		return &objection{run: run, how: "Its JSON refusal", words: a.ownReason, reason: cmp.Or(a.ownReason, "Hook "+j.label+" denied this tool"), bare: true}
 	case a.decision == "deny":
 		stock := "Blocked by hook"
 		if j.spec.Name == permissionRequest {
 			stock = "Permission denied by hook"
 		}
-		return &objection{run: run, how: "Its JSON refusal", words: a.reason, reason: cmp.Or(a.reason, stock), bare: j.respelt && !a.mixed}
+		return &objection{run: run, how: "Its JSON refusal", words: a.reason, reason: cmp.Or(a.reason, stock)}
 	case run.Exit == 2 && a.decision == "allow" && j.spec.Name == permissionRequest:
 		return nil
-	case run.Exit == 2 && !run.TimedOut:
+	case run.Exit == 2 && a.fault == wrongEvent && j.spec.Moment == hooks.BeforeTool:
+		return &objection{
+			run: run, how: "Exit 2", reason: fromCommand(run, "blocked (exit 2); its output could not be processed"),
+			more: " The model does not get its stderr, because its JSON is rejected: " + a.rejected + ".", byExit: true,
+		}
+	case run.Exit == 2 && !run.TimedOut && a.fault != wrongEvent:
 		return &objection{
 			run: run, how: "Exit 2", words: stderr, reason: fromCommand(run, cmp.Or(stderr, noStderr)),
 			more: cmp.Or(run.Accident(), run.Reasonless()), byExit: true,
@@ -53,19 +61,22 @@ func (j *judge) objection(a answer) *objection {
 				"end-of-stream and a dropped later document could have changed it; refusing to honor the suspect capture"),
 		}
 	case j.spec.Moment != hooks.AtStop && run.Entry.Get("onFailure").Str() == "block" && (a.failed() || run.Exit != 0):
-		return failedClosed(a, strings.TrimSpace(stderr))
+		return j.failedClosed(a, strings.TrimSpace(stderr))
 	}
 	return nil
 }
 
-func failedClosed(a answer, stderr string) *objection {
+func (j *judge) failedClosed(a answer, stderr string) *objection {
 	const because = `; blocking because onFailure is "block"`
 	o := &objection{run: a.run, how: "With onFailure set to block, its failure", more: " " + a.run.Trouble() + ".", replaces: true}
 	switch {
 	case a.run.TimedOut:
 		o.reason = fromCommand(a.run, "timed out"+because)
-	case a.rejected != "" && (a.fault != wrongEvent || a.run.Exit == 0):
-		o.reason, o.more = fromCommand(a.run, "failed"+because+"\n"+a.fault), " Its JSON is rejected: "+a.rejected+"."
+	case a.rejected != "" && (a.fault != wrongEvent || a.misnamed()):
+		o.reason, o.more = fromCommand(a.run, "failed"+because), " Its JSON is rejected: "+a.rejected+"."
+		if !a.misnamed() || !j.misnamed[identity(a.run)] {
+			o.reason += "\n" + a.fault
+		}
 	default:
 		o.words, o.reason = stderr, fromCommand(a.run, "failed"+because+"\n"+cmp.Or(stderr, noStderr))
 	}
@@ -75,8 +86,8 @@ func failedClosed(a answer, stderr string) *objection {
 // object does what a refusal does at this event.
 func (j *judge) object(o *objection) {
 	run, event := o.run, j.spec.Name
-	o.reason = strings.TrimSpace(o.reason)
-	blockingError := fmt.Sprintf("%s hook blocking error from command: \"%s\": %s", j.label, run.Text(), o.reason)
+	o.reason = strings.TrimRightFunc(o.reason, unicode.IsSpace)
+	blockingError := strings.TrimSpace(fmt.Sprintf("%s hook blocking error from command: \"%s\": %s", j.label, run.Text(), o.reason))
 	switch {
 	case event == permissionRequest && o.byExit:
 		j.explain(run, hooks.Ignored, "Exit 2 changes nothing on PermissionRequest. Only a JSON decision does.")
@@ -99,7 +110,7 @@ func (j *judge) object(o *objection) {
 		if !o.byExit {
 			j.reminders = append(j.reminders, blockingError)
 		}
-		j.feedback = append(j.feedback, event+" hook feedback:\n"+o.reason)
+		j.feedback = append(j.feedback, strings.TrimSpace(event+" hook feedback:\n"+o.reason))
 		j.out.Hear(run, o.words)
 		j.explain(run, hooks.Blocked, o.how+" sends the agent back to work."+cmp.Or(o.more, " The model is told why."))
 	case event == userPromptSubmit:
@@ -107,8 +118,7 @@ func (j *judge) object(o *objection) {
 		j.out.Notify(run, o.words, event+" operation blocked by hook:\n"+o.reason)
 		j.explain(run, hooks.Blocked, o.how+" rejects the prompt. The user sees why; the model is never called.")
 	case event == postToolBatch:
-		j.stopped(o.reason, o.words)
-		j.out.Ended = hooks.HookStopped
+		j.endBatch(o.reason, o.words)
 		j.out.Notify(run, o.words, o.reason)
 		j.explain(run, hooks.Halted, o.how+" ends the run before the model's next turn.")
 	case j.spec.Blocks:

@@ -12,6 +12,7 @@ import (
 	"hooklab/sessions/doc"
 	"hooklab/sessions/hooks"
 	"hooklab/sessions/proc"
+	"hooklab/sessions/workspace"
 )
 
 const defaultModel = "claude-opus-5-6"
@@ -58,9 +59,9 @@ func (c *conversation) toolPayload(p *doc.Node, event string, call hooks.Call) *
 	p = p.With("tool_name", call.Tool, "tool_input", call.Input)
 	switch event {
 	case permissionRequest:
-		p = p.With("permission_suggestions", doc.Array(
-			doc.Object("type", "addDirectories", "directories", doc.Array(c.host.Dir()), "destination", "session"),
-			doc.Object("type", "setMode", "mode", "acceptEdits", "destination", "session")))
+		if c.askRule(call) == "" { // no approval would outlast that rule
+			p = p.With("permission_suggestions", c.suggestions(call))
+		}
 	case postToolUse:
 		p = p.With("tool_response", sampleResponse(call), "tool_use_id", c.toolUseID(), "duration_ms", 1)
 	case postToolFailure:
@@ -72,6 +73,29 @@ func (c *conversation) toolPayload(p *doc.Node, event string, call hooks.Call) *
 		p = p.With("mcp_server", doc.Object("name", server.Name, "source", server.Scope))
 	}
 	return p
+}
+
+// suggestions are the lasting approvals that the user could choose. A shell command always gets those of one that changes a file.
+func (c *conversation) suggestions(call hooks.Call) *doc.Node {
+	acceptEdits := doc.Object("type", "setMode", "mode", "acceptEdits", "destination", "session")
+	folder := func(dir string) *doc.Node {
+		return doc.Object("type", "addDirectories", "directories", doc.Array(dir), "destination", "session")
+	}
+	allow := func(destination string, rule ...any) *doc.Node {
+		return doc.Object("type", "addRules", "rules", doc.Array(doc.Object(rule...)), "behavior", "allow", "destination", destination)
+	}
+	action := profile.Action(call)
+	switch _, inProject := workspace.Within(c.host.Dir(), action.Path()); {
+	case action.Shell != "":
+		return doc.Array(folder(c.host.Dir()), acceptEdits)
+	case action.Read != "":
+		return doc.Array(allow("session", "toolName", call.Tool, "ruleContent", "/"+filepath.Dir(action.Read)+"/**"))
+	case action.Path() == "":
+		return doc.Array(allow("localSettings", "toolName", call.Tool))
+	case inProject:
+		return doc.Array(acceptEdits)
+	}
+	return doc.Array(acceptEdits, folder(filepath.Dir(action.Path())))
 }
 
 func sampleResponse(call hooks.Call) *doc.Node {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"hooklab/sessions/doc"
 	"hooklab/sessions/hooks"
@@ -27,7 +28,7 @@ func (c *conversation) permit(ctx context.Context, out *hooks.Outcome, call hook
 		return call, false
 	}
 	if v.deferred {
-		out.Ended = hooks.HookStopped
+		out.Ended, c.halting = hooks.HookStopped, nil
 		return call, false
 	}
 	if call = c.rewrite(out, preToolUse, call, v.input); out.IsError {
@@ -36,7 +37,7 @@ func (c *conversation) permit(ctx context.Context, out *hooks.Outcome, call hook
 	needs := c.needsApproval(ctx, call, v.allow || v.ask != nil)
 	if needs == "" {
 		if v.ask != nil && !c.userApproves(out) {
-			out.Refuse(cmp.Or(v.ask.reason, "Hook "+label(preToolUse, call.Tool)+" asked for confirmation for this tool"))
+			c.decline(out, cmp.Or(v.ask.reason, "Hook "+label(preToolUse, call.Tool)+" asked for confirmation for this tool"))
 			out.Hear(v.ask.run, v.ask.reason)
 		}
 		return call, !out.Denied
@@ -46,12 +47,12 @@ func (c *conversation) permit(ctx context.Context, out *hooks.Outcome, call hook
 	case out.Denied:
 	case answer.allow:
 		call = c.rewrite(out, permissionRequest, call, answer.input)
-		if answer.input != nil && !out.Denied && c.firstCovering(c.settings.ask, call) != "" {
-			out.Refuse(c.needsApproval(ctx, call, true))
+		if answer.input != nil && !out.Denied && c.askRule(call) != "" {
+			c.decline(out, c.needsApproval(ctx, call, true))
 			out.Note = "The hook approved a rewritten call, which an ask rule covers, and nobody approved that."
 		}
 	case !c.userApproves(out):
-		out.Refuse(needs)
+		c.decline(out, needs)
 		out.Note = "The call needs approval, and nobody gave it. That is the agent's own permission check, not a hook."
 	}
 	return call, !out.Denied
@@ -70,7 +71,7 @@ func (c *conversation) rewrite(out *hooks.Outcome, event string, call hooks.Call
 			"The tool input from the model was valid; the hook's rewrite of it was not.", event, call.Tool, inputError(call, issues)))
 		out.Note = "updatedInput replaces the whole input, and this one leaves out a required field, so the call is refused."
 	} else if denied := c.firstCovering(c.settings.deny, call); denied != "" {
-		out.Refuse(deniedByRule(call))
+		c.decline(out, deniedByRule(call))
 		out.Note = "The permission rule " + denied + " denies the call. No hook can overrule that."
 	}
 	return call
@@ -88,7 +89,16 @@ func deniedByRule(call hooks.Call) string {
 	return "Permission to use " + call.Tool + " has been denied."
 }
 
-// firstCovering finds a deny or ask rule for the call. Rules on files reach into shell commands.
+// askRule finds an ask rule for the call. Unlike a deny rule, one on a file does not reach into shell commands.
+func (c *conversation) askRule(call hooks.Call) string {
+	rules := c.settings.ask
+	if profile.Action(call).Shell != "" {
+		rules = slices.DeleteFunc(slices.Clone(rules), func(text string) bool { return parseRule(text).tool != call.Tool })
+	}
+	return c.firstCovering(rules, call)
+}
+
+// firstCovering finds a rule for the call, or for a file that it plainly uses.
 func (c *conversation) firstCovering(rules []string, call hooks.Call) string {
 	action := profile.Action(call)
 	for _, text := range rules {

@@ -32,11 +32,19 @@ func (c *conversation) dispatch(ctx context.Context, out *hooks.Outcome, name st
 	event := c.host.Raise(out, c.settings.Hooks, name, payload.Get(spec.Subject).Str(), stdin)
 	call := hooks.Call{Tool: payload.Get("tool_name").Str(), Input: payload.Get("tool_input")}
 	skips := c.skips(event, call)
-	answered, background := c.host.Fire(ctx, event, basisOf(name), func(run *hooks.Run) (proc.Spec, string) {
-		return c.process(run), skips[run]
-	})
-	c.background = append(c.background, background...)
-	return c.weigh(out, event, answered)
+	j := c.judge(out, event)
+	answered, background := c.host.FireUntil(ctx, event, basisOf(name),
+		func(run *hooks.Run) (proc.Spec, string) { return c.process(run), skips[run] },
+		func(run *hooks.Run) bool { return j.settles(readAnswer(run)) != "" })
+	for _, pending := range background {
+		c.background = append(c.background, unawaited{pending, j.label})
+	}
+	return j.weigh(event, answered)
+}
+
+// identity is the same for two entries that the program takes for one hook.
+func identity(run *hooks.Run) string {
+	return strings.Join(slices.Concat([]string{run.Event, run.Type, run.Command, run.Entry.Get("if").Str()}, run.Args), "\x00")
 }
 
 // skips says why each of an event's hooks does not fire, or "".
@@ -45,8 +53,7 @@ func (c *conversation) skips(event *hooks.Event, call hooks.Call) map[*hooks.Run
 	started := map[string]*hooks.Run{}
 	skip := func(run *hooks.Run) string {
 		condition := run.Entry.Get("if").Str()
-		identity := strings.Join(slices.Concat([]string{run.Type, run.Command, condition}, run.Args), "\x00")
-		switch first := started[identity]; {
+		switch first := started[identity(run)]; {
 		case spec.Subject != "" && !Agent{}.Matches(run.Matcher, event.Subject):
 			return hooks.Mismatch(Agent{}, run.Matcher, event.Subject)
 		case condition != "" && !spec.OnTool():
@@ -57,7 +64,7 @@ func (c *conversation) skips(event *hooks.Event, call hooks.Call) map[*hooks.Run
 			first.Entry, first.Timeout, first.Async = run.Entry, run.Timeout, run.Async // the last one's options count
 			return fmt.Sprintf("The same command is at %s:%d, and runs only once.", first.File, first.Line)
 		}
-		started[identity] = run
+		started[identity(run)] = run
 		return ""
 	}
 	skips := map[*hooks.Run]string{}
@@ -69,11 +76,9 @@ func (c *conversation) skips(event *hooks.Event, call hooks.Call) map[*hooks.Run
 	return skips
 }
 
-func (c *conversation) weigh(out *hooks.Outcome, event *hooks.Event, answered []*hooks.Run) verdict {
+func (c *conversation) judge(out *hooks.Outcome, event *hooks.Event) *judge {
 	spec, _ := profile.Event(event.Name)
-	slices.SortStableFunc(answered, func(a, b *hooks.Run) int { return a.Process.Finished.Compare(b.Process.Finished) })
-	j := judge{conversation: c, out: out, spec: spec, label: label(event.Name, event.Subject)}
-	return j.weigh(answered)
+	return &judge{conversation: c, out: out, spec: spec, label: label(event.Name, event.Subject)}
 }
 
 // label is how Claude Code names an event in its messages.

@@ -41,6 +41,7 @@ func (c *conversation) attempt(ctx context.Context, out *hooks.Outcome, call hoo
 	} else if permitted, ok := c.permit(ctx, out, call); ok {
 		c.finish(ctx, out, permitted, run)
 	}
+	c.closeCall(out, call)
 	if out.Ended == "" {
 		c.raise(ctx, out, postToolBatch, hooks.Call{}, "tool_calls", doc.Array(
 			doc.Object("tool_name", call.Tool, "tool_input", call.Input, "tool_use_id", c.toolUseID(), "tool_response", out.Told)))

@@ -41,7 +41,7 @@ func (c *conversation) validate(ctx context.Context, out *hooks.Outcome, call ho
 	path := call.Input.Get("file_path").Str()
 	before, err := tools.Read(path)
 	_, read := c.known[path]
-	if err == nil && !read && (olderModel.MatchString(c.model()) || c.firstCovering(c.settings.ask, profile.Call(hooks.Action{Read: path})) != "") {
+	if err == nil && !read && (olderModel.MatchString(c.model()) || c.askRule(profile.Call(hooks.Action{Read: path})) != "") {
 		return "File has not been read yet. Read it first before writing to it."
 	}
 	if call.Tool == "Edit" {

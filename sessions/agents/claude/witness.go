@@ -15,7 +15,7 @@ type Witness struct{ c *conversation }
 
 // NewWitness reads the settings as they are now.
 func NewWitness(host *hooks.Host) Witness {
-	return Witness{&conversation{host: host, settings: load(host.Site, host.Dir()), cwd: host.Dir()}}
+	return Witness{&conversation{host: host, settings: load(host.Site, host.Dir()), cwd: host.Dir(), misnamed: map[string]bool{}}}
 }
 
 // Annotate makes an event of the runs that the program started, given in the order in which it did so.
@@ -34,7 +34,7 @@ func (w Witness) Annotate(name, subject string, call hooks.Call, seen []*hooks.R
 			answered = append(answered, run)
 		}
 	}
-	if v := w.c.weigh(&unused, event, answered); v.input != nil {
+	if v := w.c.judge(&unused, event).weigh(event, answered); v.input != nil {
 		call.Input = v.input
 	}
 	return event, w.c.tidy(call)

@@ -1,0 +1,113 @@
+package claude
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"hooklab/sessions/hooks"
+)
+
+const haltNotice = "Operation stopped by hook: "
+
+// halts reports whether an answer ends the turn at this event.
+func (j *judge) halts(a answer) bool {
+	return a.halt && !slices.Contains([]string{sessionStart, sessionEnd, postToolFailure}, j.spec.Name)
+}
+
+// stopNote is how the model learns, after a further prompt, why its last turn ended.
+func stopNote(label, reason string) string {
+	return strings.TrimSpace(label + " hook stopped continuation: " + reason)
+}
+
+// quote lists a hook's words in a stop note. The hook itself counts as heard by the user, not the model.
+func quote(out *hooks.Outcome, words string) { out.Hear(new(hooks.Run), words) }
+
+// noteHalt keeps a halt's reason for the model. Each event has its own idea of which reasons count.
+func (j *judge) noteHalt(a answer) {
+	switch j.spec.Name {
+	case preToolUse:
+		j.halting = append(j.halting, a)
+	case permissionRequest: // an interrupt drops all that the call's hooks had for the model
+		j.halting = nil
+		forget(j.out)
+	case postToolUse:
+		j.out.Context = append(j.out.Context, stopNote(j.label, cmp.Or(a.haltWhy, "Execution stopped by PostToolUse hook")))
+		quote(j.out, a.haltWhy)
+	case postToolBatch:
+		j.endBatch(a.haltWhy, a.haltWhy)
+	case stop:
+		j.reminders = append(j.reminders, stopNote(j.label, cmp.Or(a.haltWhy, "Stop hook prevented continuation")))
+		quote(j.out, a.haltWhy)
+	}
+}
+
+// endBatch ends the turn on PostToolBatch, where the first reason counts.
+func (j *judge) endBatch(reason, words string) {
+	j.out.Ended = hooks.HookStopped
+	if j.batchReason == "" {
+		j.batchReason = reason
+		quote(j.out, words)
+	}
+}
+
+// halt ends the turn, whatever else the event's hooks decided.
+func (j *judge) halt(a answer) {
+	why := "continue: false ends the run."
+	j.out.Ended = hooks.HookStopped
+	switch j.spec.Moment {
+	case hooks.BeforeTool:
+		why = "continue: false ends the run, but only after this call has run. It does not block the call."
+	case hooks.AtStop:
+		why = "continue: false ends the run, even if a hook asks for another turn."
+		j.out.Ended, j.out.StopBlocked, j.out.Told, j.out.Feedback = hooks.StopPrevented, false, "", nil
+	case hooks.AtPrompt:
+		j.out.Ended, j.out.Denied = hooks.PromptRejected, true
+	default:
+	}
+	j.out.Notify(a.run, a.haltWhy, haltNotice+cmp.Or(a.haltWhy, "no reason given"))
+	if a.run.Effect != hooks.Blocked || j.spec.Moment == hooks.AtStop {
+		j.explain(a.run, hooks.Halted, why)
+	}
+}
+
+// closeCall writes the note for a call that PreToolUse hooks made the turn's last. The last reason counts.
+func (c *conversation) closeCall(out *hooks.Outcome, call hooks.Call) {
+	if len(c.halting) == 0 {
+		return
+	}
+	reason := "Execution stopped by hook"
+	if out.Denied {
+		reason = out.Told
+	}
+	for _, a := range slices.Backward(c.halting) {
+		if a.haltWhy != "" {
+			reason = a.haltWhy
+			quote(out, reason)
+			break
+		}
+	}
+	out.Context, c.halting = append(out.Context, stopNote(label(preToolUse, call.Tool), reason)), nil
+}
+
+// decline refuses a call in the name of the permission check, which also cancels any PreToolUse halt.
+func (c *conversation) decline(out *hooks.Outcome, told string) {
+	out.Refuse(told)
+	for _, a := range c.halting {
+		a.run.Explain(hooks.Ignored, hooks.Observed, "continue: false is forgotten when the permission check refuses the call, so the run goes on.")
+		a.run.Heard, a.run.Message = hooks.Nobody, ""
+	}
+	out.Notices = slices.DeleteFunc(out.Notices, func(notice string) bool { return strings.HasPrefix(notice, haltNotice) })
+	out.Ended, c.halting = "", nil
+}
+
+// holdBack takes from an outcome what the model would have read in its next turn, had a hook not ended this one.
+func (c *conversation) holdBack(out *hooks.Outcome) {
+	c.unsent.Context = append(c.unsent.Context, out.Context...)
+	for _, words := range out.Feedback {
+		if strings.Contains(strings.Join(out.Context, "\n"), words) {
+			c.unsent.Feedback = append(c.unsent.Feedback, words)
+		}
+	}
+	forget(out)
+}
