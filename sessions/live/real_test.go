@@ -5,6 +5,7 @@ package live_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -72,6 +73,32 @@ func TestLiveTellsAQuestionFromARefusal(t *testing.T) {
 	}, "steps: [{shell: mkdir new}, {shell: touch new}]"))
 	if asked, refused := trace.Steps[0], trace.Steps[1]; !asked.Denied || !asked.Asked || !refused.Denied || refused.Asked {
 		t.Errorf("the question came out as %+v, and the refusal as %+v", asked.Outcome, refused.Outcome)
+	}
+}
+
+func TestLiveNamesASubagentStopHookThatHasAMatcher(t *testing.T) {
+	t.Parallel()
+	trace := play(t, request(t, sessiontest.Files{
+		".claude/settings.json": `{"hooks": {"SubagentStop": [{"matcher": "general-purpose", "hooks": [{"type": "command", "command": "true"}]}]}}`,
+	}, "steps: [{subagent: {task: Look round., result: All well.}}]"))
+	var runs []string
+	for event, run := range trace.Steps[0].Runs() {
+		runs = append(runs, fmt.Sprint(event.Name, " ", run.Scope, " ", run.Fired))
+	}
+	if want := []string{"SubagentStop project true"}; !slices.Equal(runs, want) {
+		t.Errorf("runs %q, want %q", runs, want)
+	}
+}
+
+func TestLiveWordsThatWereSaidTwiceAndSentOnceAreHeardOnce(t *testing.T) {
+	t.Parallel()
+	trace := play(t, request(t, sessiontest.Files{
+		"hook.sh": `echo '{"hookSpecificOutput": {"hookEventName": "UserPromptSubmit", "additionalContext": "Be brief."}}'
+			[ -e rejected ] || { touch rejected; exit 2; }`,
+		".claude/settings.json": `{"hooks": {"UserPromptSubmit": [{"hooks": [{"type": "command", "command": "sh hook.sh"}]}]}}`,
+	}, "steps: [{prompt: Again.}]"))
+	if heard := trace.Steps[0].Feedback; !slices.Equal(heard, []string{"Be brief."}) {
+		t.Errorf("the model heard %q", heard)
 	}
 }
 

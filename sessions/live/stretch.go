@@ -73,6 +73,9 @@ func (s *session) outcome(seen *stretch, call hooks.Call, due ...string) hooks.O
 	}
 	slices.SortStableFunc(seen.events, func(a, b *hooks.Event) int { return rank(a) - rank(b) })
 	for _, reported := range seen.events {
+		if reported.Name == "SubagentStop" { // the stream leaves out what its matchers were tested against
+			reported.Subject = call.Input.Get("subagent_type").Str()
+		}
 		var event *hooks.Event
 		event, call = seen.witness.Annotate(reported.Name, reported.Subject, call, reported.Runs)
 		out.Events = append(out.Events, event)

@@ -118,7 +118,7 @@ func (g *generator) settings(events []string, groups int) file {
 		byEvent = byEvent.With(event, doc.Array(append(byEvent.Get(event).Elements(), g.groups(event)...)...))
 	}
 	root := doc.Object("hooks", byEvent)
-	if g.chance(25) {
+	if g.chance(35) {
 		root = root.With("permissions", doc.Object(pick(g, []string{"allow", "ask", "deny", "deny"}), doc.Array(g.draw(rules), g.draw(rules))))
 	}
 	if g.chance(15) {

@@ -56,6 +56,29 @@ func Read(command string, lookup func(name string) string) Line {
 	return line
 }
 
+// Stages cuts a command line at its pipes, but not at those inside brackets or a substitution.
+func Stages(command string) (stages []string) {
+	file, err := syntax.NewParser().Parse(strings.NewReader(command), "")
+	if err != nil {
+		return []string{command}
+	}
+	var from uint
+	var cut func(*syntax.Stmt)
+	cut = func(stmt *syntax.Stmt) {
+		if pair, ok := stmt.Cmd.(*syntax.BinaryCmd); ok {
+			cut(pair.X)
+			if at := pair.OpPos.Offset(); pair.Op == syntax.Pipe || pair.Op == syntax.PipeAll {
+				stages, from = append(stages, strings.TrimSpace(command[from:at])), at+uint(len(pair.Op.String()))
+			}
+			cut(pair.Y)
+		}
+	}
+	for _, stmt := range file.Stmts {
+		cut(stmt)
+	}
+	return append(stages, strings.TrimSpace(command[from:]))
+}
+
 func writesFile(r *syntax.Redirect) bool {
 	output := []syntax.RedirOperator{syntax.RdrOut, syntax.AppOut, syntax.RdrAll, syntax.AppAll, syntax.RdrClob, syntax.RdrInOut}
 	// >& names a file unless a descriptor follows.

@@ -34,6 +34,16 @@ func TestReadOnly(t *testing.T) {
 	}
 }
 
+func TestStages(t *testing.T) {
+	t.Parallel()
+	for command, want := range map[string]string{
+		"ls": `["ls"]`, "a | b |& c": `["a" "b" "c"]`, "a && b | c; d": `["a && b" "c; d"]`,
+		"a $(b | c) '|' || (d | e)": `["a $(b | c) '|' || (d | e)"]`, "a | 'open": `["a | 'open"]`,
+	} {
+		st.Equal(t, command, fmt.Sprintf("%q", shell.Stages(command)), want)
+	}
+}
+
 func TestQuotedTextIsOneWordToARealShell(t *testing.T) {
 	t.Parallel()
 	rapid.Check(t, func(rt *rapid.T) {

@@ -57,6 +57,8 @@ const (
 	wrongEvent = "Failed to run: Hook returned incorrect event name"
 )
 
+const notAlone = "its stdout is not one JSON object alone, so it is taken as plain text"
+
 func readAnswer(run *hooks.Run) answer {
 	a := answer{run: run}
 	text := strings.TrimSpace(run.Stdout)
@@ -65,7 +67,7 @@ func readAnswer(run *hooks.Run) answer {
 	case strings.HasPrefix(text, "{") && strings.HasSuffix(text, "}"):
 		a.parse(text)
 	case mentionsAnswer(text):
-		a.useless = "its stdout is not one JSON object alone, so it is taken as plain text"
+		a.useless = notAlone
 	case mentionsAnswer(run.Stderr):
 		a.useless = "its JSON went to stderr, and only stdout is read"
 	}
@@ -74,7 +76,10 @@ func readAnswer(run *hooks.Run) answer {
 
 func (a *answer) parse(text string) {
 	root, err := doc.ParseJSON([]byte(text), doc.Strict)
-	if err != nil && isLog(text) {
+	if err != nil && isLog(text, a.run.Event) {
+		if mentionsAnswer(text) {
+			a.useless = notAlone
+		}
 		return
 	} else if err != nil {
 		a.fault, a.rejected = notJSON, "it is not one valid JSON object: "+doc.Locate(err).Reason
@@ -98,11 +103,15 @@ func (a *answer) parse(text string) {
 	}
 }
 
-// isLog reports whether text is an object a line, none of which says anything to the program.
-func isLog(text string) bool {
+// isLog reports whether text is a JSON value a line, none of which is an answer that the program could use.
+func isLog(text, event string) bool {
+	answerKey := func(m doc.Member) bool { return m.Key == "decision" || answerShape.kinds[m.Key] != "" }
 	for line := range strings.Lines(text) {
+		if strings.TrimSpace(line) == "" {
+			continue
+		}
 		root, err := doc.ParseJSON([]byte(line), doc.Strict)
-		if err != nil || slices.ContainsFunc(root.Fields(), func(m doc.Member) bool { return m.Key == "decision" || answerShape.kinds[m.Key] != "" }) {
+		if err != nil || slices.ContainsFunc(root.Fields(), answerKey) && checkAnswer(root, event) == "" {
 			return false
 		}
 	}

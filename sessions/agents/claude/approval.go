@@ -42,11 +42,11 @@ func (c *conversation) needsApproval(ctx context.Context, call hooks.Call, hookD
 	asked := c.askRule(call)
 	// A rule that asks about the whole tool speaks only if the tool has no objection of its own.
 	otherwise := ""
-	if asked != "" && action.Shell == "" {
+	if asked != "" {
 		if !parseRule(asked).whole() {
 			return asking
 		}
-		asked, otherwise = "", notGranted("use "+call.Tool)
+		otherwise = notGranted("use " + call.Tool)
 	}
 	for _, use := range c.filesOf(action) {
 		rel, _ := filepath.Rel(c.host.Dir(), use.path)
@@ -59,8 +59,6 @@ func (c *conversation) needsApproval(ctx context.Context, call hooks.Call, hookD
 	allowed := c.allowRules(ctx)
 	_, inProject := workspace.Within(c.host.Dir(), path)
 	switch {
-	case asked != "":
-		return asking
 	case action.Read != "" && inProject, slices.Contains(freeTools, call.Tool), c.fileRule(allowed, ruleTool, path) != "":
 		return otherwise
 	case otherwise != "":

@@ -15,6 +15,8 @@ type unawaited struct {
 	label string
 }
 
+var deafToAsyncStderr = []string{sessionStart, userPromptSubmit, permissionRequest, subagentStart}
+
 // collect adds to the model's next turn the answers of async hooks that have finished.
 func (c *conversation) collect(out *hooks.Outcome) {
 	c.background = slices.DeleteFunc(c.background, func(u unawaited) bool {
@@ -34,7 +36,7 @@ func (u unawaited) deliver(out *hooks.Outcome) {
 	root := asyncAnswer(run.Stdout)
 	first := root.Get("systemMessage").Str() // with nobody waiting to show it, it goes to the model
 	out.Hear(run, first)
-	if stderr := strings.TrimSpace(run.Stderr); run.Exit == 2 && stderr != "" {
+	if stderr := strings.TrimSpace(run.Stderr); run.Exit == 2 && stderr != "" && !slices.Contains(deafToAsyncStderr, run.Event) {
 		if first != "" {
 			first += "\n"
 		}

@@ -54,14 +54,17 @@ func (c *conversation) Open(ctx context.Context) (out hooks.Outcome) {
 
 func (c *conversation) Prompt(ctx context.Context, text string) (out hooks.Outcome) {
 	c.promptID, c.stopActive, c.stopBlocks = uuid.NewString(), false, 0
+	var ready hooks.Outcome
+	c.collect(&ready) // the prompt's own async hooks are too late for its turn
 	if c.raise(ctx, &out, userPromptSubmit, hooks.Call{}, "prompt", text); out.Ended != "" {
 		forget(&c.opening)
+		out.Join(ready)
 		c.holdBack(&out)
 		return out
 	}
 	out.Context, out.Feedback = append(c.unsent.Context, out.Context...), append(c.unsent.Feedback, out.Feedback...)
 	c.unsent, c.opening = hooks.Outcome{}, hooks.Outcome{}
-	c.collect(&out)
+	out.Join(ready)
 	return out
 }
 

@@ -20,13 +20,15 @@ type verdict struct {
 // judge applies one event's answers to an outcome.
 type judge struct {
 	*conversation
-	out   *hooks.Outcome
-	spec  hooks.EventSpec
-	label string
+	out     *hooks.Outcome
+	spec    hooks.EventSpec
+	subject string
+	label   string
 
 	verdict
-	refusal *objection
-	rewrite *hooks.Run
+	refusal   *objection
+	rewrite   *answer
+	strongest string // of the decisions so far
 	// pooled is the context of an event that sends all its hooks' as one message.
 	pooled []string
 	// reminders and feedback are the two kinds of message with which a Stop hook sends the model back.
@@ -102,6 +104,12 @@ func (j *judge) apply(a answer) answer {
 		a.context = ""
 	}
 	j.object(o)
+	if j.spec.Name == preToolUse {
+		j.strongest = "deny"
+	}
+	if a.decision == "" && a.input != nil {
+		j.refusesRewrite(a)
+	}
 	effect, why := a.run.Effect, a.run.Why
 	j.inform(a)
 	j.explain(a.run, effect, why)
@@ -148,45 +156,4 @@ func (j *judge) passed(a answer) {
 // suspect reports whether a child that held stdout open could have changed a granting answer.
 func (j *judge) suspect(a answer) bool {
 	return j.spec.Name == preToolUse && a.run.Process.HeldOpen && a.grants()
-}
-
-func (j *judge) grant(a answer) {
-	if a.output != nil {
-		j.explain(a.run, hooks.Rewrote, "Its updatedToolOutput replaces what the model reads.")
-	}
-	if a.decision == "allow" && j.ask != nil {
-		j.explain(a.run, hooks.Ignored, "Another hook asked for the user's approval first, and that beats an allow.")
-		return
-	}
-	switch a.decision {
-	case "allow":
-		j.allow = true
-		j.explain(a.run, hooks.Allowed, "It allows the call, which skips the permission check. Only a deny rule or another hook can still refuse.")
-	case "defer":
-		j.deferred = true
-		j.explain(a.run, hooks.Halted, "It defers the call: a headless run ends here, to be resumed later, and the tool does not run.")
-	case "ask":
-		if j.ask == nil || j.respelt {
-			j.ask = &a
-		}
-		j.explain(a.run, hooks.Asked, "It asks for the user's approval. In a headless run nobody can answer, so that is a refusal.")
-	}
-	if a.input == nil {
-		return
-	}
-	if j.rewrite != nil {
-		j.explain(j.rewrite, hooks.Ignored, "Another hook rewrote the input too, and finished later, so that one counts.")
-	}
-	j.input, j.rewrite = a.input, a.run
-	if a.decision != "ask" {
-		j.explain(a.run, hooks.Rewrote, "Its updatedInput replaces the whole input of the call.")
-	}
-}
-
-func (j *judge) overrule(answers []answer) {
-	for _, a := range answers {
-		if effect := a.run.Effect; effect == hooks.Allowed || effect == hooks.Asked || effect == hooks.Rewrote {
-			j.explain(a.run, hooks.Ignored, "Another hook refused the call, and a refusal beats every other answer.")
-		}
-	}
 }

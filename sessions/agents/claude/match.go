@@ -37,9 +37,17 @@ var ruleShape = regexp.MustCompile(`(?s)^([^()]+)\((.*)\)$`)
 
 func parseRule(text string) rule {
 	if parts := ruleShape.FindStringSubmatch(text); parts != nil {
-		return rule{parts[1], parts[2]}
+		return rule{currentName(parts[1]), parts[2]}
 	}
-	return rule{tool: text}
+	return rule{tool: currentName(text)}
+}
+
+// currentName replaces the older name of a tool.
+func currentName(tool string) string {
+	if tool == "Task" {
+		return "Agent"
+	}
+	return tool
 }
 
 func (r rule) whole() bool { return r.content == "" || r.content == "*" }
@@ -94,7 +102,10 @@ func (c *conversation) coversPath(pattern, path string) bool {
 // admits tests a handler's "if". Where a command's meaning is not plain from its text, the hook fires.
 func (c *conversation) admits(condition string, call hooks.Call) bool {
 	r := parseRule(condition)
-	if command := profile.Action(call).Shell; command != "" && r.names(call.Tool) {
+	if r.tool != call.Tool { // unlike a permission rule, it cannot name a whole MCP server
+		return false
+	}
+	if command := profile.Action(call).Shell; command != "" {
 		if doubt := doubtOf(command); doubt == anything || doubt == someWords && !programOnly.MatchString(r.content) {
 			return true
 		}

@@ -95,7 +95,7 @@ func (j *judge) object(o *objection) {
 		if event == preToolUse && !o.bare {
 			o.reason = j.label + " hook error: " + o.reason
 		}
-		if j.refusal != nil {
+		if j.refusal != nil && j.refusal.run != run {
 			j.refusal.run.Why += " Another hook refused too and finished later, so the model gets that one's reason."
 		}
 		j.refusal = o

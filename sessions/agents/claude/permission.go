@@ -3,11 +3,12 @@ package claude
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 
 	"hooklab/sessions/doc"
 	"hooklab/sessions/hooks"
+	"hooklab/sessions/shell"
+	"hooklab/sessions/workspace"
 )
 
 // usualTools are approved beforehand unless the script says otherwise.
@@ -27,11 +28,15 @@ func (c *conversation) permit(ctx context.Context, out *hooks.Outcome, call hook
 	if out.Denied {
 		return call, false
 	}
+	if call = rewrite(out, preToolUse, call, v.input); out.Denied {
+		forget(out)
+		return call, false
+	}
 	if v.deferred {
 		out.Ended, c.halting = hooks.HookStopped, nil
 		return call, false
 	}
-	if call = c.rewrite(out, preToolUse, call, v.input); out.IsError {
+	if c.applyDenyRules(out, call); out.Denied {
 		return call, false
 	}
 	needs := c.needsApproval(ctx, call, v.allow || v.ask != nil)
@@ -46,7 +51,9 @@ func (c *conversation) permit(ctx context.Context, out *hooks.Outcome, call hook
 	switch {
 	case out.Denied:
 	case answer.allow:
-		call = c.rewrite(out, permissionRequest, call, answer.input)
+		if call = rewrite(out, permissionRequest, call, answer.input); !out.Denied {
+			c.applyDenyRules(out, call)
+		}
 		if answer.input != nil && !out.Denied && c.askRule(call) != "" {
 			c.decline(out, c.needsApproval(ctx, call, true))
 			out.Note = "The hook approved a rewritten call, which an ask rule covers, and nobody approved that."
@@ -58,23 +65,21 @@ func (c *conversation) permit(ctx context.Context, out *hooks.Outcome, call hook
 	return call, !out.Denied
 }
 
-// rewrite gives a call the input that a hook wants, if any, and holds the result to the deny rules.
-func (c *conversation) rewrite(out *hooks.Outcome, event string, call hooks.Call, input *doc.Node) hooks.Call {
-	if input != nil {
-		call.Input = input
-	}
-	if issues := missingKeys(call); len(issues) > 0 {
-		if event == preToolUse && !c.respelt { // a quirk: the context survives if the model's path needed tidying
-			forget(out)
-		}
-		out.Refuse(fmt.Sprintf("%s hook for %s returned updatedInput that failed schema validation: %s\n"+
-			"The tool input from the model was valid; the hook's rewrite of it was not.", event, call.Tool, inputError(call, issues)))
+// rewrite gives a call the input that a hook wants, if any.
+func rewrite(out *hooks.Outcome, event string, call hooks.Call, input *doc.Node) hooks.Call {
+	call.Input = cmp.Or(input, call.Input)
+	if told := badRewrite(event, call); told != "" {
+		out.Refuse(told)
 		out.Note = "updatedInput replaces the whole input, and this one leaves out a required field, so the call is refused."
-	} else if denied := c.firstCovering(c.settings.deny, call); denied != "" {
-		c.decline(out, deniedByRule(call))
-		out.Note = "The permission rule " + denied + " denies the call. No hook can overrule that."
 	}
 	return call
+}
+
+func (c *conversation) applyDenyRules(out *hooks.Outcome, call hooks.Call) {
+	if rule := c.firstCovering(c.settings.deny, call); rule != "" {
+		c.decline(out, c.deniedByRule(call))
+		out.Note = "The permission rule " + rule + " denies the call. No hook can overrule that."
+	}
 }
 
 func (c *conversation) userApproves(out *hooks.Outcome) bool {
@@ -82,11 +87,26 @@ func (c *conversation) userApproves(out *hooks.Outcome) bool {
 	return c.host.Options.Mode == hooks.Interactive && c.host.Options.Approve
 }
 
-func deniedByRule(call hooks.Call) string {
-	if command := profile.Action(call).Shell; command != "" {
-		return "Permission to use Bash with command " + command + " has been denied."
+// deniedByRule is what the model is told. Of a pipeline, it hears only of the stage at fault.
+func (c *conversation) deniedByRule(call hooks.Call) string {
+	command := profile.Action(call).Shell
+	if command == "" {
+		return "Permission to use " + call.Tool + " has been denied."
 	}
-	return "Permission to use " + call.Tool + " has been denied."
+	if stages := shell.Stages(command); len(stages) > 1 {
+		for _, stage := range stages {
+			for _, target := range shell.Read(stage, nil).Targets {
+				if path := workspace.Abs(c.cwd, target); c.fileRule(c.settings.deny, "Edit", path) != "" {
+					return "Output redirection to '" + path + "' was blocked by a deny rule."
+				}
+			}
+			if c.firstCovering(c.settings.deny, profile.Call(hooks.Action{Shell: stage})) != "" {
+				command = stage
+				break
+			}
+		}
+	}
+	return "Permission to use Bash with command " + command + " has been denied."
 }
 
 // askRule finds an ask rule for the call. Unlike a deny rule, one on a file does not reach into shell commands.

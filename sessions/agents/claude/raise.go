@@ -78,12 +78,12 @@ func (c *conversation) skips(event *hooks.Event, call hooks.Call) map[*hooks.Run
 
 func (c *conversation) judge(out *hooks.Outcome, event *hooks.Event) *judge {
 	spec, _ := profile.Event(event.Name)
-	return &judge{conversation: c, out: out, spec: spec, label: label(event.Name, event.Subject)}
+	return &judge{conversation: c, out: out, spec: spec, subject: event.Subject, label: label(event.Name, event.Subject)}
 }
 
 // label is how Claude Code names an event in its messages.
 func label(event, subject string) string {
-	if subject == "" {
+	if subject == "" || event == subagentStop {
 		return event
 	}
 	return event + ":" + subject

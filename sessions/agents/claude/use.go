@@ -17,8 +17,7 @@ import (
 
 // Use implements hooks.Conversation.
 func (c *conversation) Use(ctx context.Context, call hooks.Call) (out hooks.Outcome) {
-	tidied := c.tidy(call)
-	c.respelt = tidied.Input.Get("file_path").Str() != call.Input.Get("file_path").Str()
+	tidied := c.receive(call)
 	defer func() { c.respelt = false }()
 	c.attempt(ctx, &out, tidied, func(permitted hooks.Call) result {
 		spelt := permitted.Input.Get("file_path").Str()
@@ -95,11 +94,16 @@ func shown(call hooks.Call, output *doc.Node, original string) string {
 
 var trailingSpace = regexp.MustCompile(`(?m)[ \t]+(\r?)$`)
 
+// receive tidies the model's call, and notes whether its path needed that.
+func (c *conversation) receive(call hooks.Call) hooks.Call {
+	tidied := c.tidy(call)
+	c.respelt = tidied.Input.Get("file_path").Str() != call.Input.Get("file_path").Str()
+	return tidied
+}
+
 // tidy does what Claude Code does to an input before any hook sees it.
 func (c *conversation) tidy(call hooks.Call) hooks.Call {
-	if call.Tool == "Task" { // its older name
-		call.Tool = "Agent"
-	}
+	call.Tool = currentName(call.Tool)
 	tool, _ := profile.Tool(call.Tool)
 	if command, ok := strings.CutPrefix(call.Input.Get(tool.Command).Str(), "cd "+c.cwd+" && "); ok {
 		call.Input = call.Input.With(tool.Command, command)

@@ -23,7 +23,7 @@ func NewWitness(host *hooks.Host) Witness {
 func (w Witness) Annotate(name, subject string, call hooks.Call, seen []*hooks.Run) (*hooks.Event, hooks.Call) {
 	defer w.c.notes.Remove()
 	var unused hooks.Outcome
-	call = w.c.tidy(call)
+	call = w.c.receive(call)
 	event := w.c.host.Raise(&unused, w.c.settings.Hooks, name, subject, "")
 	w.place(event, call, seen)
 	var answered []*hooks.Run
