@@ -62,8 +62,8 @@ func playBoth(t *testing.T, r *recording) []string {
 var needsApproval = regexp.MustCompile(`(?s)^(.*(needs|requires?) approval|.* was blocked\. For security|.*can't be checked before it runs|` +
 	`Claude requested permissions to use Bash|Brace expansion|A here-document).*`)
 
-// ownPrograms are how the shell and the grep that Claude Code brings name themselves.
-var ownPrograms = strings.NewReplacer("/bin/bash:", "bash:", "ugrep: warning:", "grep:")
+// ownGrep is how the grep that Claude Code brings names itself.
+var ownGrep = strings.NewReplacer("ugrep: warning:", "grep:")
 
 // loosen evens out wording that no hook has a part in.
 func loosen(o observed) observed {
@@ -73,7 +73,7 @@ func loosen(o observed) observed {
 			o.Steps[i].Context = slices.Sorted(slices.Values(s.Context)) // their order depends on the model's name
 		}
 		if s.Told != nil {
-			o.Steps[i].Told = new(ownPrograms.Replace(needsApproval.ReplaceAllString(*s.Told, "(needs approval)")))
+			o.Steps[i].Told = new(ownGrep.Replace(needsApproval.ReplaceAllString(*s.Told, "(needs approval)")))
 		}
 	}
 	return o

@@ -40,6 +40,8 @@ type Command struct {
 	Dir     string
 	Env     proc.Env
 	Timeout time.Duration
+	// BashName, if set, is what bash calls itself in its error messages.
+	BashName string
 	// DirFile, if set, is where the shell notes its last folder after a command that succeeds.
 	DirFile string
 }
@@ -47,15 +49,15 @@ type Command struct {
 // Run runs the command in bash, or in sh on a machine with no bash. Stderr joins
 // stdout. It returns the folder that the shell ended in, if that is followed.
 func (c Command) Run(ctx context.Context, host *hooks.Host) (result proc.Result, dir string) {
-	program, text := "bash", c.Text
+	program, name, text := "bash", c.BashName, c.Text
 	if _, err := c.Env.LookPath(program); err != nil {
-		program = "/bin/sh"
+		program, name = "/bin/sh", ""
 	}
 	if c.DirFile != "" {
 		_ = os.Remove(c.DirFile)
 		text = "eval " + shell.Quote(text) + " && pwd -P >| " + shell.Quote(c.DirFile)
 	}
-	result = host.Run(ctx, proc.Spec{Path: program, Args: []string{"-c", text}, Dir: c.Dir, Env: c.Env, Timeout: c.Timeout, Merge: true})
+	result = host.Run(ctx, proc.Spec{Path: program, Name: name, Args: []string{"-c", text}, Dir: c.Dir, Env: c.Env, Timeout: c.Timeout, Merge: true})
 	if result.Err != nil {
 		result.Stdout = result.Err.Error()
 	}

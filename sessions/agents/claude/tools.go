@@ -65,7 +65,7 @@ func (c *conversation) run(ctx context.Context, out *hooks.Outcome, call hooks.C
 
 func (c *conversation) bash(ctx context.Context, input *doc.Node) result {
 	command := tools.Command{
-		Text: input.Get("command").Str(), Dir: c.cwd, DirFile: c.notes.Path("cwd"),
+		Text: input.Get("command").Str(), Dir: c.cwd, DirFile: c.notes.Path("cwd"), BashName: "/bin/bash",
 		Env:     tools.Exports(ctx, c.host, c.notes.Path("env.sh"), c.env()),
 		Timeout: cmp.Or(time.Duration(input.Get("timeout").Float())*time.Millisecond, bashTimeout),
 	}
