@@ -4,8 +4,8 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
-	"strings"
 	"slices"
+	"strings"
 	"time"
 
 	"hooklab/sessions/doc"
