@@ -17,7 +17,7 @@ func badAnswer(p *patient) {
 		// What a shell function prints may be its result, for its caller to capture.
 		returned := s.Language == script.Shell && out.Block.Within(script.Function) != nil && exit.Block == nil
 		switch {
-		case exit.Status == 2 && (out.Stderr || len(s.Said(exit)) > 1), exit.Status == script.Unknown, returned && !objects(answer):
+		case exit.Status == 2 && (out.Stderr || len(s.Said(exit)) > 1 && !p.voidsExit(answer)), exit.Status == script.Unknown, returned && !objects(answer):
 		case answer != nil:
 			p.judgeAnswer(s, out, answer, exit.Status)
 		case out.Stderr || strings.Contains(quotedText.ReplaceAllString(text, ""), script.Hole) || text == "":
@@ -35,6 +35,14 @@ func badAnswer(p *patient) {
 			f.Severity, f.Edits = Note, nil
 		}
 	}
+}
+
+// voidsExit reports whether printing an answer costs an exit 2 its effect.
+func (p *patient) voidsExit(answer *doc.Node) bool {
+	fails := func(stdout string) bool {
+		return p.ask(proc.Result{Stdout: stdout, Stderr: "No.", Exit: 2}).Effect == hooks.Failed
+	}
+	return answer != nil && fails(answer.JSON()) && !fails("")
 }
 
 // silent finds a hook that never answers where the agent takes silence for a refusal.
