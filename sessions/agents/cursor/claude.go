@@ -3,6 +3,7 @@ package cursor
 import (
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"hooklab/sessions/doc"
@@ -19,6 +20,7 @@ var (
 	}
 	claudeTools    = map[string]string{"Bash": shellTool, "Edit": writeTool}
 	claudeToolName = regexp.MustCompile(`\b(Bash|Edit)\b`)
+	plainList      = regexp.MustCompile(`^[\w|]+$`)
 	claudeFields   = [][2]string{
 		{"permissionDecision", permission},
 		{"permissionDecisionReason", userMessage},
@@ -60,10 +62,25 @@ func (l *loader) claudeFile(s source) {
 				continue
 			}
 			hook.Event, hook.Dir = name, s.dir
-			hook.Matcher = claudeToolName.ReplaceAllStringFunc(hook.Matcher, func(tool string) string { return claudeTools[tool] })
+			hook.Matcher = renameTools(hook.Matcher)
 			l.Hooks = append(l.Hooks, hook)
 		}
 	}
+}
+
+// renameTools gives a matcher Cursor's names. Edit and Write become one tool, which a plain list names once.
+func renameTools(matcher string) string {
+	matcher = claudeToolName.ReplaceAllStringFunc(matcher, func(tool string) string { return claudeTools[tool] })
+	if !plainList.MatchString(matcher) {
+		return matcher
+	}
+	var names []string
+	for name := range strings.SplitSeq(matcher, "|") {
+		if !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return strings.Join(names, "|")
 }
 
 func checkHandler(handler *doc.Node) string {

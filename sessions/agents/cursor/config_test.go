@@ -115,6 +115,14 @@ func TestClaudeHooksInsideCursor(t *testing.T) {
 	st.Equal(t, "with no loop limit", trace.Ended, hooks.TurnLimit)
 }
 
+func TestAClaudeMatcherTakesCursorsNames(t *testing.T) {
+	t.Parallel()
+	for matcher, want := range map[string]string{"Bash|Edit|Write": "Shell|Write", "^(Edit|Read)$": "^(Write|Read)$", "MultiEdit": "MultiEdit"} {
+		site := st.Folder(t, st.Files{".claude/settings.json": claudeSettings("PreToolUse", matcher, "true")})
+		st.Equal(t, matcher, cursor.Cursor.Load(site, site.Project).Hooks[0].Matcher, want)
+	}
+}
+
 func TestWiredScriptsRun(t *testing.T) {
 	t.Parallel()
 	for _, agent := range both {
