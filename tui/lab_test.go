@@ -80,6 +80,13 @@ func TestTheReferenceIsNoPass(t *testing.T) {
 	d.Press("esc").Expect("≈ billing", "0 of")
 }
 
+func TestTheScoreboardScoresTheCommittedHooksAndOpensATake(t *testing.T) {
+	t.Parallel()
+	d := tuitest.Start(t, tui.Options{}).Select("change-tickets").Press("enter").Select("Scoreboard").Press("enter")
+	d.Expect("21/24 takes pass", "T1, take 1")
+	d.Select("Add a memo").Press("right").Expect("✗ T4, take 2").Press("enter").Expect("Scoreboard › T4", "✗ blocked")
+}
+
 func TestPausingStopsTheChecking(t *testing.T) {
 	t.Parallel()
 	d, w := openBilling(t)
