@@ -106,6 +106,11 @@ type Run struct {
 	capped     bool        // its time limit was the host's, and not the agent's
 }
 
+// Unfinished reports whether the session left the hook running, so that it has no exit status.
+func (r *Run) Unfinished() bool {
+	return r.Fired && r.Type == CommandType && r.Millis == 0 && r.Process.Finished.IsZero()
+}
+
 // Explain records what the agent made of the run.
 func (r *Run) Explain(effect Effect, basis Basis, why string) {
 	r.Effect, r.Basis, r.Why = effect, basis, why

@@ -19,7 +19,7 @@ func Finding(f doctor.Finding, width int) string {
 	}[f.Severity]
 	fix := f.Fix
 	if f.Fixable {
-		fix += " (--fix does this.)"
+		fix += " (hooklab doctor --fix does this.)"
 	}
 	width -= severityWidth
 	place := Paint(Bold, Wrap(fmt.Sprintf("%s:%d", f.File, f.Line), width))

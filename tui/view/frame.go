@@ -72,7 +72,9 @@ func RunHead(run *hooks.Run, width int) string {
 		s = sign{"»", Special}
 	}
 	facts := s.style.Render(cmp.Or(effectWords[run.Effect], string(run.Effect)))
-	if run.Fired {
+	if run.Unfinished() {
+		facts += Muted.Render(" · had not ended")
+	} else if run.Fired {
 		facts += Muted.Render(fmt.Sprintf(" · exit %d · %.0f ms", run.Exit, run.Millis))
 	}
 	head := s.style.Render(s.glyph) + " " + Bold.Render(Line(run.Name(), max(width-lipgloss.Width(facts)-4, 12)))

@@ -13,6 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"hooklab/labs"
+	"hooklab/sessions/agents/claude"
 	st "hooklab/sessions/sessiontest"
 )
 
@@ -54,6 +55,20 @@ Exit  Means
 ──────────────────────────
 2     The call is a|b
       refused outright`)
+}
+
+func TestAHookThatWasLeftRunningShowsNoExitStatus(t *testing.T) {
+	t.Parallel()
+	trace := st.Play(t, claude.Agent{}, st.Files{".claude/settings.json": `{"hooks": {"PostToolUse": [{"hooks": [
+		{"type": "command", "command": "echo '{\"continue\": false}'"},
+		{"type": "command", "command": "sleep 600"},
+		{"type": "command", "command": "sleep 601", "async": true}]}]}}`}, "steps: [{shell: ls}]")
+	var heads []string
+	for _, run := range trace.Steps[0].Runs() {
+		_, facts, _ := strings.Cut(ansi.Strip(RunHead(run, 200)), " · ")
+		heads = append(heads, strings.Split(facts, " · ")[0])
+	}
+	st.Equal(t, "the ends", strings.Join(heads, ", "), "exit 0, had not ended, had not ended")
 }
 
 func TestEveryJournalFitsANarrowPane(t *testing.T) {
