@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"hooklab/sessions/agents/claude"
 	"hooklab/sessions/doc"
 	"hooklab/sessions/hooks"
 )
@@ -14,6 +15,8 @@ var (
 	opening = regexp.MustCompile(`(?m)^[A-Z]\w+(:\S+)? hook (additional context: |success: |blocking error from command: |feedback:$|stopped continuation: )`)
 	// complaint is the program's own, which it reports as if it were the hook's stderr.
 	complaint = regexp.MustCompile(`(?s)^(Hook JSON output validation failed|Hook output looks like|Failed to run: ).*`)
+	// moved is how the program tells the model of a cd.
+	moved = regexp.MustCompile(`(?m)^# Environment update\n - Primary working directory: (.+) \(was .+\)$`)
 	// boilerplate is where the program's own text certainly starts.
 	boilerplate = regexp.MustCompile(`\n</system-reminder>|\n\n# Environment\n`)
 )
@@ -39,6 +42,9 @@ func (s *session) hear(out *hooks.Outcome, seen *stretch) {
 	told := textOf(seen.result.Get("content"))
 	if rest, ok := strings.CutPrefix(textOf(result.Get("content")), told); ok {
 		texts = slices.Insert(texts, 0, rest)
+	}
+	if move := moved.FindStringSubmatch(strings.Join(texts, "\n")); move != nil {
+		s.cwd = move[1]
 	}
 	var heard []string
 	for _, message := range hookMessages(texts) {
@@ -108,6 +114,9 @@ func (s *session) trim(message string) string {
 // sayings are the parts of a hook's output that the program might pass on.
 func sayings(run *hooks.Run) []string {
 	root, _ := doc.ParseJSON([]byte(run.Stdout), doc.Strict)
+	if run.Async {
+		root = claude.AsyncAnswer(run.Stdout)
+	}
 	specific := root.Get("hookSpecificOutput")
 	plain := run.Stdout
 	if root.Is(doc.Map) {

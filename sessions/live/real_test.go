@@ -102,6 +102,25 @@ func TestLiveWordsThatWereSaidTwiceAndSentOnceAreHeardOnce(t *testing.T) {
 	}
 }
 
+func TestLiveFollowsACd(t *testing.T) {
+	t.Parallel()
+	trace := play(t, request(t, sessiontest.Files{"db/a.sql": ""}, "steps: [{shell: cd db}, {tool: Write, input: {file_path: b.sql, content: x}}]"))
+	sessiontest.Equal(t, "the path", trace.Steps[1].Ran.Input.Get("file_path").Str(), filepath.Join(trace.Project, "db/b.sql"))
+}
+
+func TestLiveHearsAnAsyncAnswerAmongOtherLines(t *testing.T) {
+	t.Parallel()
+	trace := play(t, request(t, sessiontest.Files{
+		"hook.sh":               `echo Checking; echo '{"systemMessage": "All well."}'; touch said`,
+		".claude/settings.json": `{"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "sh hook.sh", "async": true}]}]}}`,
+	}, "steps: [{shell: 'sh -c \"until [ -e said ]; do sleep 0.1; done\"'}, {shell: ls}, {shell: ls}]"))
+	var heard []string
+	for _, f := range trace.Frames() {
+		heard = append(heard, f.Feedback...)
+	}
+	sessiontest.Equal(t, "heard", strings.Join(heard, "|"), "All well.")
+}
+
 func TestLiveProjectCannotRedirectTheProgram(t *testing.T) {
 	t.Parallel()
 	for name, settings := range map[string]string{

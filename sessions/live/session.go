@@ -22,6 +22,7 @@ type session struct {
 	fail    context.CancelCauseFunc
 
 	waiting  *request // the model's turn, not yet answered
+	cwd      string   // as the program last told the model
 	subagent string   // what a subagent reports
 	started  map[string]startedHook
 	finished []*hooks.Run // hooks whose words may yet reach the model
@@ -74,7 +75,7 @@ func (s *session) Close(ctx context.Context) (out hooks.Outcome) {
 		return out // hooklab cut the turn short
 	}
 	_ = s.process.stdin.Close()
-	seen := &stretch{witness: claude.NewWitness(s.host)}
+	seen := &stretch{witness: claude.NewWitness(s.host, s.cwd)}
 	for l, open := s.listen(ctx); open; l, open = s.listen(ctx) {
 		s.note(seen, l)
 		if s.waiting != nil { // work in the background has woken the model
@@ -101,7 +102,7 @@ func (s *session) answer(ctx context.Context, r reply) *stretch {
 // watch reads the stream after an action. A request can overtake the lines written
 // before it, so the stretch ends only when the program echoes the start of our reply.
 func (s *session) watch(ctx context.Context, act func()) *stretch {
-	seen := &stretch{witness: claude.NewWitness(s.host)}
+	seen := &stretch{witness: claude.NewWitness(s.host, s.cwd)}
 	act()
 	for {
 		l, open := s.listen(ctx)

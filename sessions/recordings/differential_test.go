@@ -92,7 +92,7 @@ func outline(trace *sessions.Trace) []string {
 		for _, words := range slices.Sorted(slices.Values(f.Feedback)) {
 			lines = append(lines, f.ID+": heard "+words)
 		}
-		if path := f.Input.Get("file_path"); f.Ran != nil && (path == nil || filepath.IsAbs(path.Str())) { // live mode cannot see where a cd has led
+		if f.Ran != nil {
 			lines = append(lines, f.ID+": ran "+f.Ran.Input.JSON())
 		}
 		for event, run := range f.Runs() {

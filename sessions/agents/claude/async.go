@@ -33,7 +33,7 @@ func (u unawaited) deliver(out *hooks.Outcome) {
 	if !run.Async {
 		return
 	}
-	root := asyncAnswer(run.Stdout)
+	root := AsyncAnswer(run.Stdout)
 	first := root.Get("systemMessage").Str() // with nobody waiting to show it, it goes to the model
 	out.Hear(run, first)
 	if stderr := strings.TrimSpace(run.Stderr); run.Exit == 2 && stderr != "" && !slices.Contains(deafToAsyncStderr, run.Event) {
@@ -54,8 +54,9 @@ func (u unawaited) deliver(out *hooks.Outcome) {
 	}
 }
 
-// asyncAnswer is all of stdout, or else its first line that is an object. Unlike any other answer, its shape is not checked.
-func asyncAnswer(stdout string) *doc.Node {
+// AsyncAnswer is all of an async hook's stdout, or else its first line that is an object.
+// Unlike any other answer, its shape is not checked.
+func AsyncAnswer(stdout string) *doc.Node {
 	for _, text := range append([]string{stdout}, strings.Split(stdout, "\n")...) {
 		if root, err := doc.ParseJSON([]byte(text), doc.Strict); err == nil && root.Is(doc.Map) && root.Get("async") == nil {
 			return root

@@ -1,6 +1,7 @@
 package claude
 
 import (
+	"cmp"
 	"slices"
 
 	"hooklab/sessions/doc"
@@ -13,9 +14,9 @@ import (
 // the rules supply that. They decide nothing.
 type Witness struct{ c *conversation }
 
-// NewWitness reads the settings as they are now.
-func NewWitness(host *hooks.Host) Witness {
-	return Witness{&conversation{host: host, settings: load(host.Site, host.Dir()), cwd: host.Dir(), misnamed: map[string]bool{}}}
+// NewWitness reads the settings as they are now. cwd is where the model's cd has led, or "".
+func NewWitness(host *hooks.Host, cwd string) Witness {
+	return Witness{&conversation{host: host, settings: load(host.Site, host.Dir()), cwd: cmp.Or(cwd, host.Dir()), misnamed: map[string]bool{}}}
 }
 
 // Annotate makes an event of the runs that the program started, given in the order in which it did so.
