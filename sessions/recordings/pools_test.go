@@ -39,13 +39,13 @@ var (
 	rules = []string{
 		"Bash", "Bash(*)", "Bash(git *)", "Bash(git status *)", "Bash(git status)", "Bash(touch:*)", "Bash(touch *)", "Bash(echo *)", "Bash(rm *)", "Bash(* made)",
 		"Write", "Edit", "Read", "Write(*.sql)", "Write(db/**)", "Edit(*.sql)", "Edit(db/**)", "Edit(a.txt)", "Read(a.txt)", "Read(./db/**)", "Read(**/*.sql)",
-		"Bash(git *", "Bash|Write", "bash", "mcp__lab", "mcp__lab__ping", "mcp__lab__*",
+		"Write(/db/**)", "Edit(/db/**)", "Edit(db/n.sql)", "Write(n.*)", "Task", "Bash(git *", "Bash|Write", "bash", "mcp__lab", "mcp__lab__ping", "mcp__lab__*",
 	}
 	allowedTools = []string{`[]`, `["Read"]`, `["Bash"]`, `["Write", "Edit"]`, `["Bash(git *)", "Edit(db/**)"]`, `["Bash(touch *)", "mcp__lab__ping"]`}
 	commands     = []string{
 		"touch made", "touch made", "echo hello", "echo out; echo err >&2; exit 3", "false", "grep absent a.txt", "cat a.txt", "ls db",
 		"git status --short db", "git -C . status --short db", "A=1 git status --short db", "true && touch made", "echo x | cat",
-		"echo $(echo nested)", "echo $UNSET", "echo $HOME", "sh -c 'touch made'", "echo more > c.txt", "rm -f made", "mkdir -p new", "cd db", "cd ..",
+		"echo $(echo nested)", "echo $UNSET", "echo $HOME", "sh -c 'touch made'", "echo more > c.txt", "rm -f made", "mkdir -p new", "cd db", "cd db", "cd db", "cd ..",
 		"touch .claude/extra", "git tag v1", "timeout 5 git status --short db", "env touch made", "echo {a,b}", "cat <<END\nx\nEND", "ls db | head -1",
 	}
 	otherSteps = []string{

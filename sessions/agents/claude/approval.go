@@ -59,7 +59,7 @@ func (c *conversation) needsApproval(ctx context.Context, call hooks.Call, hookD
 	allowed := c.allowRules(ctx)
 	_, inProject := workspace.Within(c.host.Dir(), path)
 	switch {
-	case action.Read != "" && inProject, slices.Contains(freeTools, call.Tool), c.fileRule(allowed, ruleTool, path) != "":
+	case action.Read != "" && inProject, slices.Contains(freeTools, call.Tool), fileRule(allowed, ruleTool, path, c.opens) != "":
 		return otherwise
 	case otherwise != "":
 		return asking
@@ -99,7 +99,7 @@ func (c *conversation) shellApproval(allowed []string, command string) string {
 		}
 	}
 	for _, target := range line.Targets {
-		if path := workspace.Abs(c.cwd, target); c.fileRule(allowed, "Edit", path) == "" {
+		if path := workspace.Abs(c.cwd, target); fileRule(allowed, "Edit", path, c.opens) == "" {
 			told = cmp.Or(told, c.fileApproval("", fileUse{path, true}))
 		}
 	}

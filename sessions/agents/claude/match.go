@@ -1,15 +1,12 @@
 package claude
 
 import (
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
 	"hooklab/sessions/hooks"
 	"hooklab/sessions/shell"
-	"hooklab/sessions/tools"
-	"hooklab/sessions/workspace"
 )
 
 var plainNames = regexp.MustCompile(`^[\w|, -]+$`)
@@ -63,7 +60,7 @@ func (r rule) fits(words []string) bool {
 	if prefix, old := strings.CutSuffix(pattern, ":*"); old {
 		pattern = prefix + " *"
 	}
-	expr := strings.ReplaceAll(regexp.QuoteMeta(pattern), `\*`, ".*")
+	expr := wildcards(pattern)
 	if bare, ok := strings.CutSuffix(expr, " .*"); ok {
 		expr = bare + "( .*)?"
 	}
@@ -71,7 +68,11 @@ func (r rule) fits(words []string) bool {
 	return matched
 }
 
-// covers reports whether the rule applies to a call, or to any part of a shell command.
+func wildcards(pattern string) string {
+	return strings.ReplaceAll(regexp.QuoteMeta(pattern), `\*`, ".*")
+}
+
+// covers reports whether the rule applies to a call, or to any part of a shell command. A path is read as in an "if".
 func (c *conversation) covers(r rule, call hooks.Call) bool {
 	switch action := profile.Action(call); {
 	case !r.names(call.Tool):
@@ -81,22 +82,9 @@ func (c *conversation) covers(r rule, call hooks.Call) bool {
 	case action.Shell != "":
 		return slices.ContainsFunc(shell.Read(action.Shell, nil).Commands, func(words []string) bool { return r.fits(words) || r.fits(unwrap(words)) })
 	case action.Path() != "":
-		return c.coversPath(r.content, action.Path())
+		return c.selects(r.content, action.Path())
 	}
 	return false
-}
-
-func (c *conversation) coversPath(pattern, path string) bool {
-	base := c.host.Dir()
-	if rest, ok := strings.CutPrefix(pattern, "//"); ok {
-		base, pattern = "/", "/"+rest
-	} else if rest, ok := strings.CutPrefix(pattern, "~/"); ok {
-		base, pattern = c.host.Site.Home, "/"+rest
-	}
-	rel, inside := workspace.Within(base, filepath.Clean(path))
-	// As in .gitignore, braces are plain characters. Unlike there, case does not count.
-	pattern = strings.NewReplacer("{", `\{`, "}", `\}`).Replace(strings.ToLower(strings.TrimPrefix(pattern, "./")))
-	return pattern == "**" || inside && tools.MatchPath(pattern, strings.ToLower(rel))
 }
 
 // admits tests a handler's "if". Where a command's meaning is not plain from its text, the hook fires.

@@ -96,7 +96,7 @@ func (c *conversation) deniedByRule(call hooks.Call) string {
 	if stages := shell.Stages(command); len(stages) > 1 {
 		for _, stage := range stages {
 			for _, target := range shell.Read(stage, nil).Targets {
-				if path := workspace.Abs(c.cwd, target); c.fileRule(c.settings.deny, "Edit", path) != "" {
+				if path := workspace.Abs(c.cwd, target); fileRule(c.settings.deny, "Edit", path, c.restricts) != "" {
 					return "Output redirection to '" + path + "' was blocked by a deny rule."
 				}
 			}
@@ -131,7 +131,7 @@ func (c *conversation) firstCovering(rules []string, call hooks.Call) string {
 		if use.writes {
 			tool = "Edit"
 		}
-		if text := c.fileRule(rules, tool, use.path); text != "" {
+		if text := fileRule(rules, tool, use.path, c.restricts); text != "" {
 			return text
 		}
 	}
@@ -139,9 +139,9 @@ func (c *conversation) firstCovering(rules []string, call hooks.Call) string {
 }
 
 // fileRule finds a rule on a path. Only Read and Edit have them: Edit's cover Write too, and Write(…) does nothing.
-func (c *conversation) fileRule(rules []string, tool, path string) string {
+func fileRule(rules []string, tool, path string, fits func(pattern, path string) bool) string {
 	for _, text := range rules {
-		if r := parseRule(text); r.tool == tool && !r.whole() && c.coversPath(r.content, path) {
+		if r := parseRule(text); r.tool == tool && !r.whole() && fits(r.content, path) {
 			return text
 		}
 	}

@@ -94,10 +94,13 @@ func (s *settings) add(file hooks.File) bool {
 			s.Drop(file.At(m.Line), hooks.BadShape, hooks.Observed, m.Key+` is outside the "hooks" key, so it is not read.`, `Put the events inside "hooks": {…}.`)
 		}
 	}
-	permissions := file.Root.Get("permissions")
-	s.allow[file.Scope] = permissions.Get("allow").Strings()
-	s.ask = append(s.ask, permissions.Get("ask").Strings()...)
-	s.deny = append(s.deny, permissions.Get("deny").Strings()...)
+	rules := func(kind string) []string {
+		if file.Scope == "user" {
+			return fromUserFolder(file.Root.Get("permissions", kind).Strings())
+		}
+		return file.Root.Get("permissions", kind).Strings()
+	}
+	s.allow[file.Scope], s.ask, s.deny = rules("allow"), append(s.ask, rules("ask")...), append(s.deny, rules("deny")...)
 	for _, variable := range file.Root.Get("env").Fields() {
 		s.env[variable.Key] = variable.Value.Text
 	}
