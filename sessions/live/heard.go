@@ -71,8 +71,8 @@ func (s *session) credit(out *hooks.Outcome, heard []string) {
 		for _, words := range sayings(run) {
 			times := 0
 			for _, message := range heard {
-				if endOf(words, message) > 0 {
-					times += max(1, strings.Count(message, words))
+				for end := endOf(words, message); end > 0; end = endOf(words, message[:max(0, end-len(words))]) {
+					times++
 				}
 			}
 			if saidLater[words]--; saidLater[words] < times {

@@ -102,6 +102,15 @@ func TestLiveWordsThatWereSaidTwiceAndSentOnceAreHeardOnce(t *testing.T) {
 	}
 }
 
+func TestLiveAQuotedCommandIsNotAHooksWords(t *testing.T) {
+	t.Parallel()
+	trace := play(t, request(t, sessiontest.Files{
+		".claude/settings.json": `{"hooks": {"PreToolUse": [{"hooks": [
+			{"type": "command", "command": "echo No. >&2; exit 2"}, {"type": "command", "command": "echo 'No.' >&2; exit 2"}]}]}}`,
+	}, "steps: [{shell: ls}]"))
+	sessiontest.Equal(t, "heard", strings.Join(trace.Steps[0].Feedback, "|"), "No.")
+}
+
 func TestLiveFollowsACd(t *testing.T) {
 	t.Parallel()
 	trace := play(t, request(t, sessiontest.Files{"db/a.sql": ""}, "steps: [{shell: cd db}, {tool: Write, input: {file_path: b.sql, content: x}}]"))

@@ -51,9 +51,11 @@ func playBoth(t *testing.T, r *recording) []string {
 	got, modelled := r.play(t, sessions.Play)
 	found := differences(loosen(r.Observed), loosen(got))
 	if want, got := outline(actual), outline(modelled); !slices.Equal(want, got) && len(found) == 0 {
-		found = append(found, fmt.Sprintf("the outline\n  want %q\n   got %q",
-			slices.DeleteFunc(slices.Clone(want), func(s string) bool { return slices.Contains(got, s) }),
-			slices.DeleteFunc(slices.Clone(got), func(s string) bool { return slices.Contains(want, s) })))
+		at := 0
+		for at < min(len(want), len(got)) && want[at] == got[at] {
+			at++
+		}
+		found = append(found, fmt.Sprintf("the outline, from where it differs\n  want %q\n   got %q", want[at:], got[at:]))
 	}
 	return found
 }
