@@ -64,9 +64,6 @@ func playBoth(t *testing.T, r *recording) []string {
 var needsApproval = regexp.MustCompile(`(?s)^(.*(needs|requires?) approval|.* was blocked\. For security|.*can't be checked before it runs|` +
 	`Claude requested permissions to use Bash|Brace expansion|A here-document).*`)
 
-// ownGrep is how the grep that Claude Code brings names itself.
-var ownGrep = strings.NewReplacer("ugrep: warning:", "grep:")
-
 // loosen evens out wording that no hook has a part in.
 func loosen(o observed) observed {
 	o.Steps = slices.Clone(o.Steps)
@@ -75,7 +72,7 @@ func loosen(o observed) observed {
 			o.Steps[i].Context = slices.Sorted(slices.Values(s.Context)) // their order depends on the model's name
 		}
 		if s.Told != nil {
-			o.Steps[i].Told = new(ownGrep.Replace(needsApproval.ReplaceAllString(*s.Told, "(needs approval)")))
+			o.Steps[i].Told = new(needsApproval.ReplaceAllString(*s.Told, "(needs approval)"))
 		}
 	}
 	return o

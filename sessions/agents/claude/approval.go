@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"hooklab/sessions/hooks"
-	"hooklab/sessions/shell"
 	"hooklab/sessions/workspace"
 )
 
@@ -73,7 +72,7 @@ func (c *conversation) needsApproval(ctx context.Context, call hooks.Call, hookD
 
 // shellApproval needs every part of a command to be allowed by a rule, or to only read within the project.
 func (c *conversation) shellApproval(allowed []string, command string) string {
-	line := shell.Read(command, nil)
+	line := readWrapped(command)
 	switch {
 	case doubtOf(command) == anything:
 		return "This command requires approval"
@@ -84,17 +83,19 @@ func (c *conversation) shellApproval(allowed []string, command string) string {
 	}
 	var parts []string
 	var told string
-	for _, words := range line.Commands {
-		if slices.Contains([]string{"timeout", "nice", "nohup", "time"}, words[0]) {
-			words = unwrap(words)
-		}
-		if len(line.Assigns) == 0 && slices.ContainsFunc(allowed, func(text string) bool { r := parseRule(text); return r.tool == "Bash" && r.fits(words) }) {
+	for _, spelt := range line.Commands {
+		words := unwrap(spelt, allowWrappers)
+		if len(line.Assigns) == 0 && slices.ContainsFunc(allowed, func(text string) bool {
+			r := parseRule(text)
+			return r.tool == "Bash" && (r.fits(spelt) || r.fits(words))
+		}) {
 			continue
 		}
-		for _, use := range c.operands(words) {
-			told = cmp.Or(told, c.fileApproval(words[0], use))
+		inner := unwrap(words, []string{"env"})
+		for _, use := range c.operands(inner) {
+			told = cmp.Or(told, c.fileApproval(inner[0], use))
 		}
-		if !onlyReads(words) || len(line.Assigns) > 0 {
+		if !onlyReads(unwrap(spelt, readOnlyWrappers)) || len(line.Assigns) > 0 {
 			parts = append(parts, strings.Join(words, " "))
 		}
 	}

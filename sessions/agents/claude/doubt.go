@@ -75,18 +75,3 @@ func expands(parts []syntax.WordPart) bool {
 func unknownVariable(line shell.Line) bool {
 	return slices.ContainsFunc(line.Variables, func(name string) bool { return name != "HOME" && !slices.Contains(line.Assigns, name) })
 }
-
-var (
-	wrappers      = []string{"timeout", "nice", "env", "xargs", "command", "nohup", "time", "sudo"}
-	wrapperOption = regexp.MustCompile(`^(-.*|\w+=.*|[\d.]+[smhd]?)$`)
-)
-
-// unwrap gives the command that programs such as sudo and timeout are asked to run.
-func unwrap(words []string) []string {
-	for len(words) > 1 && slices.Contains(wrappers, words[0]) {
-		for words = words[1:]; len(words) > 1 && wrapperOption.MatchString(words[0]); {
-			words = words[1:]
-		}
-	}
-	return words
-}

@@ -58,7 +58,7 @@ func (j *judge) takeRewrite(a answer) {
 // refusesRewrite checks a rewrite as it arrives, which the program does only if the model's path needed tidying.
 // Otherwise it checks the one that counts, at the end.
 func (j *judge) refusesRewrite(a answer) bool {
-	told := badRewrite(preToolUse, hooks.Call{Tool: j.subject, Input: a.input})
+	told := badRewrite(preToolUse, hooks.Call{Tool: j.call.Tool, Input: a.input})
 	if !j.respelt || j.spec.Name != preToolUse || told == "" {
 		return false
 	}

@@ -20,10 +20,10 @@ type verdict struct {
 // judge applies one event's answers to an outcome.
 type judge struct {
 	*conversation
-	out     *hooks.Outcome
-	spec    hooks.EventSpec
-	subject string
-	label   string
+	out   *hooks.Outcome
+	spec  hooks.EventSpec
+	call  hooks.Call
+	label string
 
 	verdict
 	refusal   *objection
@@ -41,7 +41,7 @@ func (j *judge) weigh(event *hooks.Event, runs []*hooks.Run) verdict {
 	slices.SortStableFunc(runs, func(a, b *hooks.Run) int { return a.Process.Finished.Compare(b.Process.Finished) })
 	var answers []answer
 	for i, run := range runs {
-		a := readAnswer(run)
+		a := j.read(run)
 		answers = append(answers, j.apply(a))
 		if why := j.settles(a); why != "" {
 			for _, other := range event.Runs {

@@ -80,26 +80,9 @@ func (c *conversation) covers(r rule, call hooks.Call) bool {
 	case r.whole():
 		return true
 	case action.Shell != "":
-		return slices.ContainsFunc(shell.Read(action.Shell, nil).Commands, func(words []string) bool { return r.fits(words) || r.fits(unwrap(words)) })
+		return slices.ContainsFunc(shell.Read(action.Shell, nil).Commands, func(words []string) bool { return r.fits(words) || r.fits(unwrap(words, allWrappers)) })
 	case action.Path() != "":
 		return c.selects(r.content, action.Path())
 	}
 	return false
 }
-
-// admits tests a handler's "if". Where a command's meaning is not plain from its text, the hook fires.
-func (c *conversation) admits(condition string, call hooks.Call) bool {
-	r := parseRule(condition)
-	if r.tool != call.Tool { // unlike a permission rule, it cannot name a whole MCP server
-		return false
-	}
-	if command := profile.Action(call).Shell; command != "" {
-		if doubt := doubtOf(command); doubt == anything || doubt == someWords && !programOnly.MatchString(r.content) {
-			return true
-		}
-	}
-	return c.covers(r, call)
-}
-
-// programOnly matches a rule that a command's first word decides.
-var programOnly = regexp.MustCompile(`^[^\s*]+[ :]?\*$`)

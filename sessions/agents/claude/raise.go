@@ -32,10 +32,10 @@ func (c *conversation) dispatch(ctx context.Context, out *hooks.Outcome, name st
 	event := c.host.Raise(out, c.settings.Hooks, name, payload.Get(spec.Subject).Str(), stdin)
 	call := hooks.Call{Tool: payload.Get("tool_name").Str(), Input: payload.Get("tool_input")}
 	skips := c.skips(event, call)
-	j := c.judge(out, event)
+	j := c.judge(out, event, call)
 	answered, background := c.host.FireUntil(ctx, event, basisOf(name),
 		func(run *hooks.Run) (proc.Spec, string) { return c.process(run), skips[run] },
-		func(run *hooks.Run) bool { return j.settles(readAnswer(run)) != "" })
+		func(run *hooks.Run) bool { return j.settles(j.read(run)) != "" })
 	for _, pending := range background {
 		c.background = append(c.background, unawaited{pending, j.label})
 	}
@@ -76,9 +76,9 @@ func (c *conversation) skips(event *hooks.Event, call hooks.Call) map[*hooks.Run
 	return skips
 }
 
-func (c *conversation) judge(out *hooks.Outcome, event *hooks.Event) *judge {
+func (c *conversation) judge(out *hooks.Outcome, event *hooks.Event, call hooks.Call) *judge {
 	spec, _ := profile.Event(event.Name)
-	return &judge{conversation: c, out: out, spec: spec, subject: event.Subject, label: label(event.Name, event.Subject)}
+	return &judge{conversation: c, out: out, spec: spec, call: call, label: label(event.Name, event.Subject)}
 }
 
 // label is how Claude Code names an event in its messages.

@@ -35,7 +35,7 @@ func (w Witness) Annotate(name, subject string, call hooks.Call, seen []*hooks.R
 			answered = append(answered, run)
 		}
 	}
-	if v := w.c.judge(&unused, event).weigh(event, answered); v.input != nil {
+	if v := w.c.judge(&unused, event, call).weigh(event, answered); v.input != nil {
 		call.Input = v.input
 	}
 	return event, w.c.tidy(call)
