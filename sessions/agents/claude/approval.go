@@ -62,7 +62,7 @@ func (c *conversation) needsApproval(ctx context.Context, call hooks.Call, hookD
 		return otherwise
 	case otherwise != "":
 		return asking
-	case hookDecides, slices.ContainsFunc(allowed, func(text string) bool { r := parseRule(text); return r.whole() && r.names(call.Tool) }):
+	case hookDecides, namesWhole(allowed, call.Tool):
 		return ""
 	case action.Shell != "":
 		return c.shellApproval(allowed, action.Shell)

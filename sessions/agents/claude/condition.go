@@ -12,9 +12,11 @@ var programOnly = regexp.MustCompile(`^[^\s*]+[ :]?\*$`)
 
 // admits tests a handler's "if". Where a command's meaning is not plain from its text, the hook fires.
 func (c *conversation) admits(condition string, call hooks.Call) bool {
-	r := parseRule(condition)
-	// Unlike a permission rule, it cannot name a whole MCP server.
-	return r.tool == call.Tool && (r.doubts(profile.Action(call).Shell) || c.covers(r, call))
+	r, action := parseRule(condition), profile.Action(call)
+	if r.tool != call.Tool { // unlike a permission rule, it cannot name a whole MCP server
+		return false
+	}
+	return r.covers(call) || r.doubts(action.Shell) || action.Path() != "" && c.selects(r.content, action.Path())
 }
 
 // doubts reports whether a command hides too much to be tested against the rule.

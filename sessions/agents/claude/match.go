@@ -54,6 +54,11 @@ func (r rule) names(tool string) bool {
 	return r.tool == tool || strings.HasPrefix(tool, "mcp__") && strings.HasPrefix(tool, server+"__") && server != "mcp"
 }
 
+// namesWhole reports whether one of the rules is about all uses of a tool.
+func namesWhole(rules []string, tool string) bool {
+	return slices.ContainsFunc(rules, func(text string) bool { r := parseRule(text); return r.whole() && r.names(tool) })
+}
+
 // fits tests the rule's wildcards against one simple command.
 func (r rule) fits(words []string) bool {
 	pattern := r.content
@@ -72,17 +77,9 @@ func wildcards(pattern string) string {
 	return strings.ReplaceAll(regexp.QuoteMeta(pattern), `\*`, ".*")
 }
 
-// covers reports whether the rule applies to a call, or to any part of a shell command. A path is read as in an "if".
-func (c *conversation) covers(r rule, call hooks.Call) bool {
-	switch action := profile.Action(call); {
-	case !r.names(call.Tool):
-		return false
-	case r.whole():
-		return true
-	case action.Shell != "":
-		return slices.ContainsFunc(shell.Read(action.Shell, nil).Commands, func(words []string) bool { return r.fits(words) || r.fits(unwrap(words, allWrappers)) })
-	case action.Path() != "":
-		return c.selects(r.content, action.Path())
-	}
-	return false
+// covers reports whether the rule applies to a whole tool, or to any part of a shell command. A path is not its concern.
+func (r rule) covers(call hooks.Call) bool {
+	return r.names(call.Tool) && (r.whole() || slices.ContainsFunc(shell.Read(profile.Action(call).Shell, nil).Commands, func(words []string) bool {
+		return r.fits(words) || r.fits(unwrap(words, allWrappers))
+	}))
 }

@@ -120,13 +120,12 @@ func (c *conversation) askRule(call hooks.Call) string {
 
 // firstCovering finds a rule for the call, or for a file that it plainly uses.
 func (c *conversation) firstCovering(rules []string, call hooks.Call) string {
-	action := profile.Action(call)
 	for _, text := range rules {
-		if r := parseRule(text); (action.Path() == "" || r.whole()) && c.covers(r, call) {
+		if parseRule(text).covers(call) {
 			return text
 		}
 	}
-	for _, use := range c.filesOf(action) {
+	for _, use := range c.filesOf(profile.Action(call)) {
 		tool := "Read"
 		if use.writes {
 			tool = "Edit"

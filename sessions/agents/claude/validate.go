@@ -55,7 +55,7 @@ func (c *conversation) validate(ctx context.Context, out *hooks.Outcome, call ho
 func (c *conversation) offers(ctx context.Context, out *hooks.Outcome, tool string) (offered bool, why string) {
 	disabled := fmt.Sprintf(". %s is disabled for this session, in subagents as well as here.", tool)
 	_, known := profile.Tool(tool)
-	removed := slices.ContainsFunc(c.settings.deny, func(text string) bool { r := parseRule(text); return r.whole() && r.names(tool) })
+	removed := namesWhole(c.settings.deny, tool)
 	if server, name, ok := c.serverOf(tool); ok && !removed {
 		names, err := c.servers.Tools(ctx, server)
 		if err != nil {
