@@ -43,7 +43,7 @@ var (
 	}
 	allowedTools = []string{`[]`, `["Read"]`, `["Bash"]`, `["Write", "Edit"]`, `["Bash(git *)", "Edit(db/**)"]`, `["Bash(touch *)", "mcp__lab__ping"]`}
 	commands     = []string{
-		"touch made", "touch made", "echo hello", "echo out; echo err >&2; exit 3", "false", "grep -s absent a.txt", "cat a.txt", "ls db",
+		"touch made", "touch made", "echo hello", "echo out; echo err >&2; exit 3", "false", "grep absent a.txt", "cat a.txt", "ls db",
 		"git status --short db", "git -C . status --short db", "A=1 git status --short db", "true && touch made", "echo x | cat",
 		"echo $(echo nested)", "echo $UNSET", "echo $HOME", "sh -c 'touch made'", "echo more > c.txt", "rm -f made", "mkdir -p new", "cd db", "cd db", "cd db", "cd ..",
 		"touch .claude/extra", "git tag v1", "timeout 5 git status --short db", "env touch made", "nice git status --short db", "echo {a,b}", "cat <<END\nx\nEND", "ls db | head -1",

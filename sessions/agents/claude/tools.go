@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -70,7 +71,7 @@ func (c *conversation) bash(ctx context.Context, input *doc.Node) result {
 		Timeout: cmp.Or(time.Duration(input.Get("timeout").Float())*time.Millisecond, bashTimeout),
 	}
 	ran, dir := command.Run(ctx, c.host)
-	output := strings.TrimRight(strings.TrimLeft(ran.Stdout, "\n"), " \t\r\n")
+	output := strings.TrimRight(strings.TrimLeft(inOwnGrepsWords(command.Text, ran.Stdout), "\n"), " \t\r\n")
 	if ran.TimedOut {
 		output = strings.TrimSpace("Command timed out\n" + output)
 	}
@@ -89,6 +90,16 @@ func (c *conversation) bash(ctx context.Context, input *doc.Node) result {
 		r.told = strings.TrimSpace(output + "\nShell cwd was reset to " + c.cwd)
 	}
 	return r
+}
+
+var grepFindsNoFile = regexp.MustCompile(`(?m)^grep: (.+: No such file or directory)$`)
+
+// inOwnGrepsWords rewords a missing file as ugrep does, which the program puts in place of a plain grep.
+func inOwnGrepsWords(command, output string) string {
+	if !slices.ContainsFunc(shell.Read(command, nil).Commands, func(words []string) bool { return words[0] == "grep" }) {
+		return output
+	}
+	return grepFindsNoFile.ReplaceAllString(output, "ugrep: warning: $1")
 }
 
 // answersByStatus reports whether a command ends in a program whose exit 1 is an answer and no error.
