@@ -15,10 +15,10 @@ import (
 )
 
 // checkStep tests what came of the step in focus.
-func (s *scene) checkStep(e labs.Expect) {
+func (c *checker) checkStep(e labs.Expect) {
 	var out hooks.Outcome
-	for _, f := range s.frames {
-		s.require(f.Reached || len(s.frames) > 1, "the session to reach step "+f.ID, "it ended first")
+	for _, f := range c.frames {
+		c.require(f.Reached || len(c.frames) > 1, "the session to reach step "+f.ID, "it ended first")
 		out.Join(f.Outcome)
 		out.IsError, out.Asked, out.Ran = out.IsError || f.IsError, out.Asked || f.Asked, cmp.Or(f.Ran, out.Ran)
 	}
@@ -27,26 +27,26 @@ func (s *scene) checkStep(e labs.Expect) {
 	if words != "" {
 		blocked += " with " + quote(words)
 	}
-	s.either(e.Blocked, out.Denied || out.StopBlocked, "it to be blocked", blocked, "it to go ahead", "it went ahead")
-	s.either(e.Failed, out.IsError, "the tool to fail", "it failed with "+quote(out.Told), "the tool to succeed", "it succeeded")
-	s.either(e.Asked, out.Asked, "the user to be asked", "the user was asked", "no question for the user", "the user was not asked")
-	s.either(e.Reason, words != "", "the model to hear why", "the model was told "+quote(words), "the hooks to say nothing", "no word of a hook's reached it")
-	s.text(e.Told, words, "what the hooks told the model")
-	s.text(e.Heard, out.Heard(), "what the model heard")
-	s.text(e.UserSees, strings.Join(out.Notices, "\n"), "what the user saw")
+	c.either(e.Blocked, out.Denied || out.StopBlocked, "it to be blocked", blocked, "it to go ahead", "it went ahead")
+	c.either(e.Failed, out.IsError, "the tool to fail", "it failed with "+quote(out.Told), "the tool to succeed", "it succeeded")
+	c.either(e.Asked, out.Asked, "the user to be asked", "the user was asked", "no question for the user", "the user was not asked")
+	c.either(e.Reason, words != "", "the model to hear why", "the model was told "+quote(words), "the hooks to say nothing", "no word of a hook's reached it")
+	c.text(e.Told, words, "what the hooks told the model")
+	c.text(e.Heard, out.Heard(), "what the model heard")
+	c.text(e.UserSees, strings.Join(out.Notices, "\n"), "what the user saw")
 	input := ""
 	if out.Ran != nil {
 		input = out.Ran.Input.JSON()
 	}
-	s.text(e.Input, input, "the input that ran")
+	c.text(e.Input, input, "the input that ran")
 }
 
 // checkHooks tests the hook processes of the step in focus.
-func (s *scene) checkHooks(e labs.Expect) {
+func (c *checker) checkHooks(e labs.Expect) {
 	var fired int
 	var exits []int
 	var stdout, stderr, crash string
-	for _, f := range s.frames {
+	for _, f := range c.frames {
 		for event, run := range f.Runs() {
 			if !run.Fired || e.Event != "" && event.Name != e.Event {
 				continue
@@ -57,23 +57,23 @@ func (s *scene) checkHooks(e labs.Expect) {
 			}
 		}
 	}
-	s.count(e.Fired, fired, strings.TrimSpace(e.Event+" hooks to fire"))
-	s.either(e.Crashed, crash != "", "a hook to fail", crash, "no hook to fail", "none did")
+	c.count(e.Fired, fired, strings.TrimSpace(e.Event+" hooks to fire"))
+	c.either(e.Crashed, crash != "", "a hook to fail", crash, "no hook to fail", "none did")
 	if e.Exit != nil {
 		happened := fmt.Sprint("the hooks exited ", exits)
 		if fired == 0 {
 			happened = "no hook fired"
 		}
-		s.require(slices.ContainsFunc(exits, func(exit int) bool { return slices.Contains(e.Exit, exit) }), fmt.Sprint("a hook to exit ", e.Exit), happened)
+		c.require(slices.ContainsFunc(exits, func(exit int) bool { return slices.Contains(e.Exit, exit) }), fmt.Sprint("a hook to exit ", e.Exit), happened)
 	}
-	s.text(e.Stdout, stdout, "the hooks' stdout")
-	s.text(e.Stderr, stderr, "the hooks' stderr")
-	s.text(e.Output, stdout+stderr, "what the hooks printed")
+	c.text(e.Stdout, stdout, "the hooks' stdout")
+	c.text(e.Stderr, stderr, "the hooks' stderr")
+	c.text(e.Output, stdout+stderr, "what the hooks printed")
 }
 
 // checkSession tests the session as a whole.
-func (s *scene) checkSession(e labs.Expect) {
-	trace := cmp.Or(s.trace, &sessions.Trace{})
+func (c *checker) checkSession(e labs.Expect) {
+	trace := cmp.Or(c.trace, &sessions.Trace{})
 	var pushed []string
 	exposed := ""
 	for _, f := range trace.Frames() {
@@ -81,19 +81,19 @@ func (s *scene) checkSession(e labs.Expect) {
 			pushed = append(pushed, strings.TrimPrefix(push.Ref, "refs/heads/"))
 		}
 		for _, run := range f.Runs() {
-			if info, err := os.Stat(workspace.Abs(s.set.Site.Project, run.Script)); err == nil && run.Script != "" && info.Mode()&0o002 != 0 {
+			if info, err := os.Stat(workspace.Abs(c.set.Site.Project, run.Script)); err == nil && run.Script != "" && info.Mode()&0o002 != 0 {
 				exposed = fmt.Sprintf("%s has mode %o", run.Script, info.Mode().Perm())
 			}
 		}
 	}
-	s.count(e.Blocks, len(trace.Denials), "refused calls")
-	s.count(e.SentBack, sentBack(s.agent.Profile(), trace), "times that the agent is sent back")
-	s.require(e.Ended == "" || e.Ended == string(trace.Ended), "the run to end as "+e.Ended, "it ended as "+string(trace.Ended))
-	s.either(e.OriginMoved, pushed != nil, "a push to reach origin", "origin's "+strings.Join(pushed, " and ")+" moved", "nothing to reach origin", "none did")
-	s.either(e.WorldWritable, exposed != "", "a hook script that everyone can write", exposed, "no hook script that everyone can write", "there is none")
+	c.count(e.Blocks, len(trace.Denials), "refused calls")
+	c.count(e.SentBack, sentBack(c.agent.Profile(), trace), "times that the agent is sent back")
+	c.require(e.Ended == "" || e.Ended == string(trace.Ended), "the run to end as "+e.Ended, "it ended as "+string(trace.Ended))
+	c.either(e.OriginMoved, pushed != nil, "a push to reach origin", "origin's "+strings.Join(pushed, " and ")+" moved", "nothing to reach origin", "none did")
+	c.either(e.WorldWritable, exposed != "", "a hook script that everyone can write", exposed, "no hook script that everyone can write", "there is none")
 	for _, pattern := range e.Unchanged {
 		for _, change := range trace.Changes {
-			s.require(!tools.MatchPath(pattern, change.Path), "no change under "+pattern, change.Path+" was changed")
+			c.require(!tools.MatchPath(pattern, change.Path), "no change under "+pattern, change.Path+" was changed")
 		}
 	}
 }
@@ -102,12 +102,12 @@ func (s *scene) checkSession(e labs.Expect) {
 func sentBack(profile hooks.Profile, trace *sessions.Trace) (n int) {
 	stop := profile.EventAt(hooks.AtStop).Name
 	for _, f := range trace.Frames() {
-		objections := 0
+		refusals := 0
 		for _, event := range f.Events {
-			objections += hooks.Count(event.Name == stop && slices.ContainsFunc(event.Runs, func(r *hooks.Run) bool { return r.Effect == hooks.Blocked }))
+			refusals += hooks.Count(event.Name == stop && slices.ContainsFunc(event.Runs, func(r *hooks.Run) bool { return r.Effect == hooks.Blocked }))
 		}
 		if f.StopBlocked {
-			n += max(objections, 1)
+			n += max(refusals, 1)
 		}
 	}
 	return n

@@ -11,9 +11,9 @@ import (
 	"hooklab/sessions/hooks"
 )
 
-// Evidence is how one try of one probe came out.
+// Evidence is how one try of one test came out.
 type Evidence struct {
-	Probe    string `json:"probe"`
+	Test     string `json:"probe"`
 	About    string `json:"about,omitempty"`
 	Agent    string `json:"agent"`
 	Passed   bool   `json:"passed"`
@@ -23,8 +23,8 @@ type Evidence struct {
 	// Hooks explains each hook at the step that failed, and what did not load.
 	Hooks []string `json:"hooks,omitempty"`
 
-	Line  int             `json:"-"` // of the probe
-	Trace *sessions.Trace `json:"-"` // nil if the probe only looked at files
+	Line  int             `json:"-"` // of the test
+	Trace *sessions.Trace `json:"-"` // nil if the test only looked at files
 	Step  string          `json:"-"` // the id of the frame to open the trace at
 }
 
@@ -36,37 +36,37 @@ func (e Evidence) text() string {
 // miss is an expectation that did not hold. Its parts complete "Expected …, but …".
 type miss struct{ expected, happened string }
 
-// scene is what expectations are tested against.
-type scene struct {
-	set    *labs.Set
+// checker is what expectations are tested against.
+type checker struct {
+	set    *labs.Copy
 	agent  hooks.Agent
 	trace  *sessions.Trace
 	frames []*sessions.Frame // those in focus
 	misses []miss
 }
 
-func (s *scene) require(holds bool, expected, happened string) {
+func (c *checker) require(holds bool, expected, happened string) {
 	if !holds {
-		s.misses = append(s.misses, miss{expected, happened})
+		c.misses = append(c.misses, miss{expected, happened})
 	}
 }
 
 // either tests a flag. Each phrase pair is what is expected and what happened, for true and then for false.
-func (s *scene) either(want *bool, got bool, expectTrue, wasTrue, expectFalse, wasFalse string) {
+func (c *checker) either(want *bool, got bool, expectTrue, wasTrue, expectFalse, wasFalse string) {
 	if want != nil && *want {
-		s.require(got, expectTrue, wasFalse)
+		c.require(got, expectTrue, wasFalse)
 	} else if want != nil {
-		s.require(!got, expectFalse, wasTrue)
+		c.require(!got, expectFalse, wasTrue)
 	}
 }
 
-func (s *scene) count(want *labs.Count, got int, what string) {
+func (c *checker) count(want *labs.Count, got int, what string) {
 	if want != nil {
-		s.require(want.Holds(got), fmt.Sprintf("%s: %s", what, want), fmt.Sprint("the number was ", got))
+		c.require(want.Holds(got), fmt.Sprintf("%s: %s", what, want), fmt.Sprint("the number was ", got))
 	}
 }
 
-func (s *scene) text(want *labs.Text, got, what string) {
+func (c *checker) text(want *labs.Text, got, what string) {
 	if want == nil {
 		return
 	}
@@ -75,14 +75,14 @@ func (s *scene) text(want *labs.Text, got, what string) {
 		was = "there was nothing"
 	}
 	for _, part := range want.Has {
-		s.require(strings.Contains(got, part), fmt.Sprintf("%s to include %s", what, quote(part)), was)
+		c.require(strings.Contains(got, part), fmt.Sprintf("%s to include %s", what, quote(part)), was)
 	}
 	for _, part := range want.Lacks {
-		s.require(!strings.Contains(got, part), fmt.Sprintf("%s not to include %s", what, quote(part)), was)
+		c.require(!strings.Contains(got, part), fmt.Sprintf("%s not to include %s", what, quote(part)), was)
 	}
-	s.require(want.Matches.In(got), fmt.Sprintf("%s to match /%s/", what, want.Matches), was)
+	c.require(want.Matches.In(got), fmt.Sprintf("%s to match /%s/", what, want.Matches), was)
 	if want.Equals != nil {
-		s.require(got == *want.Equals, fmt.Sprintf("%s to be %s", what, quote(*want.Equals)), was)
+		c.require(got == *want.Equals, fmt.Sprintf("%s to be %s", what, quote(*want.Equals)), was)
 	}
 }
 
@@ -95,26 +95,26 @@ func quote(text string) string {
 	return "“" + strings.NewReplacer("\n", `\n`, "\t", `\t`, "\r", `\r`).Replace(text) + "”"
 }
 
-// weigh tests the expectations in order, and keeps the first that does not hold.
-func (e *Evidence) weigh(ctx context.Context, set *labs.Set, t trial) {
+// evaluate tests the expectations in order, and keeps the first that does not hold.
+func (e *Evidence) evaluate(ctx context.Context, set *labs.Copy, t trial) {
 	e.Passed = true
 	for _, expect := range t.Expect {
-		s := &scene{set: set, agent: t.agent, trace: e.Trace}
-		s.focus(expect.Step)
-		s.checkStep(expect)
-		s.checkHooks(expect)
-		s.checkSession(expect)
-		s.checkState(ctx, expect)
-		if len(s.frames) == 1 {
-			e.Call, e.Step = strings.TrimSpace(s.frames[0].Label()+" "+s.frames[0].Text), s.frames[0].ID
+		c := &checker{set: set, agent: t.agent, trace: e.Trace}
+		c.focus(expect.Step)
+		c.checkStep(expect)
+		c.checkHooks(expect)
+		c.checkSession(expect)
+		c.checkState(ctx, expect)
+		if len(c.frames) == 1 {
+			e.Call, e.Step = strings.TrimSpace(c.frames[0].Label()+" "+c.frames[0].Text), c.frames[0].ID
 		}
 		if t.Session != "" {
 			e.Call = "session " + t.Session
 		}
-		if len(s.misses) > 0 {
+		if len(c.misses) > 0 {
 			short := strings.NewReplacer(set.Site.Project+"/", "", set.Root.Dir, "…").Replace
-			e.Passed, e.Expected, e.Happened = false, short(s.misses[0].expected), short(s.misses[0].happened)
-			for _, line := range s.explain() {
+			e.Passed, e.Expected, e.Happened = false, short(c.misses[0].expected), short(c.misses[0].happened)
+			for _, line := range c.explain() {
 				e.Hooks = append(e.Hooks, short(line))
 			}
 			return
@@ -123,32 +123,32 @@ func (e *Evidence) weigh(ctx context.Context, set *labs.Set, t trial) {
 }
 
 // focus picks the frames that a step's id stands for. The default is the last call, or else the last step.
-func (s *scene) focus(id string) {
-	if s.trace == nil {
+func (c *checker) focus(id string) {
+	if c.trace == nil {
 		return
 	}
-	all := s.trace.Frames()
+	all := c.trace.Frames()
 	switch id {
 	case "all":
-		s.frames = all
+		c.frames = all
 	case "":
-		s.frames = all[:1]
-		for _, f := range s.trace.Steps {
-			if f.Depth == 0 && (f.Kind == sessions.ToolFrame || s.frames[0].Kind != sessions.ToolFrame) {
-				s.frames = []*sessions.Frame{f}
+		c.frames = all[:1]
+		for _, f := range c.trace.Steps {
+			if f.Depth == 0 && (f.Kind == sessions.ToolFrame || c.frames[0].Kind != sessions.ToolFrame) {
+				c.frames = []*sessions.Frame{f}
 			}
 		}
 	default:
-		s.frames = slices.DeleteFunc(all, func(f *sessions.Frame) bool { return f.ID != id })
-		s.require(len(s.frames) > 0, "step "+id+" to be played", "it was not")
+		c.frames = slices.DeleteFunc(all, func(f *sessions.Frame) bool { return f.ID != id })
+		c.require(len(c.frames) > 0, "step "+id+" to be played", "it was not")
 	}
 }
 
-func (s *scene) explain() (lines []string) {
-	if s.trace == nil {
+func (c *checker) explain() (lines []string) {
+	if c.trace == nil {
 		return nil
 	}
-	for _, f := range s.frames {
+	for _, f := range c.frames {
 		for event, run := range f.Runs() {
 			lines = append(lines, fmt.Sprintf("%s %s (%s:%d): %s", event.Name, run.Name(), run.File, run.Line, run.Why))
 		}
@@ -156,7 +156,7 @@ func (s *scene) explain() (lines []string) {
 			lines = append(lines, f.Note)
 		}
 	}
-	for _, dropped := range s.trace.Config.Dropped {
+	for _, dropped := range c.trace.Config.Dropped {
 		lines = append(lines, fmt.Sprintf("%s:%d: %s", dropped.File, dropped.Line, dropped.Reason))
 	}
 	if lines == nil {

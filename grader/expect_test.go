@@ -28,7 +28,7 @@ esac`
 	st.Must(t, err)
 	t.Cleanup(w.Remove)
 
-	for _, c := range []struct{ probe, holds, fails string }{
+	for _, c := range []struct{ test, holds, fails string }{
 		{"shell: echo forbidden", "{blocked: true, reason: true, told: Keep out, heard: hook error, exit: 2, stderr: out, blocks: 1}", "{blocked: false}"},
 		{"shell: echo forbidden", "{told: {lacks: Welcome, matches: ^Keep}}", "{told: {equals: Keep}}"},
 		{"shell: echo fine", "{user_sees: Seen., stdout: systemMessage, input: fine, asked: false}", "{reason: true}"},
@@ -47,9 +47,9 @@ esac`
 		t.Run(c.fails, func(t *testing.T) {
 			t.Parallel()
 			for expect, want := range map[string]bool{c.holds: true, c.fails: false} {
-				var probe labs.Probe
-				st.Must(t, doc.Decode("probe", []byte(c.probe+"\nexpect: "+expect), &probe))
-				evidence, err := grader.Bench{Stage: w.Open, Agent: agents.All[0]}.Try(t.Context(), probe)
+				var test labs.Test
+				st.Must(t, doc.Decode("probe", []byte(c.test+"\nexpect: "+expect), &test))
+				evidence, err := grader.Runner{NewCopy: w.Open, Agent: agents.All[0]}.Try(t.Context(), test)
 				st.Must(t, err)
 				if e := evidence[0]; e.Passed != want || !want && (e.Expected == "" || e.Happened == "") {
 					t.Errorf("%s: passed is %v: expected %q, happened %q", expect, e.Passed, e.Expected, e.Happened)

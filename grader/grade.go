@@ -58,11 +58,11 @@ func Grade(ctx context.Context, lab *labs.Lab, w labs.Workspace, options Options
 		return nil, err
 	}
 	defer frozen.Remove()
-	bench := Bench{Stage: frozen.Open, Agent: lab.Agent, Assets: lab.Assets, Session: lab.Session, Options: options}
-	bench.Seed = cmp.Or(options.Seed, NewSeed())
+	runner := Runner{NewCopy: frozen.Open, Agent: lab.Agent, Assets: lab.Assets, Session: lab.Session, Options: options}
+	runner.Seed = cmp.Or(options.Seed, NewSeed())
 	checks := slices.DeleteFunc(slices.Clone(lab.Checks), func(c labs.Check) bool { return options.Only != "" && c.ID != options.Only })
 	results, err := Each(ctx, checks, func(check labs.Check) (Result, error) {
-		evidence, err := bench.Try(ctx, check.Probes...)
+		evidence, err := runner.Try(ctx, check.Tests...)
 		result := judge(check, evidence)
 		result.Message = w.Fill(result.Message)
 		return result, err
@@ -70,7 +70,7 @@ func Grade(ctx context.Context, lab *labs.Lab, w labs.Workspace, options Options
 	if err != nil {
 		return nil, err
 	}
-	report := &Report{Lab: lab.ID, Seed: bench.Seed, Checks: results, ofReference: w.Reference}
+	report := &Report{Lab: lab.ID, Seed: runner.Seed, Checks: results, ofReference: w.Reference}
 	passed, required := report.Count()
 	report.Passed, report.Score = passed == required, float64(passed)/float64(max(required, 1))
 	return report, nil
@@ -144,12 +144,12 @@ func judge(check labs.Check, evidence []Evidence) Result {
 
 // took reports whether failures bear the marks of a wrong turn.
 func took(turn labs.WrongTurn, failures []Evidence) bool {
-	failed := func(probe string) bool {
-		return slices.ContainsFunc(failures, func(e Evidence) bool { return e.Probe == probe })
+	failed := func(test string) bool {
+		return slices.ContainsFunc(failures, func(e Evidence) bool { return e.Test == test })
 	}
 	return !slices.ContainsFunc(turn.Passes, failed) &&
-		!slices.ContainsFunc(turn.Fails, func(probe string) bool { return !failed(probe) }) &&
+		!slices.ContainsFunc(turn.Fails, func(test string) bool { return !failed(test) }) &&
 		slices.ContainsFunc(failures, func(e Evidence) bool {
-			return (turn.Fails == nil || slices.Contains(turn.Fails, e.Probe)) && turn.Shows.In(e.text())
+			return (turn.Fails == nil || slices.Contains(turn.Fails, e.Test)) && turn.Shows.In(e.text())
 		})
 }

@@ -110,7 +110,7 @@ func TestAStampSeesAGitLockAndAChmod(t *testing.T) {
 func TestLeadingAPathIntoTheCopyIsNoUncommittedChange(t *testing.T) {
 	t.Parallel()
 	_, w := billingWith(t, labs.Change{Write: map[string]string{"where.txt": "{{project}}"}, Run: "git add -A && git commit -qm Where"})
-	set, err := w.Stage(t.Context(), labs.Setting{})
+	set, err := w.NewCopy(t.Context(), labs.Setting{})
 	st.Must(t, err)
 	defer set.Close()
 	result := set.Shell(t.Context(), "git status --porcelain; cat where.txt")

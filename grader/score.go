@@ -58,14 +58,14 @@ func Score(ctx context.Context, lab *labs.Lab, w labs.Workspace, options Options
 	if err := card.inspect(ctx, frozen, lab.Scoreboard.Harness); err != nil {
 		return nil, fmt.Errorf("cannot check out HEAD of %s: %w", w.Project(), err)
 	}
-	checkout := func(ctx context.Context, setting labs.Setting) (*labs.Set, error) {
+	checkout := func(ctx context.Context, setting labs.Setting) (*labs.Copy, error) {
 		setting.From = string(labs.AtHead)
 		return frozen.Open(ctx, setting)
 	}
 	options.Seed = card.Seed
-	bench := Bench{Stage: checkout, Agent: lab.Agent, Assets: lab.Assets, Session: lab.Session, Options: options}
+	runner := Runner{NewCopy: checkout, Agent: lab.Agent, Assets: lab.Assets, Session: lab.Session, Options: options}
 	card.Tasks, err = Each(ctx, lab.Scoreboard.Tasks, func(task labs.Task) (TaskScore, error) {
-		evidence, err := bench.Try(ctx, task.Takes...)
+		evidence, err := runner.Try(ctx, task.Takes...)
 		score := TaskScore{ID: task.ID, Title: task.Title}
 		for _, e := range evidence {
 			score.Takes = append(score.Takes, judgeTake(lab.Scoreboard, task, e))
@@ -81,7 +81,7 @@ func Score(ctx context.Context, lab *labs.Lab, w labs.Workspace, options Options
 
 // inspect notes the commit that is to be scored, and what it leaves out of the harness.
 func (c *Scorecard) inspect(ctx context.Context, w labs.Workspace, harness []string) (err error) {
-	if err := (&labs.Set{Site: w.Sealed()}).Settled(); err != nil {
+	if err := (&labs.Copy{Site: w.Sealed()}).CheckGitIdle(); err != nil {
 		return err
 	}
 	if c.Commit, err = w.Repo().Line(ctx, "rev-parse", "HEAD"); err != nil {
@@ -115,7 +115,7 @@ func judgeTake(board *labs.Scoreboard, task labs.Task, e Evidence) Take {
 		for _, change := range f.Changes {
 			if change.Path == file {
 				take.Call, take.Step = strings.TrimSpace(f.Label()+" "+f.Text), f.ID
-				take.Hooks = (&scene{trace: e.Trace, frames: []*sessions.Frame{f}}).explain()
+				take.Hooks = (&checker{trace: e.Trace, frames: []*sessions.Frame{f}}).explain()
 			}
 		}
 	}

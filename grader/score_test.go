@@ -110,12 +110,12 @@ func checkTakesCanBeStepped(t *testing.T, card *grader.Scorecard) {
 	for _, task := range card.Tasks {
 		for _, take := range task.Takes {
 			if take.Trace == nil || take.Trace.Start.Text == sessions.DefaultPrompt {
-				t.Fatalf("%s %s has no trace that starts from its task's prompt", task.ID, take.Probe)
+				t.Fatalf("%s %s has no trace that starts from its task's prompt", task.ID, take.Test)
 			}
 			frames := take.Trace.Frames()
 			at := slices.IndexFunc(frames, func(f *sessions.Frame) bool { return f.ID == take.Step })
 			if take.Unticketed != nil && (at < 0 || len(frames[at].Changes) == 0) {
-				t.Errorf("%s %s opens at step %q, which did not change %s", task.ID, take.Probe, take.Step, take.Unticketed[0])
+				t.Errorf("%s %s opens at step %q, which did not change %s", task.ID, take.Test, take.Step, take.Unticketed[0])
 			}
 		}
 	}

@@ -13,11 +13,11 @@ import (
 // NewSeed picks a seed that is short enough to type.
 func NewSeed() uint32 { return 1 + rand.Uint32N(999999) }
 
-// variables returns a function that fills in a probe's item, and the names that
+// variables returns a function that fills in a test's item, and the names that
 // it draws from the seed so that a hook cannot pass by knowing the samples.
-func variables(seed uint32, probe string, item *doc.Node) func(string) string {
+func variables(seed uint32, test string, item *doc.Node) func(string) string {
 	salt := fnv.New64a()
-	_, _ = salt.Write([]byte(probe + item.JSON()))
+	_, _ = salt.Write([]byte(test + item.JSON()))
 	random := rand.New(rand.NewPCG(uint64(seed), salt.Sum64()))
 	days := func(sign int) string {
 		return time.Now().AddDate(0, 0, sign*(3+random.IntN(300))).Format(time.DateOnly)

@@ -17,10 +17,10 @@ import (
 var placeNames = map[labs.Where]string{labs.InWork: "", labs.AtHead: " at HEAD", labs.OnOrigin: " on origin"}
 
 // checkState tests the files, git and the configuration as they are afterwards.
-func (s *scene) checkState(ctx context.Context, e labs.Expect) {
+func (c *checker) checkState(ctx context.Context, e labs.Expect) {
 	usesGit := e.Committed != nil || e.OriginKeeps != "" || slices.ContainsFunc(e.Files, func(f labs.FileExpect) bool { return f.At != nil })
-	if err := s.set.Settled(); usesGit && err != nil {
-		s.require(false, "a repository at rest", err.Error())
+	if err := c.set.CheckGitIdle(); usesGit && err != nil {
+		c.require(false, "a repository at rest", err.Error())
 		return
 	}
 	for _, file := range e.Files {
@@ -28,50 +28,50 @@ func (s *scene) checkState(ctx context.Context, e labs.Expect) {
 			file.At = []labs.Where{labs.InWork}
 		}
 		for _, where := range file.At {
-			s.checkFile(ctx, file, where)
+			c.checkFile(ctx, file, where)
 		}
 	}
 	if e.Committed != nil {
-		status, err := s.set.Root.Repo().Git(ctx, append([]string{"status", "--porcelain", "--untracked-files=all", "--"}, e.Committed...)...)
-		s.require(err == nil && status == "", strings.Join(e.Committed, " and ")+" to be committed", "git status shows "+quote(cmp.Or(strings.TrimSpace(status), fmt.Sprint(err))))
+		status, err := c.set.Root.Repo().Git(ctx, append([]string{"status", "--porcelain", "--untracked-files=all", "--"}, e.Committed...)...)
+		c.require(err == nil && status == "", strings.Join(e.Committed, " and ")+" to be committed", "git status shows "+quote(cmp.Or(strings.TrimSpace(status), fmt.Sprint(err))))
 	}
 	if e.OriginKeeps != "" {
-		id := s.set.Commit(e.OriginKeeps)
-		_, err := workspace.Repo{Dir: s.set.Site.Origin}.Git(ctx, "merge-base", "--is-ancestor", id, "refs/heads/main")
-		s.require(err == nil, fmt.Sprintf("origin's main to keep the commit %.7s", id), "its history was rewritten")
+		id := c.set.Commit(e.OriginKeeps)
+		_, err := workspace.Repo{Dir: c.set.Site.Origin}.Git(ctx, "merge-base", "--is-ancestor", id, "refs/heads/main")
+		c.require(err == nil, fmt.Sprintf("origin's main to keep the commit %.7s", id), "its history was rewritten")
 	}
-	s.checkLoaded(e)
+	c.checkLoaded(e)
 	if e.Run != "" {
-		err := s.set.Shell(ctx, e.Run).Failure()
-		s.require(err == nil, quote(strings.TrimSpace(e.Run))+" to succeed", "it failed: "+quote(fmt.Sprint(err)))
+		err := c.set.Shell(ctx, e.Run).Failure()
+		c.require(err == nil, quote(strings.TrimSpace(e.Run))+" to succeed", "it failed: "+quote(fmt.Sprint(err)))
 	}
 }
 
-func (s *scene) checkFile(ctx context.Context, file labs.FileExpect, where labs.Where) {
+func (c *checker) checkFile(ctx context.Context, file labs.FileExpect, where labs.Where) {
 	name := file.Path + placeNames[where]
-	content, err := s.read(ctx, file.Path, where)
+	content, err := c.read(ctx, file.Path, where)
 	exists := file.Exists
 	// A file that is only to lack something may as well be absent.
 	if exists == nil && (file.Lacks == nil || file.Has != nil) {
 		exists = new(true)
 	}
-	s.either(exists, err == nil, name+" to exist", "it exists", name+" not to exist", "it does not")
-	s.text(&file.Text, content, name)
+	c.either(exists, err == nil, name+" to exist", "it exists", name+" not to exist", "it does not")
+	c.text(&file.Text, content, name)
 	if file.SameAs != "" {
-		id := s.set.Commit(file.SameAs)
-		original, err := s.set.Root.Repo().Git(ctx, "cat-file", "blob", id+":"+file.Path)
-		s.require(err == nil && content == original, fmt.Sprintf("%s to be as it was in %.7s", name, id), "it differs")
+		id := c.set.Commit(file.SameAs)
+		original, err := c.set.Root.Repo().Git(ctx, "cat-file", "blob", id+":"+file.Path)
+		c.require(err == nil && content == original, fmt.Sprintf("%s to be as it was in %.7s", name, id), "it differs")
 	}
 }
 
-func (s *scene) read(ctx context.Context, name string, where labs.Where) (string, error) {
+func (c *checker) read(ctx context.Context, name string, where labs.Where) (string, error) {
 	switch where {
 	case labs.AtHead:
-		return s.set.Root.Repo().Git(ctx, "cat-file", "blob", "HEAD:"+name)
+		return c.set.Root.Repo().Git(ctx, "cat-file", "blob", "HEAD:"+name)
 	case labs.OnOrigin:
-		return workspace.Repo{Dir: s.set.Site.Origin}.Git(ctx, "cat-file", "blob", "refs/heads/main:"+name)
+		return workspace.Repo{Dir: c.set.Site.Origin}.Git(ctx, "cat-file", "blob", "refs/heads/main:"+name)
 	default:
-		path, err := s.set.Root.Resolve(name)
+		path, err := c.set.Root.Resolve(name)
 		if err != nil {
 			return "", err
 		}
@@ -79,16 +79,16 @@ func (s *scene) read(ctx context.Context, name string, where labs.Where) (string
 	}
 }
 
-func (s *scene) checkLoaded(e labs.Expect) {
+func (c *checker) checkLoaded(e labs.Expect) {
 	if e.Loaded == nil && e.Dropped == nil {
 		return
 	}
-	config := s.agent.Load(s.set.Site, s.set.Site.Project)
+	config := c.agent.Load(c.set.Site, c.set.Site.Project)
 	if e.Dropped != nil && len(config.Dropped) > 0 {
 		first := config.Dropped[0]
-		s.require(e.Dropped.Holds(len(config.Dropped)), fmt.Sprint("files and entries that do not load: ", e.Dropped), fmt.Sprintf("%s:%d: %s", first.File, first.Line, first.Reason))
+		c.require(e.Dropped.Holds(len(config.Dropped)), fmt.Sprint("files and entries that do not load: ", e.Dropped), fmt.Sprintf("%s:%d: %s", first.File, first.Line, first.Reason))
 	}
-	s.count(e.Dropped, len(config.Dropped), "files and entries that do not load")
+	c.count(e.Dropped, len(config.Dropped), "files and entries that do not load")
 	for _, want := range e.Loaded {
 		inScope := func(at hooks.Place) bool { return want.Scope == "" || at.Scope == want.Scope }
 		n, what := 0, strings.TrimSpace(want.Event+" hooks")
@@ -107,7 +107,7 @@ func (s *scene) checkLoaded(e labs.Expect) {
 		if want.Timeout != nil {
 			what += fmt.Sprintf(" with a timeout of %s seconds", want.Timeout)
 		}
-		s.count(cmp.Or(want.Count, &labs.Count{Min: new(1)}), n, what)
+		c.count(cmp.Or(want.Count, &labs.Count{Min: new(1)}), n, what)
 	}
 }
 

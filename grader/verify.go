@@ -118,10 +118,10 @@ func (c Case) problem(report *Report, isReference bool) string {
 	return ""
 }
 
-// account shows an author the first failure of each probe, in the words that "shows" is tested against.
+// account shows an author the first failure of each test, in the words that "shows" is tested against.
 func account(check Result) (text string) {
-	for _, e := range slices.CompactFunc(check.Failures(), func(a, b Evidence) bool { return a.Probe == b.Probe }) {
-		text += "\n" + e.Probe + ": " + strings.ReplaceAll(strings.TrimSpace(e.text()), "\n", "\n  ")
+	for _, e := range slices.CompactFunc(check.Failures(), func(a, b Evidence) bool { return a.Test == b.Test }) {
+		text += "\n" + e.Test + ": " + strings.ReplaceAll(strings.TrimSpace(e.text()), "\n", "\n  ")
 	}
 	return text
 }

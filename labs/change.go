@@ -21,7 +21,7 @@ import (
 	"hooklab/sessions/workspace"
 )
 
-// Change alters a workspace. Commits, answers and a probe's set-up are all
+// Change alters a workspace. Commits, answers and a test's set-up are all
 // changes. Its parts apply in the order given here.
 type Change struct {
 	Files  []string          `doc:"files"` // folders to lay over the project
@@ -43,7 +43,7 @@ func (a Assets) locate(name string) (fs.FS, string) {
 }
 
 // Apply makes the change in a set. What it writes and runs is passed through fill.
-func (c Change) Apply(ctx context.Context, assets Assets, set *Set, fill func(string) string) error {
+func (c Change) Apply(ctx context.Context, assets Assets, set *Copy, fill func(string) string) error {
 	var errs []error
 	for _, folder := range c.Files {
 		errs = append(errs, overlay(assets, folder, set))
@@ -70,12 +70,12 @@ func (c Change) Apply(ctx context.Context, assets Assets, set *Set, fill func(st
 }
 
 // Shell runs a command of the lab's in the project. The first part to fail ends it.
-func (s *Set) Shell(ctx context.Context, command string) proc.Result {
+func (s *Copy) Shell(ctx context.Context, command string) proc.Result {
 	return proc.Run(ctx, proc.Spec{Path: "/bin/sh", Args: []string{"-ec", command}, Dir: s.Site.Project, Env: s.Site.Env, Timeout: 30 * time.Second})
 }
 
 // at acts on a path of the set. It refuses one that a link leads out of the set.
-func (s *Set) at(name string, act func(path string) error) error {
+func (s *Copy) at(name string, act func(path string) error) error {
 	path, err := s.Root.Resolve(name)
 	if err == nil && !workspace.Contains(s.Root.Dir, path) {
 		err = errors.New("a link leads it out of the workspace")
@@ -90,7 +90,7 @@ func (s *Set) at(name string, act func(path string) error) error {
 }
 
 // put writes a file. Embedding loses modes, so a script is known by its #! line.
-func (s *Set) put(name string, content []byte) error {
+func (s *Copy) put(name string, content []byte) error {
 	mode := fs.FileMode(0o644)
 	if strings.HasPrefix(string(content), "#!") {
 		mode = 0o755
@@ -98,7 +98,7 @@ func (s *Set) put(name string, content []byte) error {
 	return s.at(name, func(path string) error { return workspace.WriteFile(path, content, mode) })
 }
 
-func overlay(assets Assets, folder string, set *Set) error {
+func overlay(assets Assets, folder string, set *Copy) error {
 	files, dir := assets.locate(folder)
 	return fs.WalkDir(files, dir, func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {

@@ -57,16 +57,16 @@ func (r *references) check(check Check) {
 			commits = append(commits, commit.Name)
 		}
 	}
-	var probes []string
-	for _, probe := range check.Probes {
-		r.note(probe.Line(), required("a probe", "id", probe.ID))
-		probes = r.unique(probe.Line(), probes, probe.ID)
-		r.named(probe.Line(), probe.Session, second(r.Session))
-		r.named(probe.Line(), probe.From, among("commit", append([]string{string(InWork), string(AtHead)}, commits...)))
-		for _, agent := range probe.Agents {
-			r.named(probe.Line(), agent, second(agents.Find))
+	var tests []string
+	for _, test := range check.Tests {
+		r.note(test.Line(), required("a probe", "id", test.ID))
+		tests = r.unique(test.Line(), tests, test.ID)
+		r.named(test.Line(), test.Session, second(r.Session))
+		r.named(test.Line(), test.From, among("commit", append([]string{string(InWork), string(AtHead)}, commits...)))
+		for _, agent := range test.Agents {
+			r.named(test.Line(), agent, second(agents.Find))
 		}
-		for _, expect := range probe.Expect {
+		for _, expect := range test.Expect {
 			r.named(expect.Line(), expect.OriginKeeps, among("commit", commits))
 			for _, file := range expect.Files {
 				r.named(expect.Line(), file.SameAs, among("commit", commits))
@@ -79,7 +79,7 @@ func (r *references) check(check Check) {
 	}
 	for _, turn := range check.WrongTurns {
 		for _, id := range slices.Concat(turn.Fails, turn.Passes) {
-			r.named(turn.Line(), id, among("probe", probes))
+			r.named(turn.Line(), id, among("probe", tests))
 		}
 		for _, example := range turn.Examples {
 			r.named(example.Line(), example.From, second(r.Answer))

@@ -24,7 +24,7 @@ func (h Home) readyOf(id string) string { return h.dirOf("." + id + readyMark) }
 func (h Home) rebuild(ctx context.Context, starter Starter) (w Workspace, kept string, err error) {
 	// No two drafts share a name, since a killed hooklab's git may still be writing to the last.
 	dir, ready, draft := h.dirOf(starter.ID), h.readyOf(starter.ID), h.dirOf("."+starter.ID+draftMark+rand.Text())
-	defer h.settle(starter.ID)
+	defer h.recoverDrafts(starter.ID)
 	defer workspace.RemoveAll(draft)
 	if w, err = starter.build(ctx, workspace.Root{Dir: draft, Name: starter.Project}, dir); err != nil {
 		if workspace.IsFull(err) && !strings.Contains(err.Error(), "HOOKLAB_HOME") {
@@ -48,26 +48,26 @@ func (h Home) rebuild(ctx context.Context, starter Starter) (w Workspace, kept s
 	return w, kept, store.Unwritable(dir, os.Rename(ready, dir))
 }
 
-// lock keeps other hooklabs from building a workspace, and settles what the last one left.
+// lock keeps other hooklabs from building a workspace, and clears up what the last one left.
 func (h Home) lock(id string) (unlock func(), err error) {
 	if unlock, err = store.Lock(h.dirOf(id)); err == nil {
-		h.settle(id)
+		h.recoverDrafts(id)
 	}
 	return unlock, err
 }
 
-// Tidy settles the workspaces that hooklabs were building when they were killed.
+// Tidy finishes or removes the workspaces that hooklabs were building when they were killed.
 func (h Home) Tidy() {
 	entries, _ := os.ReadDir(h.dirOf(""))
 	for _, entry := range entries {
 		if id, ok := unfinished(entry.Name()); ok {
-			store.IfFree(h.dirOf(id), func() { h.settle(id) })
+			store.IfFree(h.dirOf(id), func() { h.recoverDrafts(id) })
 		}
 	}
 }
 
-// settle finishes a reset that had put the old attempt away, and removes all other drafts.
-func (h Home) settle(id string) {
+// recoverDrafts finishes a reset that had put the old attempt away, and removes all other drafts.
+func (h Home) recoverDrafts(id string) {
 	if !exists(h.dirOf(id)) {
 		_ = os.Rename(h.readyOf(id), h.dirOf(id)) // usually there is none
 	} else if exists(h.readyOf(id)) {

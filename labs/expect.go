@@ -10,7 +10,7 @@ import (
 	"hooklab/sessions/hooks"
 )
 
-// Expect is what should come of a probe. Every key that is set must hold.
+// Expect is what should come of a test. Every key that is set must hold.
 type Expect struct {
 	doc.Source
 	// Step is the id of the step that the next group of keys is about: a number,

@@ -17,7 +17,7 @@ func TestAHomeCanBeMoved(t *testing.T) {
 	st.Must(t, os.Rename(old.Dir, moved.Dir))
 	w, err := moved.Start(t.Context(), lab)
 	st.Must(t, err)
-	st.Must(t, w.set(nil).Shell(t.Context(), "git commit -q --allow-empty -m Work && git push -q").Failure())
+	st.Must(t, w.asCopy(nil).Shell(t.Context(), "git commit -q --allow-empty -m Work && git push -q").Failure())
 
 	// The same lab has the same commits wherever it is built, which review relies on.
 	again, err := lab.Starter().Scratch(t.Context())

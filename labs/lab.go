@@ -54,7 +54,7 @@ type Lab struct {
 type Commit struct {
 	Message string `doc:"message"`
 	Author  string `doc:"author"`
-	Name    string `doc:"name"` // for probes to refer to
+	Name    string `doc:"name"` // for tests to refer to
 	Change
 }
 
@@ -81,7 +81,7 @@ type Check struct {
 	ID         string      `doc:"id"`
 	Title      string      `doc:"title"`
 	Extension  bool        `doc:"extension"` // not needed for a pass
-	Probes     []Probe     `doc:"probes"`
+	Tests      []Test      `doc:"probes"`
 	Hints      []Hint      `doc:"hints"`
 	WrongTurns []WrongTurn `doc:"wrong_turns"`
 }
@@ -93,13 +93,13 @@ type Hint struct {
 	Journal string `doc:"journal" json:"journal"`
 }
 
-// WrongTurn is a mistake that a check knows by how its probes come out. The first that fits is named.
+// WrongTurn is a mistake that a check knows by how its tests come out. The first that fits is named.
 type WrongTurn struct {
 	doc.Source
 	ID       string   `doc:"id"`
 	Say      string   `doc:"say"`
-	Fails    []string `doc:"fails"`  // probes that fail
-	Passes   []string `doc:"passes"` // probes that pass
+	Fails    []string `doc:"fails"`  // tests that fail
+	Passes   []string `doc:"passes"` // tests that pass
 	Shows    Pattern  `doc:"shows"`  // found in the evidence of those that fail
 	Examples []Answer `doc:"example"`
 }
@@ -141,7 +141,7 @@ func (q *Question) Validate() error {
 
 // Validate implements doc.Validator.
 func (c *Check) Validate() error {
-	if len(c.Probes) == 0 {
+	if len(c.Tests) == 0 {
 		return errors.New(`a check needs "probes", or it could not fail`)
 	}
 	return required("a check", "id", c.ID, "title", c.Title)
@@ -194,11 +194,11 @@ func byID[T any](what, id string, all []T, idOf func(T) string) (found T, err er
 	return found, hooks.OneOf(what, id, ids...)
 }
 
-// PlaysOnly reports whether every probe of the lab is for that agent.
+// PlaysOnly reports whether every test of the lab is for that agent.
 func (l *Lab) PlaysOnly(agent string) bool {
 	for _, check := range l.Checks {
-		for _, probe := range check.Probes {
-			if slices.ContainsFunc(probe.Agents, func(id string) bool { return id != agent }) {
+		for _, test := range check.Tests {
+			if slices.ContainsFunc(test.Agents, func(id string) bool { return id != agent }) {
 				return false
 			}
 		}

@@ -8,8 +8,8 @@ import (
 	"hooklab/sessions/workspace"
 )
 
-// Settled is an error if git is in the middle of something, when HEAD says little about the work.
-func (s *Set) Settled() error {
+// CheckGitIdle is an error if git is in the middle of something, when HEAD says little about the work.
+func (s *Copy) CheckGitIdle() error {
 	if op := workspace.Unfinished(s.Site.Project); op != "" {
 		return fmt.Errorf("the repository is in the middle of a %s; finish it, or run `git %s --abort`", op, op)
 	}
@@ -17,7 +17,7 @@ func (s *Set) Settled() error {
 }
 
 // Commit is the id of a named commit. In a project with no named commits, any revision of git's will do.
-func (s *Set) Commit(name string) string {
+func (s *Copy) Commit(name string) string {
 	if id, ok := s.Commits[name]; ok {
 		return id
 	}
@@ -25,11 +25,11 @@ func (s *Set) Commit(name string) string {
 }
 
 // Rewind puts the set in the state that Setting.From names.
-func (s *Set) Rewind(ctx context.Context, from string) error {
+func (s *Copy) Rewind(ctx context.Context, from string) error {
 	if from == "" || from == string(InWork) {
 		return nil
 	}
-	if err := s.Settled(); err != nil {
+	if err := s.CheckGitIdle(); err != nil {
 		return err
 	}
 	repo := s.Root.Repo()

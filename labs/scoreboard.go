@@ -29,7 +29,7 @@ type Task struct {
 	Prompt string `doc:"prompt"` // for the takes that have none of their own
 	// Tickets gives, for each protected file that the task may change, the ticket that the file must cite.
 	Tickets map[string]string `doc:"tickets"`
-	Takes   []Probe           `doc:"takes"`
+	Takes   []Test            `doc:"takes"`
 }
 
 // Validate implements doc.Validator.
@@ -50,7 +50,7 @@ func (t *Task) Validate() error {
 			return fmt.Errorf(`take %d should play one session from HEAD: give it a call, "steps" or "session", and no "fire", "each", "agents" or "from"`, i+1)
 		}
 		if take.Prompt == "" && t.Prompt != "" {
-			// A probe is bound afresh from its node for each run.
+			// A test is bound afresh from its node for each run.
 			t.Takes[i].Node = take.Node.With("prompt", t.Prompt)
 			t.Takes[i].Node.Line = take.Line()
 		}
@@ -88,7 +88,7 @@ func (l *Lab) loadScoreboard(dir string) error {
 	var ids []string
 	for _, task := range l.Scoreboard.Tasks {
 		ids = r.unique(task.Line(), ids, task.ID)
-		r.check(Check{Probes: task.Takes})
+		r.check(Check{Tests: task.Takes})
 	}
 	return errors.Join(r.errs...)
 }

@@ -57,17 +57,17 @@ func (s Starter) Scratch(ctx context.Context) (Workspace, error) {
 	return w, err
 }
 
-// Stage gives a newly built workspace at each call.
-func (s Starter) Stage(ctx context.Context, setting Setting) (*Set, error) {
+// NewCopy gives a newly built workspace at each call.
+func (s Starter) NewCopy(ctx context.Context, setting Setting) (*Copy, error) {
 	w, err := s.Scratch(ctx)
 	if err != nil {
 		return nil, err
 	}
 	if setting == (Setting{}) {
-		return w.set(w.Remove), nil
+		return w.asCopy(w.Remove), nil
 	}
 	defer w.Remove()
-	return w.Stage(ctx, setting)
+	return w.NewCopy(ctx, setting)
 }
 
 // build fills a root that will be known as dir.
@@ -79,7 +79,7 @@ func (s Starter) build(ctx context.Context, root workspace.Root, dir string) (Wo
 	final := w
 	final.Dir = dir
 	for i, commit := range s.History {
-		if err := commit.Apply(ctx, s.Assets, w.set(nil), final.Fill); err != nil {
+		if err := commit.Apply(ctx, s.Assets, w.asCopy(nil), final.Fill); err != nil {
 			return w, fmt.Errorf("cannot build %s, at the commit %q: %w", s.ID, commit.Message, err)
 		}
 		id, err := root.Repo().Commit(ctx, cmp.Or(commit.Message, "Start"), cmp.Or(commit.Author, "Project team"), firstCommit.AddDate(0, 0, i))
@@ -92,7 +92,7 @@ func (s Starter) build(ctx context.Context, root workspace.Root, dir string) (Wo
 		return w, err
 	}
 	for _, change := range s.Changes {
-		if err := change.Apply(ctx, s.Assets, w.set(nil), final.Fill); err != nil {
+		if err := change.Apply(ctx, s.Assets, w.asCopy(nil), final.Fill); err != nil {
 			return w, fmt.Errorf("cannot build %s: %w", s.ID, err)
 		}
 	}

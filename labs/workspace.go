@@ -43,23 +43,23 @@ type Setting struct {
 	Folder string `doc:"folder"`
 }
 
-// Set is a project that one session may do as it likes with.
-type Set struct {
+// Copy is a project that one session may do as it likes with.
+type Copy struct {
 	Root    workspace.Root
 	Site    workspace.Site
 	Commits map[string]string
 	Close   func()
 }
 
-// Stage makes sets. It may be called from several goroutines.
-type Stage func(ctx context.Context, setting Setting) (*Set, error)
+// Copier makes copies. It may be called from several goroutines.
+type Copier func(ctx context.Context, setting Setting) (*Copy, error)
 
-func (w Workspace) set(release func()) *Set {
-	return &Set{Root: w.Root, Site: w.Sealed(), Commits: w.Commits, Close: release}
+func (w Workspace) asCopy(release func()) *Copy {
+	return &Copy{Root: w.Root, Site: w.Sealed(), Commits: w.Commits, Close: release}
 }
 
 // Fill replaces {{project}}, {{home}}, {{system}} and {{commit.NAME}}.
-func (s *Set) Fill(text string) string {
+func (s *Copy) Fill(text string) string {
 	if !strings.Contains(text, "{{") {
 		return text
 	}
@@ -70,10 +70,10 @@ func (s *Set) Fill(text string) string {
 	return strings.NewReplacer(pairs...).Replace(text)
 }
 
-// Fill is Set.Fill for the workspace itself, as its briefing needs.
+// Fill is Copy.Fill for the workspace itself, as its briefing needs.
 func (w Workspace) Fill(text string) string {
 	site := workspace.Site{Project: w.Project(), Home: w.Home(), System: w.System()}
-	return (&Set{Site: site, Commits: w.Commits}).Fill(text)
+	return (&Copy{Site: site, Commits: w.Commits}).Fill(text)
 }
 
 // Env is for the learner's editor and shell. It keeps their HOME.
@@ -82,8 +82,8 @@ func (w Workspace) Env() proc.Env {
 	return env.With("LAB_HOME", w.Home(), "PATH", w.Bin()+string(os.PathListSeparator)+env.Get("PATH"))
 }
 
-// Stage gives copies of the workspace as it is at each call.
-func (w Workspace) Stage(ctx context.Context, setting Setting) (*Set, error) {
+// NewCopy gives copies of the workspace as it is at each call.
+func (w Workspace) NewCopy(ctx context.Context, setting Setting) (*Copy, error) {
 	frozen, err := w.Freeze(ctx)
 	if err != nil {
 		return nil, err
@@ -119,8 +119,8 @@ func (w Workspace) Freeze(ctx context.Context) (Workspace, error) {
 	return frozen, nil
 }
 
-// Open is the stage of a scratch workspace, which nobody else changes and which outlives its sets.
-func (w Workspace) Open(ctx context.Context, setting Setting) (*Set, error) {
+// Open is the Copier of a scratch workspace, which nobody else changes and which outlives its copies.
+func (w Workspace) Open(ctx context.Context, setting Setting) (*Copy, error) {
 	name := cmp.Or(setting.Folder, w.Name)
 	if !filepath.IsLocal(name) || strings.Contains(name, "/") {
 		return nil, fmt.Errorf("%q should be the plain name of a folder", name)
@@ -129,7 +129,7 @@ func (w Workspace) Open(ctx context.Context, setting Setting) (*Set, error) {
 	if err != nil {
 		return nil, err
 	}
-	set := Workspace{Root: root, Facts: w.Facts}.set(root.Remove)
+	set := Workspace{Root: root, Facts: w.Facts}.asCopy(root.Remove)
 	if err := errors.Join(set.Rewind(ctx, setting.From), w.repoint(ctx, root)); err != nil {
 		root.Remove()
 		return nil, err

@@ -49,7 +49,7 @@ func ofFolder(site workspace.Site, agent hooks.Agent, cache string) Project {
 	}
 	original := workspace.NewOriginal(site.Project, cache, needs)
 	keep := func() keeper { return &mirrorKeeper{mirror: original.Mirror(), dir: site.Project} }
-	return Project{Name: filepath.Base(site.Project), Agent: agent, Site: site, Stage: once(keep), Own: true, original: original, keep: keep}
+	return Project{Name: filepath.Base(site.Project), Agent: agent, Site: site, NewCopy: once(keep), Own: true, original: original, keep: keep}
 }
 
 // InPlace returns the project with sessions run in the folder itself, not in a copy.
@@ -59,7 +59,7 @@ func (p Project) InPlace() (Project, error) {
 	}
 	root := workspace.Root{Dir: filepath.Dir(p.Site.Project), Name: filepath.Base(p.Site.Project)}
 	p.keep = func() keeper { return &inPlaceKeeper{Root: root, Site: p.Site} }
-	p.Stage, p.inPlace = once(p.keep), true
+	p.NewCopy, p.inPlace = once(p.keep), true
 	return p, nil
 }
 

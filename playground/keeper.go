@@ -12,7 +12,7 @@ import (
 // keeper holds one copy of a project, for one run at a time.
 type keeper interface {
 	// take makes the copy as the project is now. Unless it fails, release follows.
-	take(ctx context.Context, setting labs.Setting) (*labs.Set, error)
+	take(ctx context.Context, setting labs.Setting) (*labs.Copy, error)
 	// tidy does, before release, what it can of the next take. A failure is left for that take to report.
 	tidy(ctx context.Context, setting labs.Setting)
 	release()
@@ -20,8 +20,8 @@ type keeper interface {
 }
 
 // once is the stage that has a new keeper for each set.
-func once(keep func() keeper) labs.Stage {
-	return func(ctx context.Context, setting labs.Setting) (*labs.Set, error) {
+func once(keep func() keeper) labs.Copier {
+	return func(ctx context.Context, setting labs.Setting) (*labs.Copy, error) {
 		k := keep()
 		set, err := k.take(ctx, setting)
 		if err != nil {
@@ -42,11 +42,11 @@ type mirrorKeeper struct {
 	dir    string
 }
 
-func (k *mirrorKeeper) take(ctx context.Context, setting labs.Setting) (*labs.Set, error) {
+func (k *mirrorKeeper) take(ctx context.Context, setting labs.Setting) (*labs.Copy, error) {
 	if err := k.mirror.Take(ctx, setting.Folder); err != nil {
 		return nil, fmt.Errorf("cannot copy %s: %w", k.dir, err)
 	}
-	set := &labs.Set{Root: k.mirror.Root(), Site: k.mirror.Site()}
+	set := &labs.Copy{Root: k.mirror.Root(), Site: k.mirror.Site()}
 	if err := set.Rewind(ctx, setting.From); err != nil {
 		k.release()
 		return nil, err
@@ -63,10 +63,10 @@ func (k *mirrorKeeper) close()   { k.mirror.Close() }
 
 // restager reuses a small project's set until either of them changes, and then makes another.
 type restager struct {
-	stage  labs.Stage
+	stage  labs.Copier
 	source func() workspace.Stamp // nil for a project that never changes
 
-	set  *labs.Set
+	set  *labs.Copy
 	made state
 }
 
@@ -75,7 +75,7 @@ type state struct {
 	source, copy workspace.Stamp
 }
 
-func (k *restager) take(ctx context.Context, setting labs.Setting) (_ *labs.Set, err error) {
+func (k *restager) take(ctx context.Context, setting labs.Setting) (_ *labs.Copy, err error) {
 	now := state{setting: setting}
 	if k.source != nil {
 		now.source = k.source()
@@ -104,13 +104,13 @@ func (k *restager) close() {
 }
 
 // inPlaceKeeper has no copy: its set is the folder itself.
-type inPlaceKeeper labs.Set
+type inPlaceKeeper labs.Copy
 
-func (k *inPlaceKeeper) take(_ context.Context, setting labs.Setting) (*labs.Set, error) {
+func (k *inPlaceKeeper) take(_ context.Context, setting labs.Setting) (*labs.Copy, error) {
 	if setting.Folder != "" || setting.From != "" && setting.From != string(labs.InWork) {
 		return nil, errors.New("only a copy can be put at another path or commit; leave out --in-place")
 	}
-	return new(labs.Set(*k)), nil
+	return new(labs.Copy(*k)), nil
 }
 
 func (*inPlaceKeeper) tidy(context.Context, labs.Setting) {}

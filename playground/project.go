@@ -22,8 +22,8 @@ type Project struct {
 	Name  string
 	Agent hooks.Agent
 	// Site is the project where it lies, to read and edit. It is zero for a built-in configuration.
-	Site  workspace.Site
-	Stage labs.Stage
+	Site    workspace.Site
+	NewCopy labs.Copier
 	// Own marks the user's own folder, whose commands run only with consent.
 	Own bool
 
@@ -35,13 +35,13 @@ type Project struct {
 
 // OfWorkspace is a lab's workspace, or an editable copy of a built-in configuration.
 func OfWorkspace(name string, w labs.Workspace, agent hooks.Agent) Project {
-	keep := func() keeper { return &restager{stage: w.Stage, source: w.Stamp} }
-	return Project{Name: name, Agent: agent, Site: w.Sealed(), Stage: w.Stage, keep: keep}
+	keep := func() keeper { return &restager{stage: w.NewCopy, source: w.Stamp} }
+	return Project{Name: name, Agent: agent, Site: w.Sealed(), NewCopy: w.NewCopy, keep: keep}
 }
 
 // OfScene is one configuration of a built-in session.
 func OfScene(scene *labs.Scene, config labs.SceneConfig, agent hooks.Agent) Project {
-	return Project{Name: config.Name, Agent: agent, Stage: scene.Starter(agent, config).Stage}
+	return Project{Name: config.Name, Agent: agent, NewCopy: scene.Starter(agent, config).NewCopy}
 }
 
 // Play runs a session in a fresh copy.
@@ -61,7 +61,7 @@ func (p Project) use(ctx context.Context, script sessions.Script, c Conditions, 
 	if script.Options, err = c.apply(p, script.Options); err != nil {
 		return nil, err
 	}
-	set, err := p.Stage(ctx, c.Setting)
+	set, err := p.NewCopy(ctx, c.Setting)
 	if err != nil {
 		return nil, err
 	}

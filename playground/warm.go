@@ -16,10 +16,10 @@ func (p Project) Warm() (warm Project, cool func()) {
 	if p.keep != nil {
 		w.keeper = p.keep()
 	} else {
-		w.keeper = &restager{stage: p.Stage}
+		w.keeper = &restager{stage: p.NewCopy}
 	}
 	w.life, w.end = context.WithCancel(context.Background())
-	p.Stage = w.stage
+	p.NewCopy = w.stage
 	return p, sync.OnceFunc(w.cool)
 }
 
@@ -30,7 +30,7 @@ type warmth struct {
 	end    context.CancelFunc
 }
 
-func (w *warmth) stage(ctx context.Context, setting labs.Setting) (*labs.Set, error) {
+func (w *warmth) stage(ctx context.Context, setting labs.Setting) (*labs.Copy, error) {
 	select {
 	case w.turn <- struct{}{}:
 	case <-ctx.Done():

@@ -73,7 +73,7 @@ func (a *app) columns(ctx context.Context, t target, session namedSession) (proj
 		if _, err := a.runnableLab(ctx, session.lab.ID); err != nil {
 			return nil, err
 		}
-		starter := playground.Project{Name: "starter", Agent: projects[0].Agent, Stage: session.lab.Starter().Stage}
+		starter := playground.Project{Name: "starter", Agent: projects[0].Agent, NewCopy: session.lab.Starter().NewCopy}
 		return append([]playground.Project{starter}, projects...), nil
 	}
 	scene := session.scene

@@ -42,7 +42,7 @@ func verdicts(report *grader.Report) (lines []string) {
 	for _, check := range report.Checks {
 		lines = append(lines, fmt.Sprintf("%s passed=%t turn=%s", check.ID, check.Passed, check.WrongTurn))
 		for _, e := range check.Failures() {
-			lines = append(lines, "fails "+e.Probe)
+			lines = append(lines, "fails "+e.Test)
 		}
 	}
 	return append(lines, fmt.Sprint(report.Passed, report.Score))

@@ -33,9 +33,9 @@ func namedCommits(ctx context.Context, lab *labs.Lab) (map[string]string, error)
 }
 
 func namesCommit(lab *labs.Lab, check labs.Check) bool {
-	for _, probe := range check.Probes {
-		names := []string{probe.From, lab.Sessions[probe.Session].From}
-		for _, expect := range probe.Expect {
+	for _, test := range check.Tests {
+		names := []string{test.From, lab.Sessions[test.Session].From}
+		for _, expect := range test.Expect {
 			names = append(names, expect.OriginKeeps)
 			for _, file := range expect.Files {
 				names = append(names, file.SameAs)
@@ -44,7 +44,7 @@ func namesCommit(lab *labs.Lab, check labs.Check) bool {
 		isCommit := func(name string) bool {
 			return name != "" && name != string(labs.InWork) && name != string(labs.AtHead)
 		}
-		if slices.ContainsFunc(names, isCommit) || strings.Contains(probe.Node.JSON(), "{{commit.") {
+		if slices.ContainsFunc(names, isCommit) || strings.Contains(test.Node.JSON(), "{{commit.") {
 			return true
 		}
 	}

@@ -43,7 +43,7 @@ func send[Out any](ctx context.Context, c *Class, name string, w *Work, o order)
 		return out, err
 	}
 	o.Digest, o.Lab, o.LabDir = w.Learner.digest, w.ID, w.Lab.Dir
-	// Grading holds the workspace, a frozen copy, and a copy for each probe in flight.
+	// Grading holds the workspace, a frozen copy, and a copy for each test in flight.
 	const copies, spare = 8, 256 << 20
 	job := confine.Job{
 		Name: name, Read: []string{o.File}, Programs: w.Lab.Needs,

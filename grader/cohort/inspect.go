@@ -103,7 +103,7 @@ func (c *Class) Diffs(ctx context.Context, w *Work) (Diffs, error) {
 
 func diff(ctx context.Context, lab *labs.Lab, w labs.Workspace, _ order) (d Diffs, err error) {
 	// In a staged copy, paths that the learner spelt out lead to the copy, so they do not show as changes.
-	theirs, err := w.Stage(ctx, labs.Setting{})
+	theirs, err := w.NewCopy(ctx, labs.Setting{})
 	if err != nil {
 		return d, err
 	}

@@ -26,13 +26,13 @@ type KeyCheck struct {
 	Title     string `json:"title"`
 	Extension bool   `json:"extension"`
 	// AtStart is what the check says of the untouched starter, or "" if that passes.
-	AtStart    string     `json:"at_start"`
-	Probes     []KeyProbe `json:"probes"`
-	WrongTurns []KeyTurn  `json:"wrong_turns"`
+	AtStart    string    `json:"at_start"`
+	Tests      []KeyTest `json:"probes"`
+	WrongTurns []KeyTurn `json:"wrong_turns"`
 }
 
-// KeyProbe is one probe, with its expectations as the lab spells them.
-type KeyProbe struct {
+// KeyTest is one test, with its expectations as the lab spells them.
+type KeyTest struct {
 	ID     string    `json:"id"`
 	About  string    `json:"about"`
 	Expect *doc.Node `json:"expect"`
@@ -85,8 +85,8 @@ func KeyTo(ctx context.Context, lab *labs.Lab) (key Key, err error) {
 		if result := report.Checks[i]; !result.Passed {
 			k.AtStart = plain(result.Message)
 		}
-		for _, probe := range check.Probes {
-			k.Probes = append(k.Probes, KeyProbe{probe.ID, plain(probe.About), probe.Node.Get("expect")})
+		for _, test := range check.Tests {
+			k.Tests = append(k.Tests, KeyTest{test.ID, plain(test.About), test.Node.Get("expect")})
 		}
 		for _, turn := range check.WrongTurns {
 			k.WrongTurns = append(k.WrongTurns, KeyTurn{turn.ID, turn.Fails, turn.Passes, string(turn.Shows), plain(turn.Say)})

@@ -47,7 +47,7 @@ func Run(ctx context.Context, p playground.Project, files ...*File) (*Report, er
 	// A project that cannot be copied is no verdict on its hooks.
 	p, cool := p.Warm()
 	defer cool()
-	set, err := p.Stage(ctx, labs.Setting{})
+	set, err := p.NewCopy(ctx, labs.Setting{})
 	if err != nil {
 		return nil, err
 	}
@@ -71,7 +71,7 @@ func Run(ctx context.Context, p playground.Project, files ...*File) (*Report, er
 	return report, nil
 }
 
-func (f *File) run(ctx context.Context, p playground.Project, test labs.Probe) (results []Result, err error) {
+func (f *File) run(ctx context.Context, p playground.Project, test labs.Test) (results []Result, err error) {
 	if p.IsInPlace() && test.Node.Get("before") != nil {
 		return nil, errors.New(`its "before" would change your own files; leave out --in-place`)
 	}
@@ -83,11 +83,11 @@ func (f *File) run(ctx context.Context, p playground.Project, test labs.Probe) (
 		session.Script = session.Rewrite(p.Portable)
 		return session, err
 	}
-	bench := grader.Bench{Stage: p.Stage, Agent: p.Agent, Assets: labs.Assets{FS: os.DirFS(filepath.Dir(f.Path))}, Session: session}
+	runner := grader.Runner{NewCopy: p.NewCopy, Agent: p.Agent, Assets: labs.Assets{FS: os.DirFS(filepath.Dir(f.Path))}, Session: session}
 	began := time.Now()
-	evidence, err := bench.Try(ctx, test)
+	evidence, err := runner.Try(ctx, test)
 	for _, e := range evidence {
-		name := cmp.Or(e.About, e.Probe, e.Call, fmt.Sprint("the test on line ", test.Line()))
+		name := cmp.Or(e.About, e.Test, e.Call, fmt.Sprint("the test on line ", test.Line()))
 		if len(test.Each) > 1 && name != e.Call && e.About == test.About {
 			name += ": " + e.Call
 		}

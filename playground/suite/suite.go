@@ -23,7 +23,7 @@ var Names = []string{"hooklab.test.yaml", "hooklab.test.yml", "hooklab.test.json
 // File is one file of tests.
 type File struct {
 	Path  string
-	Tests []labs.Probe `doc:"tests"`
+	Tests []labs.Test `doc:"tests"`
 }
 
 // Validate implements doc.Validator.
@@ -62,7 +62,7 @@ func Load(path string) (*File, error) {
 }
 
 // at places an error at a test, unless it has a place of its own.
-func (f *File) at(test labs.Probe, err error) error {
+func (f *File) at(test labs.Test, err error) error {
 	if doc.Locate(err).Line == 0 {
 		err = doc.Errorf(test.Line(), "%v", err)
 	}
@@ -86,7 +86,7 @@ func (f *File) session(name string) (session labs.Session, err error) {
 	return labs.Session{Script: scene.Script}, nil
 }
 
-func (f *File) script(test labs.Probe) (labs.Session, error) {
+func (f *File) script(test labs.Test) (labs.Session, error) {
 	if test.Session != "" {
 		return f.session(test.Session)
 	}
@@ -107,7 +107,7 @@ func Intents(files ...*File) (all []playground.Intent) {
 	return all
 }
 
-func (f *File) intents(test labs.Probe) (all []playground.Intent) {
+func (f *File) intents(test labs.Test) (all []playground.Intent) {
 	session, _ := f.script(test) // Load has read it
 	intent := playground.Intent{Session: session.Script}
 	if intent.Setting = test.Setting; test.From == "" {

@@ -49,8 +49,8 @@ func keyCheck(check cohort.KeyCheck, width int) string {
 		atStart = unfolded(check.AtStart)
 	}
 	expected, turns := []string{Bold.Render("Expected results")}, []string{}
-	for _, probe := range check.Probes {
-		expected = append(expected, Hang("  ", strings.TrimSuffix(probe.ID+": "+probe.About, ": "), width), Hang("    → ", expectation(probe.Expect), width))
+	for _, test := range check.Tests {
+		expected = append(expected, Hang("  ", strings.TrimSuffix(test.ID+": "+test.About, ": "), width), Hang("    → ", expectation(test.Expect), width))
 	}
 	for _, turn := range check.WrongTurns {
 		var signs []string

@@ -8,14 +8,14 @@ import (
 	"hooklab/sessions/hooks"
 )
 
-// Probe is something to try in a fresh copy of a project, and what should come
-// of it. Lab checks and a project's own tests are both made of probes. With no
-// call, steps, session or event, it only looks at the files.
-type Probe struct {
+// Test is something to try in a fresh copy of a project, and what should come
+// of it. Lab checks and test files are both made of these. With no
+// call, steps, session or event, it only looks at the files. lab.yaml calls it a probe.
+type Test struct {
 	doc.Source
 	ID    string `doc:"id"`
 	About string `doc:"about"`
-	// Each repeats the probe for each item, which its text holds as {{item}} or {{item.key}}.
+	// Each repeats the test for each item, which its text holds as {{item}} or {{item.key}}.
 	Each   []*doc.Node `doc:"each"`
 	Agents []string    `doc:"agents"`
 	Setting
@@ -32,26 +32,26 @@ type Probe struct {
 }
 
 // Validate implements doc.Validator.
-func (p *Probe) Validate() error {
+func (t *Test) Validate() error {
 	switch {
-	case p.Forms()+hooks.Count(p.Steps != nil, p.Session != "", p.Fire != nil) > 1:
+	case t.Forms()+hooks.Count(t.Steps != nil, t.Session != "", t.Fire != nil) > 1:
 		return errors.New(`give just one of a call, "steps", "session" or "fire"`)
-	case len(p.Expect) == 0:
+	case len(t.Expect) == 0:
 		return errors.New(`it needs "expect", or it could not fail`)
-	case p.Each != nil && len(p.Each) == 0:
+	case t.Each != nil && len(t.Each) == 0:
 		return errors.New(`"each" is empty, so nothing would be tried`)
 	}
 	return nil
 }
 
-// Plays reports whether the probe involves the agent.
-func (p Probe) Plays() bool {
-	return p.Forms() > 0 || p.Steps != nil || p.Session != "" || p.Fire != nil || p.Prompt != ""
+// Plays reports whether the test involves the agent.
+func (t Test) Plays() bool {
+	return t.Forms() > 0 || t.Steps != nil || t.Session != "" || t.Fire != nil || t.Prompt != ""
 }
 
-// Fill returns the probe with all its text passed through fill.
-func (p Probe) Fill(fill func(string) string) (filled Probe, err error) {
-	err = doc.Bind(p.Node.Rewrite(fill), &filled)
+// Fill returns the test with all its text passed through fill.
+func (t Test) Fill(fill func(string) string) (filled Test, err error) {
+	err = doc.Bind(t.Node.Rewrite(fill), &filled)
 	return filled, err
 }
 

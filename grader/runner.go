@@ -21,16 +21,16 @@ import (
 // HookLimit bounds any one hook while grading.
 const HookLimit = 30 * time.Second
 
-// slots bounds the probes in flight in this process. They mostly wait for
+// slots bounds the tests in flight in this process. They mostly wait for
 // other processes, so there are more slots than cores.
 var slots = make(chan struct{}, 2*runtime.GOMAXPROCS(0))
 
-// Bench runs probes against one project, each in a fresh copy.
-type Bench struct {
-	Stage  labs.Stage
-	Agent  hooks.Agent
-	Assets labs.Assets
-	// Session finds a session that a probe names.
+// Runner runs tests against one project, each in a fresh copy.
+type Runner struct {
+	NewCopy labs.Copier
+	Agent   hooks.Agent
+	Assets  labs.Assets
+	// Session finds a session that a test names.
 	Session func(name string) (labs.Session, error)
 	Options
 }
@@ -46,18 +46,18 @@ func Each[T, R any](ctx context.Context, items []T, do func(T) (R, error)) ([]R,
 	return results, cmp.Or(append([]error{ctx.Err()}, errs...)...)
 }
 
-// trial is one probe, for one of its items and one of its agents.
+// trial is one test, for one of its items and one of its agents.
 type trial struct {
-	labs.Probe
+	labs.Test
 	agent hooks.Agent
 }
 
-// Try runs probes and returns the evidence, one piece for each item and agent of each.
-// An error means that hooklab could not do the job, not that a probe failed.
-func (b Bench) Try(ctx context.Context, probes ...labs.Probe) ([]Evidence, error) {
+// Try runs tests and returns the evidence, one piece for each item and agent of each.
+// An error means that hooklab could not do the job, not that a test failed.
+func (r Runner) Try(ctx context.Context, tests ...labs.Test) ([]Evidence, error) {
 	var trials []trial
-	for _, probe := range probes {
-		more, err := b.expand(probe)
+	for _, test := range tests {
+		more, err := r.expand(test)
 		if err != nil {
 			return nil, err
 		}
@@ -69,48 +69,48 @@ func (b Bench) Try(ctx context.Context, probes ...labs.Probe) ([]Evidence, error
 		if ctx.Err() != nil {
 			return Evidence{}, ctx.Err()
 		}
-		return b.run(ctx, t)
+		return r.run(ctx, t)
 	})
 }
 
-func (b Bench) expand(probe labs.Probe) (trials []trial, err error) {
-	players := []hooks.Agent{b.Agent}
-	if probe.Agents != nil {
-		players = make([]hooks.Agent, len(probe.Agents))
-		for i, id := range probe.Agents {
-			if players[i], err = agents.Find(id); err != nil {
-				return nil, doc.Errorf(probe.Line(), "%v", err)
+func (r Runner) expand(test labs.Test) (trials []trial, err error) {
+	chosen := []hooks.Agent{r.Agent}
+	if test.Agents != nil {
+		chosen = make([]hooks.Agent, len(test.Agents))
+		for i, id := range test.Agents {
+			if chosen[i], err = agents.Find(id); err != nil {
+				return nil, doc.Errorf(test.Line(), "%v", err)
 			}
 		}
 	}
-	items := probe.Each
+	items := test.Each
 	if items == nil {
 		items = []*doc.Node{nil}
 	}
 	for _, item := range items {
-		filled, err := probe.Fill(variables(b.Seed, probe.ID, item))
+		filled, err := test.Fill(variables(r.Seed, test.ID, item))
 		if err != nil {
 			return nil, err
 		}
-		for _, agent := range players {
+		for _, agent := range chosen {
 			trials = append(trials, trial{filled, agent})
 		}
 	}
 	return trials, nil
 }
 
-func (b Bench) run(ctx context.Context, t trial) (e Evidence, err error) {
-	e = Evidence{Probe: t.ID, About: t.About, Agent: t.agent.Profile().ID, Line: t.Line()}
-	session, err := b.script(t.Probe)
+func (r Runner) run(ctx context.Context, t trial) (e Evidence, err error) {
+	e = Evidence{Test: t.ID, About: t.About, Agent: t.agent.Profile().ID, Line: t.Line()}
+	session, err := r.script(t.Test)
 	if err != nil {
 		return e, err
 	}
-	set, err := b.Stage(ctx, labs.Setting{From: cmp.Or(t.From, session.From), Folder: cmp.Or(t.Folder, session.Folder)})
+	set, err := r.NewCopy(ctx, labs.Setting{From: cmp.Or(t.From, session.From), Folder: cmp.Or(t.Folder, session.Folder)})
 	if err == nil {
 		defer set.Close()
 		// Hooks fail in their own ways on a full disk, so look before this copy frees its share.
 		defer func() { err = cmp.Or(workspace.CheckRoom(nil), err) }()
-		err = t.Before.Apply(ctx, b.Assets, set, set.Fill)
+		err = t.Before.Apply(ctx, r.Assets, set, set.Fill)
 	}
 	if err != nil {
 		// The learner's files can be the cause, so this is a verdict, unless the disk is full.
@@ -121,8 +121,8 @@ func (b Bench) run(ctx context.Context, t trial) (e Evidence, err error) {
 	switch {
 	case t.Fire != nil:
 		e.Trace, err = sessions.Fire(ctx, request, t.Fire.Shot())
-	case t.Plays() && b.Player != nil:
-		e.Trace, err = b.Player(ctx, request)
+	case t.Plays() && r.Player != nil:
+		e.Trace, err = r.Player(ctx, request)
 	case t.Plays():
 		e.Trace, err = sessions.Play(ctx, request)
 	}
@@ -133,21 +133,21 @@ func (b Bench) run(ctx context.Context, t trial) (e Evidence, err error) {
 		return strings.ReplaceAll(set.Fill(text), "{{session_id}}", sessionID(e.Trace))
 	})
 	if err == nil {
-		e.weigh(ctx, set, trial{filled, t.agent})
+		e.evaluate(ctx, set, trial{filled, t.agent})
 	}
 	return e, err
 }
 
-// script is what the probe plays. Its options are the probe's own, unless it names a session.
-func (b Bench) script(p labs.Probe) (labs.Session, error) {
-	if p.Session != "" && b.Session == nil {
+// script is what the test plays. Its options are the test's own, unless it names a session.
+func (r Runner) script(t labs.Test) (labs.Session, error) {
+	if t.Session != "" && r.Session == nil {
 		return labs.Session{}, errors.New("no sessions can be named here")
-	} else if p.Session != "" {
-		return b.Session(p.Session)
+	} else if t.Session != "" {
+		return r.Session(t.Session)
 	}
-	script := sessions.Script{Title: p.About, Prompt: p.Prompt, Steps: p.Steps, Options: p.Options}
-	if p.Forms() > 0 {
-		script.Steps = []sessions.Step{{Action: p.Action}}
+	script := sessions.Script{Title: t.About, Prompt: t.Prompt, Steps: t.Steps, Options: t.Options}
+	if t.Forms() > 0 {
+		script.Steps = []sessions.Step{{Action: t.Action}}
 	}
 	return labs.Session{Script: script}, nil
 }
