@@ -36,7 +36,10 @@ func (r *Recorder) Drive(ctx context.Context, actor hooks.Actor) {
 }
 
 func (r *Request) host() *hooks.Host {
-	return &hooks.Host{Site: r.Site, Options: r.Script.Options, Group: new(proc.Group), Cap: r.Cap, Only: r.Only}
+	return &hooks.Host{
+		Site: r.Site, Options: r.Script.Options, Group: new(proc.Group), Cap: r.Cap, Only: r.Only,
+		Instrument: r.Instrument,
+	}
 }
 
 type play struct {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"hooklab/sessions/hooks"
+	"hooklab/sessions/proc"
 	"hooklab/sessions/workspace"
 )
 
@@ -21,6 +22,8 @@ type Request struct {
 	Cap time.Duration
 	// Only, if not nil, replaces the configured hooks.
 	Only []hooks.Hook
+	// Instrument, if not nil, rewrites each hook's process just before it starts.
+	Instrument func(*hooks.Run, proc.Spec) proc.Spec
 }
 
 // Player plays a request. Play is one; the real Claude Code is another.

@@ -28,6 +28,9 @@ type Trace struct {
 	Denials      []hooks.Call       `json:"permission_denials"`
 	Ended        hooks.Ending       `json:"ended"`
 	Config       hooks.Config       `json:"config"` // as loaded at the start
+
+	// Replay, if not nil, makes the trace again in a fresh copy.
+	Replay Replay `json:"-"`
 }
 
 // Kind is the kind of a frame.

@@ -55,6 +55,9 @@ func (h *Host) FireUntil(ctx context.Context, event *Event, basis Basis, plan Pl
 // start runs a hook in the background, and reports its end on a channel if there is one.
 func (h *Host) start(ctx context.Context, run *Run, spec proc.Spec, ended chan<- *Pending) *Pending {
 	run.Fired = true
+	if h.Instrument != nil {
+		spec = h.Instrument(run, spec)
+	}
 	pending := &Pending{Run: run, done: make(chan proc.Result, 1)}
 	go func() {
 		if pending.done <- h.Run(ctx, spec); ended != nil {

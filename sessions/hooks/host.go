@@ -21,6 +21,8 @@ type Host struct {
 	// StandIn, if not nil, answers in place of every process, so that nothing runs. It is
 	// asked for each of an event's hooks, whether or not that hook would fire.
 	StandIn func(proc.Spec) proc.Result
+	// Instrument, if not nil, rewrites each hook's process just before it starts.
+	Instrument func(*Run, proc.Spec) proc.Spec
 }
 
 // Dir is the folder that the agent starts in.

@@ -5,6 +5,7 @@ import (
 	"iter"
 	"strings"
 
+	"hooklab/sessions/coverage"
 	"hooklab/sessions/proc"
 )
 
@@ -99,6 +100,10 @@ type Run struct {
 	Heard   Audience `json:"heard"`
 	Message string   `json:"message,omitempty"`
 	State   string   `json:"state,omitempty"` // as the agent's own log would put it
+
+	// These are set by sessions.Trace.Cover, from a second run.
+	Coverage []coverage.File  `json:"coverage,omitzero"`
+	Traced   *coverage.Report `json:"trace,omitempty"`
 
 	Script     string      `json:"script,omitempty"` // the file that the command runs
 	ScriptText string      `json:"-"`
