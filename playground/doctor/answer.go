@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"hooklab/playground/doctor/script"
 	"hooklab/sessions/doc"
+	"hooklab/sessions/hooks/script"
 )
 
 var (

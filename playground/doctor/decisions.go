@@ -3,9 +3,9 @@ package doctor
 import (
 	"strings"
 
-	"hooklab/playground/doctor/script"
 	"hooklab/sessions/doc"
 	"hooklab/sessions/hooks"
+	"hooklab/sessions/hooks/script"
 	"hooklab/sessions/proc"
 )
 

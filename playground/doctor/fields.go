@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"hooklab/playground/doctor/script"
 	"hooklab/sessions/agents"
 	"hooklab/sessions/doc"
 	"hooklab/sessions/hooks"
+	"hooklab/sessions/hooks/script"
 )
 
 // guesses are keys that people expect and no agent sends, with the real ones that they stand for.

@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"hooklab/playground/doctor/script"
 	"hooklab/sessions/hooks"
+	"hooklab/sessions/hooks/script"
 )
 
 // scripts are the hook's sources that are files.

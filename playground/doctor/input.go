@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"hooklab/playground/doctor/script"
 	"hooklab/sessions/agents"
+	"hooklab/sessions/hooks/script"
 )
 
 func (p *patient) readsStdin() bool {

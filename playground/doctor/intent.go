@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"hooklab/playground/doctor/script"
 	"hooklab/sessions/agents"
 	"hooklab/sessions/hooks"
+	"hooklab/sessions/hooks/script"
 	"hooklab/sessions/proc"
 )
 

@@ -5,8 +5,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"hooklab/playground/doctor/script"
 	"hooklab/sessions/hooks"
+	"hooklab/sessions/hooks/script"
 	"hooklab/sessions/workspace"
 )
 

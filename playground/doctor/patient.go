@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"hooklab/playground/doctor/script"
 	"hooklab/sessions/doc"
 	"hooklab/sessions/hooks"
+	"hooklab/sessions/hooks/script"
 	"hooklab/sessions/proc"
 	"hooklab/sessions/shell"
 )

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"hooklab/playground/doctor/script"
 	"hooklab/sessions/doc"
+	"hooklab/sessions/hooks/script"
 )
 
 const bom = "\uFEFF"

@@ -3,8 +3,8 @@ package doctor
 import (
 	"strings"
 
-	"hooklab/playground/doctor/script"
 	"hooklab/sessions/hooks"
+	"hooklab/sessions/hooks/script"
 	"hooklab/sessions/proc"
 )
 

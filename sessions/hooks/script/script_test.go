@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"hooklab/playground/doctor/script"
+	"hooklab/sessions/hooks/script"
 )
 
 func TestFieldsAreReadAlikeInEachLanguage(t *testing.T) {

@@ -95,3 +95,19 @@ func link(tokens []token, text string) {
 		}
 	}
 }
+
+// Token is a word, mark or whole string of Python or JavaScript.
+type Token struct {
+	Span
+	Text  string // empty for a string or a regular expression
+	Pair  int    // for a bracket, the index of the other one; otherwise its own
+	First bool   // it starts a line
+}
+
+// Tokens splits Python or JavaScript, leaving out comments. What a string interpolates follows it, in brackets.
+func (s *Script) Tokens() (tokens []Token) {
+	for _, t := range tokenise(s.Language, strings.ToValidUTF8(s.Text, "?")) {
+		tokens = append(tokens, Token{t.Span, t.text, t.pair, t.first})
+	}
+	return tokens
+}
