@@ -44,6 +44,7 @@ type line struct {
 	Message *doc.Node `json:"message"`
 	Parent  string    `json:"parent_tool_use_id"`
 	Meta    []struct {
+		NotRun     string                    `json:"non_execution_kind"`
 		Permission struct{ Decision string } `json:"permission_decision"`
 	} `json:"tool_result_meta"`
 

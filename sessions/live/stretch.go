@@ -23,6 +23,7 @@ type stretch struct {
 	notices []string
 	result  *doc.Node // the tool's
 	denied  bool
+	asked   bool
 	ran     hooks.Call // the call as the hooks left it
 	next    *request   // nil if the turn ended
 	reason  string     // why it ended
@@ -53,7 +54,8 @@ func (s *session) note(seen *stretch, l line) {
 			}
 		}
 		for _, meta := range l.Meta {
-			seen.denied = meta.Permission.Decision == "reject"
+			// With nobody to ask, a question counts as the user's no.
+			seen.denied, seen.asked = meta.Permission.Decision == "reject", meta.NotRun == "user-rejected"
 		}
 	}
 }
@@ -110,13 +112,9 @@ func (s *session) toolOutcome(seen *stretch, call hooks.Call) hooks.Outcome {
 		due = []string{"PreToolUse", "PostToolUse"}
 	}
 	out := s.outcome(seen, call, due...)
-	out.Told, out.IsError, out.Denied = told, failed, seen.denied
-	// With no user to ask, the program reports a hook's question only as a denial.
-	for _, run := range out.Runs() {
-		out.Asked = out.Asked || seen.denied && run.Effect == hooks.Asked
-	}
+	out.Told, out.IsError, out.Denied, out.Asked = told, failed, seen.denied, seen.asked
 	if seen.next == nil {
-		out.Ended = hooks.HookStopped
+		out.Ended, out.Asked = hooks.HookStopped, false // a hook's interrupt is reported as the user's, too
 	}
 	if ran {
 		out.Ran = &seen.ran

@@ -56,6 +56,7 @@ func differences(want, got observed) (found []string) {
 		differ(at+"reached", w.Reached == nil, g.Reached == nil)
 		differ(at+"denied", w.Denied, g.Denied)
 		differ(at+"stop_blocked", w.StopBlocked, g.StopBlocked)
+		differ(at+"asked", w.Asked, g.Asked)
 		differ(at+"aborted", w.Aborted, g.Aborted)
 		if w.Told != nil && g.Told != nil {
 			differ(at+"is_error", w.IsError, g.IsError)
@@ -63,12 +64,34 @@ func differences(want, got observed) (found []string) {
 		}
 		differ(at+"context", gists(w.Context), gists(g.Context))
 	}
+	if want.HookRuns != nil { // Droid does not report them
+		left := strings.Contains(fmt.Sprint(want.HookRuns, got.HookRuns), unfinished)
+		differ("the hooks that ran", statuses(want.HookRuns, left), statuses(got.HookRuns, left))
+	}
 	names := maps.Clone(want.Files)
 	maps.Copy(names, got.Files)
 	for _, name := range slices.Sorted(maps.Keys(names)) {
 		differ(name, content(want.Files, name), content(got.Files, name))
 	}
 	return found
+}
+
+// statuses keeps each run's event and exit status, since the order of parallel hooks means nothing.
+// Once a hook has been left running, which of them had ended is a matter of timing.
+func statuses(runs []string, eventsOnly bool) (all []string) {
+	for _, run := range runs {
+		label, rest, _ := strings.Cut(run, " ")
+		status, _, _ := strings.Cut(rest, " ")
+		if strings.HasPrefix(label, "SubagentStop") {
+			label = "SubagentStop" // the program's stream leaves out its subject
+		}
+		if eventsOnly {
+			status = ""
+		}
+		all = append(all, label+" "+status)
+	}
+	slices.Sort(all)
+	return all
 }
 
 func content(files map[string]*string, name string) string {

@@ -66,7 +66,7 @@ var needsApproval = regexp.MustCompile(`(?s)^(.*(needs|requires?) approval|.* wa
 
 // loosen evens out wording that no hook has a part in.
 func loosen(o observed) observed {
-	o.Steps = slices.Clone(o.Steps)
+	o.Steps, o.HookRuns = slices.Clone(o.Steps), nil // the outline has the hooks that ran
 	for i, s := range o.Steps {
 		if slices.ContainsFunc(s.Context, func(text string) bool { return strings.HasPrefix(text, "Stop hook") }) {
 			o.Steps[i].Context = slices.Sorted(slices.Values(s.Context)) // their order depends on the model's name

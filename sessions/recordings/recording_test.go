@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -147,10 +148,32 @@ func observe(trace *sessions.Trace) observed {
 	}
 	for _, f := range trace.Frames() {
 		for event, run := range f.Runs() {
-			if run.Fired {
-				o.HookRuns = append(o.HookRuns, fmt.Sprintf("%s exit=%d", strings.TrimSuffix(event.Name+":"+event.Subject, ":"), run.Exit))
+			if run.Fired && !slices.Contains(unreported, event.Name) {
+				o.HookRuns = append(o.HookRuns, reported(event, run))
 			}
 		}
 	}
 	return o
+}
+
+const unfinished = "unfinished"
+
+// unreported are the events whose runs Claude Code's stream leaves out.
+var unreported = []string{"SessionEnd", "CwdChanged"}
+
+// reported is a run as Claude Code's stream has it. A trace has the process's own exit status. The
+// stream has 1 in its place if the program ended the hook, or threw on the event name in its answer.
+func reported(event *hooks.Event, run *hooks.Run) string {
+	label, status := event.Name, run.Exit
+	if event.Subject != "" {
+		label += ":" + event.Subject
+	}
+	if run.Unfinished() {
+		return label + " " + unfinished
+	}
+	misnamed := strings.Contains(run.Why, "its hookEventName is") && (status == 0 || status == 2)
+	if run.TimedOut || misnamed {
+		status = 1
+	}
+	return fmt.Sprintf("%s exit=%d", label, status)
 }
