@@ -71,13 +71,24 @@ func examples(t *testing.T, page string, files st.Files) (script string) {
 	return script
 }
 
-// Each page's examples are run in order, in a small project. None may exit 2.
+// prelude holds each example to its exit status. Those that find something in the small project exit 1.
+const prelude = `hooklab() {
+	case "$*" in
+	"check billing" | probe\ * | review\ *) want=1 ;;
+	*) want=0 ;;
+	esac
+	got=0
+	"$BINARY" --yes "$@" || got=$?
+	[ $got = $want ]
+}
+`
+
+// Each page's examples are run in order, in a small project.
 func TestTheDocsExamplesRun(t *testing.T) {
 	t.Parallel()
-	const prelude = `hooklab() { "$BINARY" --yes "$@" || [ $? = 1 ]; }` + "\n"
 	for path, page := range pages(t) {
 		files := st.Files{
-			".claude/settings.json": `{"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "./guard.sh"}]}]}}`,
+			".claude/settings.json": `{"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "\"$CLAUDE_PROJECT_DIR\"/guard.sh"}]}]}}`,
 			"guard.sh":              "#!/bin/sh\nif grep -Eq 'push|env|migrations'; then echo No. >&2; exit 2; fi\n",
 			"src/main.py":           "",
 			"stop.json":             `{"stop_hook_active": false}`,
