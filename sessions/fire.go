@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"os"
+	"slices"
 	"strings"
 
 	"hooklab/sessions/doc"
@@ -12,7 +13,7 @@ import (
 	"hooklab/sessions/workspace"
 )
 
-// Shot is one event to fire.
+// Shot is an event to fire, or a moment.
 type Shot struct {
 	Event  string       // the agent's name for it, or a moment such as "before"
 	Action hooks.Action // for a tool event
@@ -86,7 +87,43 @@ func fit(action hooks.Action, only hooks.ToolKind) hooks.Action {
 	return action
 }
 
-// Fire sends one event through the same code as a session, and runs no tool.
+// raised is one event that a shot sends, and the call that it is about.
+type raised struct {
+	event string
+	call  hooks.Call
+}
+
+// events lists what a shot sends. A moment of a tool call stands for every event there that has hooks, in the agent's order.
+func (r *Recorder) events(spec hooks.EventSpec, shot Shot, call hooks.Call) []raised {
+	all := []raised{{spec.Name, call}}
+	if shot.Event == spec.Name || !spec.OnTool() || shot.Stdin != nil || r.Only != nil {
+		return all
+	}
+	profile := r.Agent.Profile()
+	action := profile.Action(call)
+	kind := action.Kind()
+	if kind == hooks.EditTool {
+		kind = hooks.WriteTool
+	}
+	if spec.Moment == hooks.BeforeTool && profile.ReadsFirst && kind == hooks.WriteTool {
+		all = slices.Insert(all, 0, raised{spec.Name, r.Agent.Call(hooks.Action{Read: action.Path()})})
+	}
+	// Of the events for one kind of tool, the first is the agent's; any others belong to its editor.
+	own := slices.IndexFunc(profile.Events, func(e hooks.EventSpec) bool { return e.Moment == spec.Moment && e.Only == kind })
+	if _, builtIn := profile.Tool(action.Tool); own < 0 || builtIn {
+		return all
+	}
+	switch name := profile.Events[own].Name; {
+	case !slices.ContainsFunc(r.Trace.Config.Hooks, func(hook hooks.Hook) bool { return hook.Event == name }):
+		return all
+	case spec.Moment == hooks.AfterTool:
+		return slices.Insert(all, 0, raised{name, call})
+	default:
+		return append(all, raised{name, call})
+	}
+}
+
+// Fire sends a shot's events through the same code as a session, until one refuses, and runs no tool.
 // Of the request's script only the options are used.
 func Fire(ctx context.Context, request Request, shot Shot) (*Trace, error) {
 	profile := request.Agent.Profile()
@@ -112,16 +149,28 @@ func Fire(ctx context.Context, request Request, shot Shot) (*Trace, error) {
 	defer host.Group.Close()
 	conversation := r.Agent.Start(host)
 	defer release(conversation)
-	stdin := conversation.Sample(spec.Name, call).Merge(shot.With.Rewrite(r.Fill)).JSON() + profile.LineEnd
-	if shot.Stdin != nil {
-		stdin = r.Fill(*shot.Stdin)
-	}
 	f := &Frame{Place: Place{ID: "1", Order: 1}, Kind: EventFrame, Tool: call.Tool, Input: call.Input, Server: call.Server}
 	if call.Tool != "" {
 		f.Text = describe(profile, r.Site, call)
 	}
 	r.Trace.Steps = append(r.Trace.Steps, f)
-	r.Settle(ctx, f, conversation.Send(ctx, spec.Name, stdin, call))
+	var out hooks.Outcome
+	for i, next := range r.events(spec, shot, call) {
+		stdin := conversation.Sample(next.event, next.call).Merge(shot.With.Rewrite(r.Fill)).JSON() + profile.LineEnd
+		if shot.Stdin != nil {
+			stdin = r.Fill(*shot.Stdin)
+		}
+		if later := conversation.Send(ctx, next.event, stdin, next.call); i == 0 {
+			out = later
+		} else {
+			out.Join(later)
+			out.Asked, out.IsError, out.Aborted = out.Asked || later.Asked, later.IsError, later.Aborted
+		}
+		if out.Denied || out.Ended != "" {
+			break
+		}
+	}
+	r.Settle(ctx, f, out)
 	if f.Denied && spec.OnTool() {
 		r.Trace.Denials = append(r.Trace.Denials, call)
 	}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -95,7 +96,27 @@ type Server struct {
 	Command string   `json:"command"`
 	Args    []string `json:"args,omitempty"`
 	Place
-	Env map[string]string `json:"-"`
+	Env     map[string]string `json:"-"`
+	EnvFile string            `json:"-"`
+}
+
+// RewriteCommand returns the server with its command and arguments passed through change.
+func (s Server) RewriteCommand(change func(string) string) Server {
+	s.Command, s.Args = change(s.Command), slices.Clone(s.Args)
+	for i, arg := range s.Args {
+		s.Args[i] = change(arg)
+	}
+	return s
+}
+
+// RewriteEnv returns the server with the values of its variables passed through change.
+func (s Server) RewriteEnv(change func(string) string) Server {
+	env := make(map[string]string, len(s.Env))
+	for name, value := range s.Env {
+		env[name] = change(value)
+	}
+	s.Env = env
+	return s
 }
 
 // Drop records something that did not load.
@@ -166,7 +187,7 @@ func (c *Config) AddServers(at Place, servers *doc.Node) {
 		if _, taken := c.Server(m.Key); taken || m.Value.Get("disabled").True() {
 			continue
 		}
-		server := Server{Name: m.Key, Place: at.At(m.Line), Env: map[string]string{}}
+		server := Server{Name: m.Key, Place: at.At(m.Line), Env: map[string]string{}, EnvFile: m.Value.Get("envFile").Str()}
 		if kind := m.Value.Get("type").Str(); kind == "" || kind == "stdio" {
 			server.Command, server.Args = m.Value.Get("command").Str(), m.Value.Get("args").Strings()
 		}

@@ -20,12 +20,18 @@ func Inherited() Env {
 
 // Get is the value of a variable, or "".
 func (e Env) Get(name string) string {
+	value, _ := e.Lookup(name)
+	return value
+}
+
+// Lookup is the value of a variable, and whether it is set.
+func (e Env) Lookup(name string) (string, bool) {
 	for _, entry := range slices.Backward(e) {
 		if key, value, _ := strings.Cut(entry, "="); key == name {
-			return value
+			return value, true
 		}
 	}
-	return ""
+	return "", false
 }
 
 // With sets variables, given as names and values in turn.

@@ -1,10 +1,14 @@
 package tools
 
 import (
+	"bufio"
+	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"strings"
 	"syscall"
 	"time"
@@ -13,6 +17,7 @@ import (
 	"hooklab/sessions/hooks"
 	"hooklab/sessions/proc"
 
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
@@ -24,8 +29,44 @@ const (
 
 // Servers talks to a session's stdio MCP servers. Each starts when it is first needed.
 type Servers struct {
-	Host  *hooks.Host
-	links map[string]*link
+	Host *hooks.Host
+	// Resolve is nil in an agent that takes a server's entry as it is written.
+	Resolve Resolver
+	links   map[string]*link
+}
+
+// Resolver turns a server's entry into what the agent starts, by filling in its variables.
+type Resolver func(host *hooks.Host, server hooks.Server) (hooks.Server, error)
+
+var placeholder = regexp.MustCompile(`\$\{[^}]+\}`)
+
+// Placeholders makes a function that replaces each ${NAME} in a text. One that lookup does not know stays as written.
+func Placeholders(lookup func(name string) (string, bool)) func(string) string {
+	return func(text string) string {
+		return placeholder.ReplaceAllStringFunc(text, func(written string) string {
+			if value, ok := lookup(written[2 : len(written)-1]); ok {
+				return value
+			}
+			return written
+		})
+	}
+}
+
+// Result is the whole result of a tool's call, as JSON. Its node is nil if the server gave none.
+type Result struct{ *doc.Node }
+
+// Text joins the text of the blocks and embedded resources. If they have none, it is the structured content.
+func (r Result) Text() string {
+	var texts []string
+	for _, block := range r.Get("content").Elements() {
+		if text := cmp.Or(block.Get("text"), block.Get("resource", "text")); text != nil {
+			texts = append(texts, text.Str())
+		}
+	}
+	if structured := r.Get("structuredContent"); texts == nil && structured != nil {
+		return structured.JSON()
+	}
+	return strings.Join(texts, "\n")
 }
 
 type link struct {
@@ -40,28 +81,27 @@ func (s *Servers) Tools(ctx context.Context, server hooks.Server) ([]string, err
 	return l.tools, l.err
 }
 
-// Call calls a tool and returns the text of its result. A result that the server marks as an error is one.
-func (s *Servers) Call(ctx context.Context, server hooks.Server, tool string, input *doc.Node) (string, error) {
+// Call calls a tool. A result that the server marks as an error is returned with one.
+func (s *Servers) Call(ctx context.Context, server hooks.Server, tool string, input *doc.Node) (Result, error) {
 	l := s.link(ctx, server)
 	if l.err != nil {
-		return "", l.err
+		return Result{}, l.err
 	}
 	ctx, cancel := context.WithTimeout(ctx, serverTime)
 	defer cancel()
-	result, err := l.session.CallTool(ctx, &mcp.CallToolParams{Name: tool, Arguments: input})
+	answer, err := l.session.CallTool(ctx, &mcp.CallToolParams{Name: tool, Arguments: input})
 	if err != nil {
-		return "", err
+		return Result{}, err
 	}
-	var texts []string
-	for _, content := range result.Content {
-		if text, ok := content.(*mcp.TextContent); ok {
-			texts = append(texts, text.Text)
-		}
+	data, err := json.Marshal(answer)
+	if err != nil {
+		return Result{}, err
 	}
-	if result.IsError {
-		return "", errors.New(strings.Join(texts, "\n"))
+	root, err := doc.ParseJSON(data, doc.Strict)
+	if err == nil && answer.IsError {
+		err = errors.New(Result{root}.Text())
 	}
-	return strings.Join(texts, "\n"), nil
+	return Result{root}, err
 }
 
 // Close hangs up. The host's group ends the processes.
@@ -91,6 +131,12 @@ func (s *Servers) connect(ctx context.Context, server hooks.Server, l *link) err
 	if server.Command == "" {
 		return errors.New("it has no command, and hooklab starts only stdio servers")
 	}
+	if s.Resolve != nil {
+		var err error
+		if server, err = s.Resolve(s.Host, server); err != nil {
+			return err
+		}
+	}
 	cmd := s.Host.Group.Command(proc.Spec{Path: server.Command, Args: server.Args, Dir: s.Host.Dir(), Env: s.Host.Env().WithAll(server.Env)})
 	stdin, inErr := cmd.StdinPipe()
 	stdout, outErr := cmd.StdoutPipe()
@@ -104,7 +150,7 @@ func (s *Servers) connect(ctx context.Context, server hooks.Server, l *link) err
 	ctx, cancel := context.WithTimeout(ctx, serverTime)
 	defer cancel()
 	client := mcp.NewClient(&mcp.Implementation{Name: "hooklab", Version: "1"}, nil)
-	session, err := client.Connect(ctx, &mcp.IOTransport{Reader: stdout, Writer: stdin}, &mcp.ClientSessionOptions{ProtocolVersion: protocolVersion})
+	session, err := client.Connect(ctx, &mcp.IOTransport{Reader: onlyMessages(stdout), Writer: stdin}, &mcp.ClientSessionOptions{ProtocolVersion: protocolVersion})
 	if errors.Is(err, io.EOF) || errors.Is(err, syscall.EPIPE) || errors.Is(err, mcp.ErrConnectionClosed) {
 		return fmt.Errorf("`%s` ended without answering; run it by hand to see why", strings.Join(cmd.Args, " "))
 	} else if err != nil {
@@ -118,4 +164,24 @@ func (s *Servers) connect(ctx context.Context, server hooks.Server, l *link) err
 		l.tools = append(l.tools, tool.Name)
 	}
 	return nil
+}
+
+// onlyMessages drops the lines of a server's stdout that are not messages, such as a banner, as agents do.
+func onlyMessages(stdout io.ReadCloser) io.ReadCloser {
+	r, w := io.Pipe()
+	go func() {
+		defer func() { _ = stdout.Close() }()
+		lines := bufio.NewScanner(stdout)
+		lines.Buffer(nil, proc.MaxOutput)
+		for lines.Scan() {
+			if _, err := jsonrpc.DecodeMessage(lines.Bytes()); err != nil {
+				continue
+			}
+			if _, err := fmt.Fprintf(w, "%s\n", lines.Bytes()); err != nil {
+				return
+			}
+		}
+		w.CloseWithError(lines.Err())
+	}()
+	return r
 }

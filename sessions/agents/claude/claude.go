@@ -107,7 +107,13 @@ var profile = hooks.Profile{
 func (Agent) Profile() hooks.Profile { return profile }
 
 // Call implements hooks.Agent.
-func (Agent) Call(action hooks.Action) hooks.Call { return profile.Call(action) }
+func (Agent) Call(action hooks.Action) hooks.Call {
+	call := profile.Call(action)
+	if action.MCP != nil {
+		call.Tool = mcpName(action.MCP.Server, action.MCP.Tool)
+	}
+	return call
+}
 
 // Wire implements hooks.Agent.
 func (Agent) Wire(wirings []hooks.Wiring) (string, *doc.Node) {

@@ -37,7 +37,7 @@ type conversation struct {
 // Start implements hooks.Agent.
 func (Agent) Start(host *hooks.Host) hooks.Conversation {
 	return &conversation{
-		host: host, settings: load(host.Site, host.Dir()), servers: tools.Servers{Host: host},
+		host: host, settings: load(host.Site, host.Dir()), servers: tools.Servers{Host: host, Resolve: resolveServer},
 		sessionID: uuid.NewString(), promptID: uuid.NewString(), cwd: host.WorkDir(), known: map[string]knowledge{}, misnamed: map[string]bool{},
 	}
 }

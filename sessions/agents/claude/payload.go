@@ -69,7 +69,7 @@ func (c *conversation) toolPayload(p *doc.Node, event string, call hooks.Call) *
 	default:
 		p = p.With("tool_use_id", c.toolUseID())
 	}
-	if server, _, ok := c.serverOf(call.Tool); ok {
+	if server, ok := c.serverOf(call.Tool); ok {
 		p = p.With("mcp_server", doc.Object("name", server.Name, "source", server.Scope))
 	}
 	return p

@@ -41,4 +41,6 @@ func structuredPatch(before, after string) *doc.Node {
 	return doc.Array(hunks...)
 }
 
-func textBlocks(text string) *doc.Node { return doc.Array(doc.Object("type", "text", "text", text)) }
+func textBlocks(text string) *doc.Node { return doc.Array(textBlock(text)) }
+
+func textBlock(text string) *doc.Node { return doc.Object("type", "text", "text", text) }

@@ -53,12 +53,8 @@ func (c *conversation) run(ctx context.Context, out *hooks.Outcome, call hooks.C
 	case "Glob", "Grep":
 		return c.search(call)
 	}
-	if server, name, ok := c.serverOf(call.Tool); ok {
-		text, err := c.servers.Call(ctx, server, name, call.Input)
-		if err != nil {
-			return failure(err.Error())
-		}
-		return result{told: text, response: textBlocks(text)}
+	if server, ok := c.serverOf(call.Tool); ok {
+		return c.callServer(ctx, server, call)
 	}
 	out.Note = "hooklab raises the hooks for " + call.Tool + " but does not carry out the tool."
 	return result{response: doc.Object()}

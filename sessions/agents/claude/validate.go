@@ -56,12 +56,12 @@ func (c *conversation) offers(ctx context.Context, out *hooks.Outcome, tool stri
 	disabled := fmt.Sprintf(". %s is disabled for this session, in subagents as well as here.", tool)
 	_, known := profile.Tool(tool)
 	removed := namesWhole(c.settings.deny, tool)
-	if server, name, ok := c.serverOf(tool); ok && !removed {
-		names, err := c.servers.Tools(ctx, server)
+	if server, ok := c.serverOf(tool); ok && !removed {
+		name, err := c.ownName(ctx, server, tool)
 		if err != nil {
 			out.Note = err.Error()
 		}
-		return slices.Contains(names, name), ""
+		return name != "", ""
 	}
 	instead := map[string]string{"Glob": "find files with `find`", "Grep": "search file contents with `grep`"}
 	asked := slices.ContainsFunc(AllowedTools(c.host.Options), func(text string) bool { return instead[parseRule(text).tool] != "" })
@@ -141,14 +141,4 @@ func (c *conversation) unreadable(err error) string {
 		return "File does not exist. Note: your current working directory is " + c.cwd + "."
 	}
 	return err.Error()
-}
-
-// serverOf splits a name of the form mcp__server__tool.
-func (c *conversation) serverOf(tool string) (server hooks.Server, name string, ok bool) {
-	for _, server := range c.settings.Servers {
-		if name, ok := strings.CutPrefix(tool, fmt.Sprintf(profile.MCPFormat, server.Name, "")); ok {
-			return server, name, true
-		}
-	}
-	return server, "", false
 }

@@ -8,6 +8,7 @@ import (
 	"hooklab/sessions/doc"
 	"hooklab/sessions/hooks"
 	"hooklab/sessions/shell"
+	"hooklab/sessions/tools"
 	"hooklab/sessions/workspace"
 )
 
@@ -22,10 +23,19 @@ type Agent struct {
 	sources func(site workspace.Site, root string) []source
 	// serverFiles lists the files of MCP servers.
 	serverFiles func(site workspace.Site, root string) []source
+	// resolveServer fills in a server's variables. It is nil in a program that is not known to have any.
+	resolveServer tools.Resolver
+	// toolOutput is postToolUse's tool_output for a call that succeeded and gave this text.
+	toolOutput func(tool, path, text string) *doc.Node
+	// deadInPrintMode lists the events that a recording of the program's print mode lacks.
+	deadInPrintMode []string
 
 	highestWins  bool // of rival answers; otherwise messages are joined and the last of anything else wins
 	strictOutput bool // output that is invalid blocks, and so does none under failClosed
 	readsClaude  bool // it loads Claude Code's hooks and understands their answers
+	joinsContext bool // every hook's additional_context is passed on, and not just the winner's
+	quietAllow   bool // on preToolUse, messages count only with a deny
+	eitherReason bool // sources differ on which of a deny's two messages the model hears
 	needsTrust   bool // project hooks run only in a trusted workspace
 	// plugins maps events to further plugin hooks. It is nil in a program with no plugins and no hooks.run log.
 	plugins map[string]string

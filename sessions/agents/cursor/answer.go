@@ -91,6 +91,9 @@ func (a *Agent) exit2(said *answer, spec hooks.EventSpec, basis hooks.Basis) {
 		return
 	}
 	said.fields = doc.Object(agentMessage, said.Stderr)
+	if strings.TrimSpace(said.Stderr) == "" && strings.TrimSpace(said.Stdout) != "" {
+		basis = hooks.Assumed // no source says whether stdout is read on exit 2
+	}
 	said.block(basis, "Exit 2 blocks the call, like a deny."+cmp.Or(said.Accident(), said.Reasonless()))
 }
 
@@ -102,7 +105,8 @@ func (a *Agent) readOutput(said *answer, spec hooks.EventSpec) {
 		root, said.foreign = fromModel(root, spec.Name), true
 	case a.readsClaude:
 		root, said.foreign = fromClaude(root, spec.Name)
-		said.foreign = said.foreign && (!imported(said.Hook) || spec.Name != preToolUse)
+		documented := imported(said.Hook) && (spec.Name == preToolUse || reads(spec.Name, followup))
+		said.foreign = said.foreign && !documented
 	}
 	if fault := misfit(root, spec.Name); fault != "" {
 		switch {

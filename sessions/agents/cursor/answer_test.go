@@ -65,7 +65,9 @@ func TestWhoHearsARefusal(t *testing.T) {
 
 	f = st.Play(t, cursor.Cursor, on("preToolUse", says("permission", "deny", "user_message", "for you")), touch).Steps[0]
 	st.Equal(t, "notices", strings.Join(f.Notices, "|"), "for you")
-	st.Equal(t, "feedback", len(f.Feedback), 0)
+	st.Equal(t, "told", f.Told, "for you")
+
+	f = st.Play(t, cursor.CFactory, on("preToolUse", says("permission", "deny", "user_message", "for you")), touch).Steps[0]
 	st.Equal(t, "heard", st.Event(t, f, "preToolUse").Runs[0].Heard, hooks.User)
 
 	f = st.Play(t, cursor.Cursor, on("preToolUse", says("permission", "deny", "user_message", "for you", "agent_message", "for it")), touch).Steps[0]

@@ -23,7 +23,7 @@ var CFactory = &Agent{
 		Events:  agentEvents, Tools: toolset,
 	},
 	borrowed: hooks.Assumed, version: "1", versionVar: "CFACTORY_VERSION",
-	highestWins: true, enforced: enforced,
+	highestWins: true, enforced: enforced, toolOutput: documentedOutput,
 	plugins: map[string]string{
 		preToolUse: "tool.execute.before", postToolUse: "tool.execute.after", beforePrompt: "chat.message",
 		preCompact: "experimental.session.compacting", afterResponse: "experimental.text.complete",

@@ -96,8 +96,11 @@ func fromClaude(root *doc.Node, event string) (*doc.Node, bool) {
 			renamed = renamed.With(names[1], value)
 		}
 	}
-	if reason := root.Get("reason").Str(); root.Get("decision").Str() == "block" && reads(event, followup) && strings.TrimSpace(reason) != "" {
-		renamed = renamed.With(followup, reason)
+	for _, answer := range []*doc.Node{root, root.Get("hookSpecificOutput")} {
+		reason := answer.Get("reason").Str()
+		if answer.Get("decision").Str() == "block" && reads(event, followup) && strings.TrimSpace(reason) != "" {
+			renamed = renamed.With(followup, reason)
+		}
 	}
 	return renamed.Merge(root), len(renamed.Members) > 0
 }

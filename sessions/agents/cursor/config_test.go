@@ -109,7 +109,7 @@ func TestClaudeHooksInsideCursor(t *testing.T) {
 	}, "steps: [{shell: ls}, {write: {path: a, content: x}}]")
 	for _, f := range trace.Steps {
 		st.Equal(t, f.Tool+" denied", f.Denied, true)
-		st.Equal(t, "the reason goes to the user", strings.Join(append(f.Notices, f.Feedback...), "|"), "no")
+		st.Equal(t, "the user and the model get the reason", strings.Join(append(f.Notices, f.Feedback...), "|"), "no|no")
 	}
 	st.Equal(t, "tool_name", st.Payload(t, trace.Steps[0], "preToolUse").Get("tool_name").Str(), "Shell")
 	st.Equal(t, "with no loop limit", trace.Ended, hooks.TurnLimit)

@@ -29,8 +29,9 @@ type conversation struct {
 // Start implements hooks.Agent.
 func (a *Agent) Start(host *hooks.Host) hooks.Conversation {
 	return &conversation{
-		agent: a, host: host, config: a.Load(host.Site, host.Dir()), servers: tools.Servers{Host: host}, env: host.Env(),
-		id: uuid.NewString(), generation: uuid.NewString(), callID: uuid.NewString(), began: time.Now(),
+		agent: a, host: host, config: a.Load(host.Site, host.Dir()), env: host.Env(),
+		servers: tools.Servers{Host: host, Resolve: a.resolveServer},
+		id:      uuid.NewString(), generation: uuid.NewString(), callID: uuid.NewString(), began: time.Now(),
 	}
 }
 

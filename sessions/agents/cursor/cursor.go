@@ -18,6 +18,8 @@ var Cursor = &Agent{
 	},
 	borrowed: hooks.Documented, version: "2026.10.22", versionVar: "CURSOR_VERSION",
 	strictOutput: true, readsClaude: true, needsTrust: true,
+	joinsContext: true, quietAllow: true, eitherReason: true,
+	resolveServer: resolveServer, toolOutput: recordedOutput, deadInPrintMode: []string{subagentStart, subagentStop},
 
 	sources: func(site workspace.Site, root string) []source {
 		return []source{

@@ -14,6 +14,6 @@ func (*Agent) Facts() hooks.Facts {
 		Fields:      strings.Fields("model_id model_params cwd agent_message composer_mode error_message url mcp_server_url git_branch"),
 		Variables:   strings.Fields("CURSOR_USER_EMAIL CURSOR_TRANSCRIPT_PATH CURSOR_CODE_REMOTE"),
 		HandlerKeys: strings.Fields("type command prompt model matcher timeout failClosed loop_limit"),
-		Refusal:     `{"permission": "deny", "agent_message": "…"}`,
+		Refusal:     `{"permission": "deny", "user_message": "…", "agent_message": "…"}`,
 	}
 }

@@ -27,6 +27,7 @@ type judge struct {
 }
 
 func (j *judge) weigh() verdict {
+	j.dropMessages()
 	for _, said := range j.messages(userMessage) {
 		words := said.fields.Get(userMessage).Str()
 		j.out.Notify(said.Run, words, words)
@@ -103,7 +104,12 @@ func (j *judge) winner(field string) *answer {
 
 // messages lists the answers whose message is passed on.
 func (j *judge) messages(field string) []*answer {
-	if !j.agent.highestWins {
+	return j.passedOn(field, !j.agent.highestWins)
+}
+
+// passedOn lists the answers whose field counts: all of them in order, or else the winner.
+func (j *judge) passedOn(field string, all bool) []*answer {
+	if all {
 		joined := j.giving(field)
 		slices.Reverse(joined)
 		return joined
@@ -132,11 +138,16 @@ func (j *judge) setVariables() {
 }
 
 func (j *judge) addContext() {
-	if said := j.winner(addedContext); said != nil {
+	given := j.passedOn(addedContext, j.agent.joinsContext)
+	for _, said := range given {
 		words := said.fields.Get(addedContext).Str()
 		j.out.Context = append(j.out.Context, words)
 		j.out.Hear(said.Run, words)
 		j.credit(said, hooks.Informed, "Its additional_context reaches the model.")
+		if said != given[len(given)-1] {
+			said.Basis = hooks.Assumed
+			said.Why += " That is so in a recording of Cursor's CLI; by Cursor's page only the last hook's counts."
+		}
 	}
 }
 

@@ -77,7 +77,7 @@ func (c *conversation) toolFields(event string, call hooks.Call) *doc.Node {
 	fields := doc.Object("tool_name", call.Tool, "tool_input", c.seen(call))
 	switch event {
 	case postToolUse:
-		fields = fields.With("tool_output", succeeded.JSON(), "duration", 0)
+		fields = fields.With("tool_output", c.agent.toolOutput(call.Tool, c.path(call), "").JSON(), "duration", 0)
 	case postToolFailure:
 		fields = fields.With("error_message", "The tool failed.", "failure_type", "error", "duration", 0, "is_interrupt", false)
 	}

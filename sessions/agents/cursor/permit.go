@@ -27,7 +27,9 @@ func (j *judge) permit() {
 	}
 	switch {
 	case decided != nil && decided.decision == deny:
-		if told == nil && decided.Exit == 0 && decided.fields.Get(userMessage).Str() != "" {
+		if j.agent.eitherReason {
+			told = append(told, j.loneReasons()...)
+		} else if told == nil && decided.Exit == 0 && decided.fields.Get(userMessage).Str() != "" {
 			decided.Why += " Only the user sees user_message, so the model is not told why."
 		}
 		j.out.Refuse(cmp.Or(strings.Join(told, "\n"), "The call was blocked by a hook."))
@@ -39,6 +41,47 @@ func (j *judge) permit() {
 		if said := j.winner(updatedInput); said != nil {
 			j.input = said.fields.Get(updatedInput)
 			said.explain(hooks.Rewrote, hooks.Documented, "Its updated_input is used in place of the tool's input.")
+		}
+	}
+}
+
+// loneReasons explains each deny that gives only one of its two messages, and returns the further words that the model
+// hears. Cursor's page gives the model agent_message and a recording of its CLI user_message, so either may be heard.
+func (j *judge) loneReasons() (told []string) {
+	for _, said := range j.answers {
+		forUser := strings.TrimSpace(said.fields.Get(userMessage).Str())
+		forAgent := strings.TrimSpace(said.fields.Get(agentMessage).Str())
+		if said.decision != deny || said.Exit != 0 || (forUser == "") == (forAgent == "") {
+			continue
+		}
+		said.Basis = hooks.Assumed
+		if forAgent != "" {
+			said.Why += " In a recording of Cursor's CLI only user_message did, so give both."
+			continue
+		}
+		said.Message = ""
+		j.out.Hear(said.Run, forUser)
+		told = append(told, forUser)
+		said.Why += " Its user_message reaches the model in a recording of Cursor's CLI, but not by Cursor's page"
+		if reads(j.spec.Name, agentMessage) {
+			said.Why += ", so give agent_message too"
+		}
+		said.Why += "."
+	}
+	return told
+}
+
+// dropMessages takes the messages out of answers that do not deny, where they count only with a deny.
+func (j *judge) dropMessages() {
+	if !j.agent.quietAllow || j.spec.Name != preToolUse {
+		return
+	}
+	for _, field := range []string{userMessage, agentMessage} {
+		for _, said := range j.giving(field) {
+			if said.decision != deny {
+				said.fields = said.fields.Without(field)
+				said.Why += " Its " + field + " is not passed on: on preToolUse that takes a deny."
+			}
 		}
 	}
 }

@@ -3,6 +3,7 @@ package cursor
 import (
 	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"hooklab/sessions/doc"
@@ -41,6 +42,12 @@ func (c *conversation) dispatch(ctx context.Context, out *hooks.Outcome, name st
 	}
 	v := j.weigh()
 	agent.publish(event, j.answers)
+	if c.host.Options.Mode != hooks.Interactive && slices.Contains(agent.deadInPrintMode, name) {
+		for _, run := range runs {
+			run.Basis = hooks.Assumed
+			run.Why += " In a recording of the CLI's print mode " + name + " did not fire; preToolUse for Task is safer."
+		}
+	}
 	return v
 }
 

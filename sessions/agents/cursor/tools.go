@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf16"
 
 	"hooklab/sessions/doc"
 	"hooklab/sessions/hooks"
@@ -17,12 +18,31 @@ import (
 
 const shellTimeout = 30 * time.Second
 
-var succeeded = doc.Object("success", true)
+// documentedOutput is tool_output as Cursor's page has it.
+func documentedOutput(tool, _, text string) *doc.Node {
+	if tool == shellTool {
+		return doc.Object("exitCode", 0, "stdout", text)
+	}
+	return doc.Object("success", true)
+}
+
+// recordedOutput is tool_output as a recording of Cursor's CLI has it.
+func recordedOutput(tool, path, text string) *doc.Node {
+	switch tool {
+	case shellTool:
+		return doc.Object("output", text, "exitCode", 0)
+	case readTool:
+		return doc.Object("file_path", path, "content_length", len(utf16.Encode([]rune(text))))
+	case writeTool:
+		return doc.Object("file_path", path, "success", true)
+	}
+	return documentedOutput(tool, path, text)
+}
 
 // result is what a tool gives back. The wording is hooklab's own.
 type result struct {
 	told    string
-	output  *doc.Node // for postToolUse; nil means plain success
+	output  *doc.Node // for postToolUse; nil means the agent's toolOutput
 	failure string    // the failure_type
 }
 
@@ -90,7 +110,7 @@ func (c *conversation) shell(ctx context.Context, out *hooks.Outcome, call hooks
 	case ran.Exit != 0:
 		return failed(fmt.Errorf("exit code %d\n%s", ran.Exit, ran.Stdout))
 	}
-	return result{told: ran.Stdout, output: doc.Object("exitCode", 0, "stdout", ran.Stdout)}
+	return result{told: ran.Stdout}
 }
 
 func (c *conversation) write(ctx context.Context, out *hooks.Outcome, call hooks.Call, edit *hooks.Edit) result {
@@ -139,11 +159,14 @@ func (c *conversation) callServer(ctx context.Context, out *hooks.Outcome, call 
 		return result{}
 	}
 	began := time.Now()
-	text, err := c.servers.Call(ctx, server, tool, call.Input)
-	r := result{told: text, output: serverResult(text, false)}
+	answer, err := c.servers.Call(ctx, server, tool, call.Input)
+	r := result{told: answer.Text()}
 	if err != nil {
 		r = failed(err)
-		r.output = serverResult(err.Error(), true)
+	}
+	r.output = serverResult(r.told, true)
+	if answer.Node != nil {
+		r.output = answer.With("isError", err != nil)
 	}
 	c.raise(ctx, out, afterMCP, call, "result_json", r.output.JSON(), "duration", millis(began))
 	return r

@@ -45,7 +45,8 @@ func (c *conversation) attempt(ctx context.Context, call hooks.Call, run func(*h
 	if r.failure != "" {
 		c.raise(ctx, &out, postToolFailure, call, "tool_input", input, "error_message", r.told, "failure_type", r.failure, "duration", millis(began))
 	} else {
-		c.raise(ctx, &out, postToolUse, call, "tool_input", input, "tool_output", cmp.Or(r.output, succeeded).JSON(), "duration", millis(began))
+		output := cmp.Or(r.output, c.agent.toolOutput(call.Tool, c.path(call), r.told))
+		c.raise(ctx, &out, postToolUse, call, "tool_input", input, "tool_output", output.JSON(), "duration", millis(began))
 	}
 	return out
 }

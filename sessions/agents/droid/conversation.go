@@ -34,7 +34,7 @@ type conversation struct {
 // Start implements hooks.Agent.
 func (a Agent) Start(host *hooks.Host) hooks.Conversation {
 	return &conversation{
-		host: host, config: a.Load(host.Site, host.Dir()), servers: tools.Servers{Host: host},
+		host: host, config: a.Load(host.Site, host.Dir()), servers: tools.Servers{Host: host, Resolve: resolveServer},
 		env: host.Env().Without(profile.ProjectVar).Without("CLAUDE_ENV_FILE"), sessionID: uuid.NewString(), began: time.Now(),
 	}
 }

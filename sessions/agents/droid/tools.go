@@ -143,9 +143,14 @@ func (c *conversation) callServer(ctx context.Context, call hooks.Call) result {
 	if !ok {
 		return failure("Unknown tool: %s", call.Tool)
 	}
-	text, err := c.servers.Call(ctx, server, tool, call.Input)
+	answer, err := c.servers.Call(ctx, server, tool, call.Input)
 	if err != nil {
 		return failure("%v", err)
 	}
-	return success(text)
+	return success(answer.Text())
+}
+
+// resolveServer fills in ${NAME}, which Droid does only in a server's env.
+func resolveServer(host *hooks.Host, server hooks.Server) (hooks.Server, error) {
+	return server.RewriteEnv(tools.Placeholders(host.Env().Lookup)), nil
 }

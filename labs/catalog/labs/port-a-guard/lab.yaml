@@ -29,12 +29,12 @@ steps:
     text: |
       There is no `.cursor` folder. Predict, then open the same session and press `a` until the top line says Cursor.
 
-      Does the guard fire for the edit? For the commit? Who hears it?
+      Does the guard fire for the edit? For the commit?
     question: imports
     session: shortcut
   - title: Speak to Cursor
     text: |
-      Two things went wrong there: one in what the script was told, and one in how it answered.
+      The script missed the commit, because of what it was told. It refused the edit, but its reason may be lost.
 
       Open this check's failure, and read `tool_name` in the stdin tab. Then predict, and mend both. The journal compares
       [the ways to answer](#answers).
@@ -127,9 +127,9 @@ checks:
       - {id: listed, agents: cursor, about: *listed-about, before: *listed, write: *in-listed, expect: *refused}
       - {id: allowed, agents: cursor, about: *allowed-about, before: *built, steps: *allowed, expect: *all-run}
     hints:
-      - {text: "The guard already fires in Cursor, which loads `.claude/settings.json`. It misses the commit, and refuses the edit in silence.", journal: imports}
+      - {text: "The guard already fires in Cursor, which loads `.claude/settings.json`. It refuses the edit, and misses the commit.", journal: imports}
       - {text: "Open the failure. For the commit, read `tool_name` in the stdin tab. For the edit, read the why tab.", journal: imports}
-      - {text: "Cursor translates the matcher, but sends its own payload. And it gives the reason in Claude Code's JSON to the user, not the model.", journal: answers}
+      - {text: "Cursor translates the matcher, but sends its own payload. And the reason in Claude Code's JSON may reach only the user.", journal: answers}
       - {text: "Add `Shell` beside `Bash` in the script's last `case`. Make `refuse` print its reason to stderr and exit 2.", journal: cheat-sheet}
     wrong_turns:
       - id: blocks-reads
@@ -148,12 +148,13 @@ checks:
         example:
           from: reference
           edit: {path: .cursor/hooks.json, old: '"command"', new: '"failClosed": true, "command"'}
-      - id: user-only
-        say: Both calls are refused, but only the user is told why. Cursor gives the model `agent_message`, or stderr on exit 2.
+      - id: no-reason
+        say: The calls are refused, but the model is not told why. Exit 2 with the reason on stderr, or give both `user_message` and `agent_message`.
         fails: rules
-        shows: Only the user sees
+        shows: Stderr is empty
         example:
-          edit: {path: tools/guard.sh, old: Bash), new: Bash | Shell)}
+          from: reference
+          edit: {path: tools/guard.sh, old: "echo \"$1\" >&2\n  exit 2", new: "exit 2"}
 
   - id: cfactory
     title: CFactory keeps the rules

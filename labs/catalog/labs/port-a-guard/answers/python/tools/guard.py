@@ -25,7 +25,7 @@ def objection(tool, args):
 call = json.load(sys.stdin)
 why = objection(call["tool_name"], call["tool_input"])
 if why and call["hook_event_name"] == "preToolUse":
-    print(json.dumps({"permission": "deny", "agent_message": why}))
+    print(json.dumps({"permission": "deny", "user_message": why, "agent_message": why}))
 elif why:
     print(json.dumps({"hookSpecificOutput": {
         "hookEventName": "PreToolUse", "permissionDecision": "deny", "permissionDecisionReason": why}}))
