@@ -15,8 +15,8 @@ import (
 	"hooklab/sessions/agents"
 	st "hooklab/sessions/sessiontest"
 	"hooklab/tui"
-	"hooklab/tui/desk"
 	"hooklab/tui/journal"
+	"hooklab/tui/shared"
 	"hooklab/tui/stepper"
 	"hooklab/tui/tuitest"
 )
@@ -33,7 +33,7 @@ func BenchmarkSaveToVerdict(b *testing.B) {
 }
 
 // pressEach presses keys in turn, in colour at 140×40. Each is an update and a redraw. The slowest is reported too.
-func pressEach(b *testing.B, first func(*desk.Desk), keys []string) {
+func pressEach(b *testing.B, first func(*shared.App), keys []string) {
 	b.Helper()
 	defer lipgloss.SetColorProfile(lipgloss.ColorProfile())
 	lipgloss.SetColorProfile(termenv.ANSI256)
@@ -52,7 +52,7 @@ func BenchmarkKeyInALongTrace(b *testing.B) {
 		".claude/settings.json": `{"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "./guard.sh"}]}]}}`,
 		"guard.sh":              "#!/bin/sh\n" + `case $(cat) in *secret*) echo "No." >&2; exit 2 ;; esac` + "\n" + strings.Repeat("# A line of comment.\n", 40),
 	}, "steps:\n"+strings.Repeat("- write: {path: a.txt, content: one}\n- write: {path: a.txt, content: two}\n", 500))
-	pressEach(b, func(d *desk.Desk) { d.Push(stepper.OfTrace(d, "Long", trace, "1")) }, strings.Fields("j j 2 j 3 j 4 5 j 6 j 1 G k g"))
+	pressEach(b, func(app *shared.App) { app.Push(stepper.OfTrace(app, "Long", trace, "1")) }, strings.Fields("j j 2 j 3 j 4 5 j 6 j 1 G k g"))
 }
 
 // BenchmarkKeyInAJournal turns to every section of every journal, so the slowest key is the longest section's.
@@ -65,7 +65,7 @@ func BenchmarkKeyInAJournal(b *testing.B) {
 		joined.Journal.Sections = append(joined.Journal.Sections, lab.Journal.Sections...)
 	}
 	keys := strings.Fields(strings.Repeat("j ", len(joined.Journal.Sections)+len(labs.Topics().Sections)) + "g")
-	pressEach(b, func(d *desk.Desk) {
+	pressEach(b, func(d *shared.App) {
 		d.Push(journal.OfLab(d, &joined, d.Home.Planned(&joined), progress.Lab{SawWalkThrough: true}, ""))
 	}, keys)
 }

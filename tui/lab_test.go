@@ -59,7 +59,7 @@ func TestALearnerWorksThroughBilling(t *testing.T) {
 	d.Select("Reference answer").Press("enter").ExpectNo("not passed yet").Press("1").Expect("M .claude/hooks/tidy.sh").Press("esc")
 
 	// It is all there next time.
-	d.Select("Tidy the tabs").App.Shutdown()
+	d.Select("Tidy the tabs").Window.Shutdown()
 	d = tuitest.Start(t, d.Options).Expect("1 of", "✓ billing").Select("billing").Press("enter")
 	d.Expect("▸ 4 Tidy the tabs", "Questions 2/11", "✓ all checks pass")
 }

@@ -9,8 +9,8 @@ import (
 	"hooklab/playground"
 	"hooklab/sessions/sessiontest"
 	"hooklab/tui"
-	"hooklab/tui/desk"
 	"hooklab/tui/explore"
+	"hooklab/tui/shared"
 	"hooklab/tui/tuitest"
 )
 
@@ -57,7 +57,7 @@ func openOwn(t *testing.T, script string) *tuitest.Driver {
 		".claude/settings.json": `{"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "\"$CLAUDE_PROJECT_DIR\"/guard.sh"}]}]}}`,
 		"guard.sh":              "#!/bin/sh\n" + script,
 	})
-	return tuitest.Start(t, tui.Options{First: func(d *desk.Desk) { d.Push(explore.New(d, playground.OfFolder(root.Project(), nil), nil)) }})
+	return tuitest.Start(t, tui.Options{First: func(app *shared.App) { app.Push(explore.New(app, playground.OfFolder(root.Project(), nil), nil)) }})
 }
 
 func TestWildOutputStaysText(t *testing.T) {

@@ -11,8 +11,8 @@ import (
 	"hooklab/labs"
 	"hooklab/playground"
 	"hooklab/sessions/agents"
-	"hooklab/tui/desk"
 	"hooklab/tui/home"
+	"hooklab/tui/shared"
 	"hooklab/tui/ui"
 )
 
@@ -22,11 +22,11 @@ type Options struct {
 	Library *labs.Library
 	Yes     bool
 	// First, if set, opens a screen above Home.
-	First func(*desk.Desk)
+	First func(*shared.App)
 }
 
 // New makes the app, with its first screen open. The caller shuts it down.
-func New(ctx context.Context, o Options) (*ui.App, error) {
+func New(ctx context.Context, o Options) (*ui.Window, error) {
 	all, err := o.Library.All()
 	if err != nil {
 		return nil, err
@@ -35,22 +35,22 @@ func New(ctx context.Context, o Options) (*ui.App, error) {
 	if err != nil || agents.Detect(folder) == nil {
 		folder = ""
 	}
-	d := &desk.Desk{App: ui.NewApp(ctx), Home: o.Home, Library: o.Library, Yes: o.Yes}
-	d.Push(home.New(d, all, folder))
+	app := &shared.App{Window: ui.NewWindow(ctx), Home: o.Home, Library: o.Library, Yes: o.Yes}
+	app.Push(home.New(app, all, folder))
 	if o.First != nil {
-		o.First(d)
+		o.First(app)
 	}
-	return d.App, nil
+	return app.Window, nil
 }
 
 // Run shows the app until the user quits or the context ends. It leaves no process or scratch folder behind.
 func Run(ctx context.Context, o Options) error {
-	app, err := New(ctx, o)
+	window, err := New(ctx, o)
 	if err != nil {
 		return err
 	}
-	defer app.Shutdown()
-	_, err = tea.NewProgram(app, tea.WithContext(ctx), tea.WithAltScreen(), tea.WithMouseCellMotion(), tea.WithoutSignalHandler()).Run()
+	defer window.Shutdown()
+	_, err = tea.NewProgram(window, tea.WithContext(ctx), tea.WithAltScreen(), tea.WithMouseCellMotion(), tea.WithoutSignalHandler()).Run()
 	if errors.Is(err, tea.ErrProgramKilled) && ctx.Err() != nil {
 		return ctx.Err()
 	}

@@ -7,11 +7,11 @@ import (
 	"runtime/debug"
 
 	"hooklab/tui"
-	"hooklab/tui/desk"
+	"hooklab/tui/shared"
 )
 
 // openApp runs the app. first, if not nil, opens a screen above Home.
-func (a *app) openApp(ctx context.Context, first func(*desk.Desk)) error {
+func (a *app) openApp(ctx context.Context, first func(*shared.App)) error {
 	if !isTerminal(os.Stdin) || !isTerminal(os.Stdout) {
 		return errors.New("the app needs a terminal; `hooklab --help` lists the commands that work without one")
 	}

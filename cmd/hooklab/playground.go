@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"hooklab/tui/desk"
 	"hooklab/tui/explore"
+	"hooklab/tui/shared"
 )
 
 func init() { register(playgroundCommand) }
@@ -22,7 +22,7 @@ func playgroundCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.openApp(cmd.Context(), func(d *desk.Desk) { d.Push(explore.New(d, project, nil)) })
+			return a.openApp(cmd.Context(), func(app *shared.App) { app.Push(explore.New(app, project, nil)) })
 		},
 	}
 	t.bind(cmd, a)

@@ -13,8 +13,8 @@ import (
 	"hooklab/grader/cohort"
 	"hooklab/playground"
 	"hooklab/sessions/proc/confine"
-	"hooklab/tui/desk"
 	"hooklab/tui/review"
+	"hooklab/tui/shared"
 	"hooklab/tui/view"
 )
 
@@ -39,7 +39,7 @@ is believed. Learners' code runs confined, and results are kept, so a second run
 				return misuse(cmd, errors.New("--timeout should be more than zero, such as 2m"))
 			}
 			if open {
-				return a.openApp(cmd.Context(), func(d *desk.Desk) { d.Push(review.New(d, options, paths...)) })
+				return a.openApp(cmd.Context(), func(app *shared.App) { app.Push(review.New(app, options, paths...)) })
 			}
 			class, err := a.review(cmd.Context(), paths, options)
 			if err != nil {

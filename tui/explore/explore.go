@@ -11,7 +11,7 @@ import (
 	"hooklab/sessions"
 	"hooklab/sessions/agents"
 	"hooklab/sessions/proc"
-	"hooklab/tui/desk"
+	"hooklab/tui/shared"
 	"hooklab/tui/stepper"
 	"hooklab/tui/ui"
 	"hooklab/tui/view"
@@ -22,7 +22,7 @@ type Screen struct {
 	// FireAtOnce fires the first sample when the screen opens.
 	FireAtOnce bool
 
-	desk       *desk.Desk
+	app        *shared.App
 	ctx        context.Context
 	project    playground.Project
 	warm       playground.Project // the same, with a copy kept between fires
@@ -43,16 +43,16 @@ type Screen struct {
 }
 
 // New opens a project. The given events come before the usual samples.
-func New(d *desk.Desk, p playground.Project, w *labs.Workspace, given ...sessions.Shot) *Screen {
-	s := &Screen{desk: d, workspace: w, given: given}
+func New(app *shared.App, p playground.Project, w *labs.Workspace, given ...sessions.Shot) *Screen {
+	s := &Screen{app: app, workspace: w, given: given}
 	s.list.Moved, s.list.Entered = s.turned, s.enter
 	s.use(p, given...)
 	return s
 }
 
 // OfScene opens a column of a built-in session, with the session's own calls as samples.
-func OfScene(d *desk.Desk, scene *labs.Scene, p playground.Project, w *labs.Workspace) *Screen {
-	s := New(d, p, w, playground.ShotsOf(scene.Script.Steps)...)
+func OfScene(app *shared.App, scene *labs.Scene, p playground.Project, w *labs.Workspace) *Screen {
+	s := New(app, p, w, playground.ShotsOf(scene.Script.Steps)...)
 	if w == nil {
 		s.scene = scene
 	}
@@ -76,7 +76,7 @@ func (s *Screen) use(p playground.Project, leading ...sessions.Shot) {
 // Close removes the warm copy.
 func (s *Screen) Close() {
 	if s.firing.Cancel(); s.cool != nil {
-		s.desk.Tidy(s.cool)
+		s.app.CleanUp(s.cool)
 	}
 }
 
@@ -139,7 +139,7 @@ func (s *Screen) Keys() []ui.Key {
 		ui.Bind("a", "agent", "See the project as the next agent does", s.nextAgent),
 		ui.Bind("c", "config", "Use the next built-in configuration", s.nextConfig).If(s.scene != nil),
 		ui.Bind("s", "session", "Step through a session", s.session).If(s.project.Own || s.scene != nil),
-		ui.Bind("o", "shell", "Open a shell in the project", func() { s.desk.Shell(s.project.Site.Project, s.env(), s.changed) }).If(editable),
+		ui.Bind("o", "shell", "Open a shell in the project", func() { s.app.Shell(s.project.Site.Project, s.env(), s.changed) }).If(editable),
 	)
 }
 

@@ -53,7 +53,7 @@ func (s *Screen) examine() {
 		if r.text == nil {
 			r.show(" ", ui.Note("Reading…"))
 		}
-		ui.Run(s.ctx, s.desk.App, &r.job, func(ctx context.Context) (func(), error) { return r.load(ctx), nil }, func(show func(), _ error) { show() })
+		ui.Run(s.ctx, s.app.Window, &r.job, func(ctx context.Context) (func(), error) { return r.load(ctx), nil }, func(show func(), _ error) { show() })
 	}
 }
 
@@ -90,12 +90,12 @@ func (s *Screen) doctorReport(p playground.Project) *report {
 
 func (s *Screen) repair(findings []doctor.Finding) {
 	repair, err := doctor.Plan(s.project.Site, findings)
-	if s.desk.Failed(err) {
+	if s.app.Failed(err) {
 		return
 	}
-	s.desk.ConfirmText("Make these changes to your files?", func(width int) string { return view.Code(repair.Diff(), "diff", width) }, func() {
-		if !s.desk.Failed(repair.Apply()) {
-			s.desk.Say("Fixed " + view.Plural(len(repair.Mended), "finding") + ".")
+	s.app.ConfirmText("Make these changes to your files?", func(width int) string { return view.Code(repair.Diff(), "diff", width) }, func() {
+		if !s.app.Failed(repair.Apply()) {
+			s.app.Say("Fixed " + view.Plural(len(repair.Mended), "finding") + ".")
 		}
 		s.examine()
 	})

@@ -82,7 +82,7 @@ func (s *Screen) conditionKeys() []ui.Key {
 			if *setting != "" {
 				*setting = ""
 			} else if *setting = value(); *setting == "" {
-				s.desk.Say("This project has no subfolder.")
+				s.app.Say("This project has no subfolder.")
 			}
 			s.fire()
 		}

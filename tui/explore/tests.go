@@ -50,8 +50,8 @@ func (s *Screen) test(r *report, p playground.Project, file *suite.File) {
 
 func (s *Screen) saveTest(x *sample) {
 	path, line, err := suite.Save(s.project, onOneLine(x.shot, s.project.Agent.Profile()), s.conditions, x.trace)
-	if !s.desk.Failed(err) {
-		s.desk.Say(fmt.Sprintf("Saved as a test, at %s:%d", s.project.Site.Show(path), line))
+	if !s.app.Failed(err) {
+		s.app.Say(fmt.Sprintf("Saved as a test, at %s:%d", s.project.Site.Show(path), line))
 		s.examine()
 	}
 }
@@ -64,7 +64,7 @@ func (s *Screen) probe(x *sample) {
 		action = p.Agent.Profile().Action(hooks.Call{Tool: x.frame().Tool, Input: cmp.Or(sent.Get("tool_input"), sent)})
 	}
 	run(s, &s.firing, func(ctx context.Context) (*probe.Report, error) { return probe.Run(ctx, p, action, conditions) }, func(result *probe.Report, err error) {
-		s.desk.Read("Probe", func(context.Context) (ui.Text, error) {
+		s.app.Read("Probe", func(context.Context) (ui.Text, error) {
 			return func(width int) string { return view.Probe(result, true, width) }, err
 		})
 	}, playground.Intent{Conditions: conditions})

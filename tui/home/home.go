@@ -13,17 +13,17 @@ import (
 	"hooklab/labs"
 	"hooklab/labs/progress"
 	"hooklab/playground"
-	"hooklab/tui/desk"
 	"hooklab/tui/journal"
 	"hooklab/tui/lab"
 	"hooklab/tui/review"
+	"hooklab/tui/shared"
 	"hooklab/tui/ui"
 	"hooklab/tui/view"
 )
 
 // Screen lists what there is to do, beside a preview.
 type Screen struct {
-	desk     *desk.Desk
+	app      *shared.App
 	labs     []*labs.Lab
 	progress progress.Progress
 	problem  error // why the progress could not be read
@@ -42,8 +42,8 @@ type entry struct {
 }
 
 // New lists the labs. The folder, if not "", is a project of the user's to offer.
-func New(d *desk.Desk, all []*labs.Lab, folder string) *Screen {
-	s := &Screen{desk: d, labs: all, folder: folder}
+func New(app *shared.App, all []*labs.Lab, folder string) *Screen {
+	s := &Screen{app: app, labs: all, folder: folder}
 	s.list.Moved, s.list.Entered = s.pane.Reset, s.enter
 	return s
 }
@@ -53,7 +53,7 @@ func (s *Screen) Open(context.Context) { s.Resume() }
 
 // Resume reads the progress again.
 func (s *Screen) Resume() {
-	s.progress, s.problem = s.desk.Home.Progress().Load()
+	s.progress, s.problem = s.app.Home.Progress().Load()
 	s.entries = append([]entry{s.next()}, s.playgroundEntries()...)
 	for _, l := range s.labs {
 		s.entries = append(s.entries, s.labEntry(l))
@@ -77,7 +77,7 @@ Each is graded again, confined, from your own copy of the labs.`
 
 func (s *Screen) review() {
 	here, _ := filepath.Abs(".")
-	s.desk.Ask("Review a class", "The folder of submissions:", here, 1, func(folder string) { s.desk.Push(review.New(s.desk, cohort.Options{}, folder)) })
+	s.app.Ask("Review a class", "The folder of submissions:", here, 1, func(folder string) { s.app.Push(review.New(s.app, cohort.Options{}, folder)) })
 }
 
 func (s *Screen) enter() { s.entries[s.list.Cursor].open() }
@@ -109,8 +109,8 @@ func (s *Screen) labEntry(l *labs.Lab) entry {
 		Item:    ui.Item{Section: l.Track, Sign: glyph, Text: l.ID, Note: words},
 		preview: func(width int) string { return preview(l, record, min(width, view.MaxProse)) },
 		open: func() {
-			if !s.desk.Failed(l.Ready()) {
-				s.desk.WithConsent(playground.DiscloseLab(l), func() { s.desk.Push(lab.New(s.desk, l)) })
+			if !s.app.Failed(l.Ready()) {
+				s.app.WithConsent(playground.DiscloseLab(l), func() { s.app.Push(lab.New(s.app, l)) })
 			}
 		},
 	}
@@ -154,8 +154,8 @@ func (s *Screen) Keys() []ui.Key {
 		ui.Bind("enter", "open", "Open it", s.enter),
 		ui.Bind("p", "playground", "Step a session under three hook configurations", s.compare),
 		ui.Bind("f", "fire", "Fire sample events at hooks", s.fire),
-		ui.Bind("l", "journal", "Read and search how hooks work", func() { s.desk.Push(journal.OfTopics(s.desk)) }),
-		s.desk.SubmitKey().If(s.progress.Last != ""),
+		ui.Bind("l", "journal", "Read and search how hooks work", func() { s.app.Push(journal.OfTopics(s.app)) }),
+		s.app.SubmitKey().If(s.progress.Last != ""),
 	}, s.pane.Keys("space", "b"))
 }
 
@@ -168,7 +168,7 @@ func (s *Screen) View(r ui.Rect) string {
 	left, right := r.Sidebar()
 	return left.Beside(s.list.View(left, items), s.pane.View(right, func(width int) string {
 		var blocks []string
-		for _, err := range append([]error{s.problem}, s.desk.Library.Broken...) {
+		for _, err := range append([]error{s.problem}, s.app.Library.Broken...) {
 			if err != nil {
 				blocks = append(blocks, ui.Problem(err)(width))
 			}

@@ -35,7 +35,7 @@ func (s *Screen) playgroundEntries() []entry {
 	entries := []entry{link(section, "T2, side by side", aboutCompare, s.compare), link(section, "Fire an event", aboutFire, s.fire)}
 	if s.folder != "" {
 		entries = append(entries, link(section, filepath.Base(s.folder)+"/", aboutFolder+"`"+s.folder+"`", func() {
-			s.desk.Push(explore.New(s.desk, playground.OfFolder(s.folder, nil), nil))
+			s.app.Push(explore.New(s.app, playground.OfFolder(s.folder, nil), nil))
 		}))
 	}
 	return entries
@@ -44,25 +44,25 @@ func (s *Screen) playgroundEntries() []entry {
 // withScene calls then with the playground's session and its usual agent.
 func (s *Screen) withScene(then func(*labs.Scene, hooks.Agent)) {
 	scene, err := labs.FindScene(labs.MainScene)
-	if s.desk.Failed(err) {
+	if s.app.Failed(err) {
 		return
 	}
-	if agent, err := agents.Find(scene.AgentID); !s.desk.Failed(err) {
+	if agent, err := agents.Find(scene.AgentID); !s.app.Failed(err) {
 		then(scene, agent)
 	}
 }
 
 func (s *Screen) compare() {
 	s.withScene(func(scene *labs.Scene, agent hooks.Agent) {
-		screen := stepper.OfScene(s.desk, scene, agent, nil)
-		screen.Fire = func(p playground.Project, w *labs.Workspace) { s.desk.Push(explore.OfScene(s.desk, scene, p, w)) }
-		s.desk.Push(screen)
+		screen := stepper.OfScene(s.app, scene, agent, nil)
+		screen.Fire = func(p playground.Project, w *labs.Workspace) { s.app.Push(explore.OfScene(s.app, scene, p, w)) }
+		s.app.Push(screen)
 	})
 }
 
 func (s *Screen) fire() {
 	s.withScene(func(scene *labs.Scene, agent hooks.Agent) {
 		configs := playground.Configs(scene, agent)
-		s.desk.Push(explore.OfScene(s.desk, scene, configs[len(configs)-1], nil))
+		s.app.Push(explore.OfScene(s.app, scene, configs[len(configs)-1], nil))
 	})
 }

@@ -7,14 +7,14 @@ import (
 
 	"hooklab/labs"
 	"hooklab/labs/progress"
-	"hooklab/tui/desk"
+	"hooklab/tui/shared"
 	"hooklab/tui/ui"
 	"hooklab/tui/view"
 )
 
 // Screen lists the sections beside the text of one.
 type Screen struct {
-	desk     *desk.Desk
+	app      *shared.App
 	lab      *labs.Lab // nil when only the topics are read
 	fill     func(string) string
 	all      []labs.Section
@@ -27,15 +27,15 @@ type Screen struct {
 }
 
 // OfTopics opens the shared journal.
-func OfTopics(d *desk.Desk) *Screen {
-	s := &Screen{desk: d, all: labs.Topics().Sections, fill: func(text string) string { return text }}
+func OfTopics(app *shared.App) *Screen {
+	s := &Screen{app: app, all: labs.Topics().Sections, fill: func(text string) string { return text }}
 	s.sections, s.list.Moved = s.all, s.pane.Reset
 	return s
 }
 
 // OfLab opens a lab's journal, followed by the topics, at a section such as a hint names.
-func OfLab(d *desk.Desk, lab *labs.Lab, w labs.Workspace, record progress.Lab, ref string) *Screen {
-	s := OfTopics(d)
+func OfLab(app *shared.App, lab *labs.Lab, w labs.Workspace, record progress.Lab, ref string) *Screen {
+	s := OfTopics(app)
 	s.lab, s.fill, s.unlocked = lab, w.Fill, record.MayReadWalkThrough()
 	s.all = slices.Concat(lab.Journal.Sections, s.all)
 	s.sections = s.all
@@ -64,7 +64,7 @@ func (s *Screen) search(query string) {
 		return query != "" && (s.locked(section) || !section.Mentions(query))
 	})
 	if len(found) == 0 {
-		s.desk.Say("No section mentions " + query)
+		s.app.Say("No section mentions " + query)
 		return
 	}
 	s.query, s.sections, s.list.Cursor = query, found, 0
@@ -89,14 +89,14 @@ func (s *Screen) Keys() []ui.Key {
 	return slices.Concat(s.list.Keys(len(s.sections)), []ui.Key{
 		ui.Bind("enter", "open it anyway", "Open the walk-through", s.unlock).If(s.locked(section)),
 		ui.Bind("enter", "follow a link", "Go to a section that this one names", func() { s.follow(links) }).If(!s.locked(section) && links != nil),
-		ui.Bind("/", "search", "Search every section", func() { s.desk.Ask("Search the journal", "", "", 1, s.search) }),
+		ui.Bind("/", "search", "Search every section", func() { s.app.Ask("Search the journal", "", "", 1, s.search) }),
 		ui.Bind("esc", "show all", "End the search", func() { s.search("") }).If(s.query != ""),
 	}, s.pane.Keys("space", "b"))
 }
 
 func (s *Screen) unlock() {
-	_, err := s.desk.Home.Progress().UpdateLab(s.lab.ID, (*progress.Lab).SeeWalkThrough)
-	s.unlocked = !s.desk.Failed(err)
+	_, err := s.app.Home.Progress().UpdateLab(s.lab.ID, (*progress.Lab).SeeWalkThrough)
+	s.unlocked = !s.app.Failed(err)
 	s.pane.Reset()
 }
 
@@ -105,7 +105,7 @@ func (s *Screen) follow(links [][]string) {
 	for _, link := range links {
 		items = append(items, ui.Item{Text: link[1]})
 	}
-	s.desk.Choose("Read about", "", items, func(i int) { s.turnTo(links[i][2]) })
+	s.app.Choose("Read about", "", items, func(i int) { s.turnTo(links[i][2]) })
 }
 
 // View implements ui.Screen.

@@ -23,7 +23,7 @@ func (s *Screen) Keys() []ui.Key {
 	if s.grading.Paused {
 		pause = "Check after each change again"
 	}
-	_, hintable := s.needyCheck()
+	_, hintable := s.failingCheck()
 	return slices.Concat(s.list.Keys(len(s.pages)), []ui.Key{
 		ui.Bind("tab shift+tab", tab, "Go between the guide and the checks", s.switchSection),
 		ui.Bind("enter", "", "Answer a prediction, or open a failure in the stepper", s.enter),
@@ -35,15 +35,15 @@ func (s *Screen) Keys() []ui.Key {
 		ui.Bind("c", "check", "Check now", s.check),
 		ui.Bind("p", "", pause, func() { s.grading.Pause(s.ctx, !s.grading.Paused) }).If(s.ready),
 		ui.Bind("r", "reset", "Start again, keeping this attempt", func() { s.reset(false) }),
-		s.desk.SubmitKey(),
+		s.app.SubmitKey(),
 	}, s.pane.Keys("space", "b"))
 }
 
 // workKeys lead to the learner's own tools. The watcher sees what they change.
 func (s *Screen) workKeys() []ui.Key {
 	return []ui.Key{
-		ui.Bind("e", "edit", "Open a file in your editor", func() { s.desk.Edit(s.project(), s.workspace.Env(), s.pane.Refresh) }).If(s.ready),
-		ui.Bind("o", "shell", "Open a shell in the workspace", func() { s.desk.Shell(s.workspace.Project(), s.workspace.Env(), s.pane.Refresh) }).If(s.ready),
+		ui.Bind("e", "edit", "Open a file in your editor", func() { s.app.Edit(s.project(), s.workspace.Env(), s.pane.Refresh) }).If(s.ready),
+		ui.Bind("o", "shell", "Open a shell in the workspace", func() { s.app.Shell(s.workspace.Project(), s.workspace.Env(), s.pane.Refresh) }).If(s.ready),
 	}
 }
 
@@ -51,14 +51,14 @@ func (s *Screen) check() {
 	if s.ready {
 		s.grading.Run(s.ctx)
 	} else {
-		s.prepare(func(ctx context.Context) (labs.Workspace, error) { return s.desk.Home.Start(ctx, s.lab) }, func() {})
+		s.prepare(func(ctx context.Context) (labs.Workspace, error) { return s.app.Home.Start(ctx, s.lab) }, func() {})
 	}
 }
 
 func (s *Screen) switchSection() {
 	if s.list.Cursor > len(s.lab.Steps) {
 		s.list.Move(s.guidePage, len(s.pages))
-	} else if check, ok := s.needyCheck(); ok {
+	} else if check, ok := s.failingCheck(); ok {
 		s.turnTo(check)
 	} else {
 		s.turnTo(s.lab.Checks[0])
@@ -70,8 +70,8 @@ func (s *Screen) turnTo(check labs.Check) {
 	s.list.Move(first+slices.IndexFunc(s.pages[first:], func(p page) bool { return p.check == check.ID }), len(s.pages))
 }
 
-// needyCheck is this page's check if that fails, or else the first that fails in the order of the guide.
-func (s *Screen) needyCheck() (labs.Check, bool) {
+// failingCheck is this page's check if that fails, or else the first that fails in the order of the guide.
+func (s *Screen) failingCheck() (labs.Check, bool) {
 	for _, p := range append([]page{s.page()}, s.pages...) {
 		check, err := s.lab.Check(p.check)
 		if result, _ := s.result(p.check); err == nil && !result.Passed {
@@ -87,7 +87,7 @@ func (s *Screen) enter() {
 	if question, err := s.lab.Question(p.step.Question); err == nil && s.unanswered(p.step) {
 		s.ask(question)
 	} else if e, ok := result.Steppable(); ok {
-		s.desk.Push(stepper.OfTrace(s.desk, p.check, e.Trace, e.Step))
+		s.app.Push(stepper.OfTrace(s.app, p.check, e.Trace, e.Step))
 	} else if p.open != nil && s.ready {
 		p.open()
 	} else {
@@ -96,14 +96,14 @@ func (s *Screen) enter() {
 }
 
 func (s *Screen) hint() {
-	check, _ := s.needyCheck()
+	check, _ := s.failingCheck()
 	if s.page().check != check.ID || s.unanswered(s.page().step) {
 		s.turnTo(check)
 	}
 	if s.record.Hints[check.ID] >= len(check.Hints) {
-		s.desk.Say("That was the last hint. The journal has a walk-through: press l.")
+		s.app.Say("That was the last hint. The journal has a walk-through: press l.")
 	}
-	s.desk.Failed(s.save(check.Reveal))
+	s.app.Failed(s.save(check.Reveal))
 	s.pane.ToEnd()
 }
 
@@ -117,7 +117,7 @@ func (s *Screen) journal() {
 			section = hints[len(hints)-1].Journal
 		}
 	}
-	s.desk.Push(journal.OfLab(s.desk, s.lab, s.workspace, s.record, section))
+	s.app.Push(journal.OfLab(s.app, s.lab, s.workspace, s.record, section))
 }
 
 // fire opens the playground with the guide's events, and fires this page's.
@@ -128,9 +128,9 @@ func (s *Screen) fire() {
 			shots = append(shots, step.Fire.Shot())
 		}
 	}
-	screen := explore.New(s.desk, s.project(), new(s.workspace), shots...)
+	screen := explore.New(s.app, s.project(), new(s.workspace), shots...)
 	screen.FireAtOnce = s.page().step.Fire != nil
-	s.desk.Push(screen)
+	s.app.Push(screen)
 }
 
 // sessions are the names of those on offer: this page's, or else all the lab's.
@@ -150,10 +150,10 @@ func (s *Screen) session() {
 	open := func(i int) {
 		if names[i] == s.lab.Compare {
 			s.compare()
-		} else if session, err := s.lab.Session(names[i]); !s.desk.Failed(err) {
-			screen := stepper.OfSession(s.desk, s.project(), session, playground.Conditions{}, new(s.workspace))
+		} else if session, err := s.lab.Session(names[i]); !s.app.Failed(err) {
+			screen := stepper.OfSession(s.app, s.project(), session, playground.Conditions{}, new(s.workspace))
 			screen.Extra = s.workKeys()
-			s.desk.Push(screen)
+			s.app.Push(screen)
 		}
 	}
 	if len(names) == 1 {
@@ -165,5 +165,5 @@ func (s *Screen) session() {
 		session, _ := s.lab.Session(name) // the names are the lab's own
 		items = append(items, ui.Item{Text: name + "  " + session.Title})
 	}
-	s.desk.Choose("Step through which session?", "", items, open)
+	s.app.Choose("Step through which session?", "", items, open)
 }

@@ -10,16 +10,16 @@ import (
 	"hooklab/labs"
 	"hooklab/labs/progress"
 	"hooklab/playground"
-	"hooklab/tui/desk"
+	"hooklab/tui/shared"
 	"hooklab/tui/ui"
 	"hooklab/tui/view"
 )
 
 // Screen lists a lab's guide and checks beside the page of one. It grades the workspace after every change.
 type Screen struct {
-	desk *desk.Desk
-	ctx  context.Context
-	lab  *labs.Lab
+	app *shared.App
+	ctx context.Context
+	lab *labs.Lab
 
 	workspace labs.Workspace
 	ready     bool // the workspace exists
@@ -32,21 +32,21 @@ type Screen struct {
 	list      ui.List
 	pane      ui.Pane
 
-	grading      desk.Watcher[*grader.Report]
+	grading      shared.Watcher[*grader.Report]
 	build, clock ui.Job
 	counted      time.Time // up to when the time spent has been saved
 }
 
 // New opens a lab, and builds its workspace if need be.
-func New(d *desk.Desk, lab *labs.Lab) *Screen {
-	s := &Screen{desk: d, lab: lab, workspace: d.Home.Planned(lab), counted: time.Now()}
+func New(app *shared.App, lab *labs.Lab) *Screen {
+	s := &Screen{app: app, lab: lab, workspace: app.Home.Planned(lab), counted: time.Now()}
 	s.pages = s.allPages()
 	s.list.Moved, s.list.Entered = s.turned, s.enter
 	// One seed for the sitting keeps the evidence the same from one save to the next.
 	options := grader.Options{Seed: grader.NewSeed()}
-	s.grading = desk.Watcher[*grader.Report]{Desk: d, Done: s.graded, Work: func() func(context.Context) (*grader.Report, error) {
+	s.grading = shared.Watcher[*grader.Report]{App: app, Done: s.graded, Work: func() func(context.Context) (*grader.Report, error) {
 		return func(ctx context.Context) (*grader.Report, error) {
-			w, err := d.Home.Find(lab.ID)
+			w, err := app.Home.Find(lab.ID)
 			if err != nil {
 				return nil, err
 			}
@@ -61,13 +61,13 @@ func (s *Screen) Open(ctx context.Context) {
 	s.ctx = ctx
 	s.Resume()
 	s.list.Move(s.record.Page, 1+len(s.lab.Steps))
-	s.prepare(func(ctx context.Context) (labs.Workspace, error) { return s.desk.Home.Start(ctx, s.lab) }, func() {})
+	s.prepare(func(ctx context.Context) (labs.Workspace, error) { return s.app.Home.Start(ctx, s.lab) }, func() {})
 	s.tick()
 }
 
 // Resume reads the record again, since the screens above may have added to it.
 func (s *Screen) Resume() {
-	if all, err := s.desk.Home.Progress().Load(); err == nil {
+	if all, err := s.app.Home.Progress().Load(); err == nil {
 		s.record = all.Lab(s.lab.ID)
 	}
 	s.pane.Refresh()
@@ -81,7 +81,7 @@ func (s *Screen) Close() {
 }
 
 func (s *Screen) tick() {
-	ui.After(s.ctx, s.desk.App, &s.clock, time.Minute, func() {
+	ui.After(s.ctx, s.app.Window, &s.clock, time.Minute, func() {
 		s.Close()
 		s.tick()
 	})
@@ -90,7 +90,7 @@ func (s *Screen) tick() {
 // save changes the record, and brings the place and the time spent up to date.
 func (s *Screen) save(change func(*progress.Lab)) error {
 	spent := time.Since(s.counted).Truncate(time.Second)
-	record, err := s.desk.Home.Progress().UpdateLab(s.lab.ID, func(record *progress.Lab) {
+	record, err := s.app.Home.Progress().UpdateLab(s.lab.ID, func(record *progress.Lab) {
 		record.Page, record.Seconds = s.guidePage, record.Seconds+int(spent.Seconds())
 		change(record)
 	})
@@ -104,7 +104,7 @@ func (s *Screen) save(change func(*progress.Lab)) error {
 // prepare builds the workspace in some way, and then starts grading it.
 func (s *Screen) prepare(build func(context.Context) (labs.Workspace, error), then func()) {
 	s.grading.Stop()
-	ui.Run(s.ctx, s.desk.App, &s.build, build, func(w labs.Workspace, err error) {
+	ui.Run(s.ctx, s.app.Window, &s.build, build, func(w labs.Workspace, err error) {
 		s.problem, s.report = err, nil
 		s.Resume()
 		if err == nil {
@@ -122,9 +122,9 @@ func (s *Screen) graded(report *grader.Report, err error) {
 	if err != nil {
 		return
 	}
-	s.desk.Say(s.news(before, report))
+	s.app.Say(s.news(before, report))
 	if err := s.save(report.Record); err != nil {
-		s.desk.Say("Not saved: " + err.Error())
+		s.app.Say("Not saved: " + err.Error())
 	}
 }
 

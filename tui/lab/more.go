@@ -21,7 +21,7 @@ func (s *Screen) morePages() []page {
 	var pages []page
 	if len(s.lab.Questions) > 0 {
 		questions := link("Questions", "Predictions are marked at once. Your written answers are saved, for you and for a facilitator.", func() {
-			s.desk.Push(newQuestions(s))
+			s.app.Push(newQuestions(s))
 		})
 		questions.item = func() ui.Item {
 			return ui.Item{Section: more, Text: "Questions", Note: view.Muted.Render(fmt.Sprintf("%d/%d", len(s.record.Answers), len(s.lab.Questions)))}
@@ -33,7 +33,7 @@ func (s *Screen) morePages() []page {
 		pages = append(pages, link("Compare", "Step the session under the built-in configurations, with your hooks beside them.", s.compare))
 	}
 	if s.lab.Scoreboard != nil {
-		pages = append(pages, link("Scoreboard", "Play a set of scripted tasks against the hooks that you have committed.", func() { s.desk.Push(&scoreboard{of: s}) }))
+		pages = append(pages, link("Scoreboard", "Play a set of scripted tasks against the hooks that you have committed.", func() { s.app.Push(&scoreboard{of: s}) }))
 	}
 	return append(pages, link("Reference answer", "One right answer, shown as a change to the starter or to your own work.", s.reference))
 }
@@ -46,8 +46,8 @@ func (s *Screen) loaded(width int) string {
 }
 
 func (s *Screen) compare() {
-	if scene, err := labs.FindScene(s.lab.Compare); !s.desk.Failed(err) {
-		s.desk.Push(stepper.OfScene(s.desk, scene, s.lab.Agent, new(s.workspace)))
+	if scene, err := labs.FindScene(s.lab.Compare); !s.app.Failed(err) {
+		s.app.Push(stepper.OfScene(s.app, scene, s.lab.Agent, new(s.workspace)))
 	}
 }
 
@@ -57,19 +57,19 @@ func (s *Screen) reference() {
 		caution = "You have not passed yet. Your record will say that you saw the reference."
 	}
 	choices := []ui.Item{{Text: "Compare it with my work"}, {Text: "Show it as a change to the starter"}, {Text: "Apply it, to catch up (that is not a pass)"}}
-	s.desk.Choose("The reference answer", caution, choices, func(choice int) {
+	s.app.Choose("The reference answer", caution, choices, func(choice int) {
 		if choice == 2 {
 			s.reset(true)
 			return
 		}
-		if s.desk.Failed(s.save((*progress.Lab).SeeReference)) {
+		if s.app.Failed(s.save((*progress.Lab).SeeReference)) {
 			return
 		}
 		from, legend := new(s.workspace), "Lines with - are yours, and lines with + are the reference's."
 		if choice == 1 {
 			from, legend = nil, "Lines with - are the starter's, and lines with + are the reference's."
 		}
-		s.desk.Read("Reference answer", func(ctx context.Context) (ui.Text, error) {
+		s.app.Read("Reference answer", func(ctx context.Context) (ui.Text, error) {
 			solution, err := s.lab.Solution(ctx, from)
 			return func(width int) string { return view.Blocks(ui.Note(legend)(width), view.Solution(solution, width)) }, err
 		})
@@ -81,14 +81,14 @@ func (s *Screen) reset(withReference bool) {
 	if withReference {
 		question = "Put the reference answer in your workspace?"
 	}
-	s.desk.Confirm(question, "Your present attempt is kept, in another folder.", func() {
+	s.app.Confirm(question, "Your present attempt is kept, in another folder.", func() {
 		var kept string
 		s.prepare(func(ctx context.Context) (w labs.Workspace, err error) {
-			w, kept, err = s.desk.Home.Reset(ctx, s.lab, withReference)
+			w, kept, err = s.app.Home.Reset(ctx, s.lab, withReference)
 			return w, err
 		}, func() {
 			if kept != "" {
-				s.desk.Tell("The workspace is new", "Your old attempt is in "+kept+".\n\nA shell or editor that was open in it has moved with it. The workspace is still "+s.workspace.Project()+".")
+				s.app.Tell("The workspace is new", "Your old attempt is in "+kept+".\n\nA shell or editor that was open in it has moved with it. The workspace is still "+s.workspace.Project()+".")
 			}
 		})
 	})

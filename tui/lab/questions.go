@@ -32,21 +32,21 @@ func questionText(q labs.Question, answer string, width int) string {
 // ask takes an answer. A prediction is made once; a written answer can be changed.
 func (s *Screen) ask(q labs.Question) {
 	keep := func(answer string) {
-		s.desk.Failed(s.save(func(record *progress.Lab) {
+		s.app.Failed(s.save(func(record *progress.Lab) {
 			if record.Answers[q.ID] = answer; answer == "" {
 				delete(record.Answers, q.ID)
 			}
 		}))
 	}
 	if q.Open() {
-		s.desk.Ask("Your answer", q.Ask, s.record.Answers[q.ID], 6, keep)
+		s.app.Ask("Your answer", q.Ask, s.record.Answers[q.ID], 6, keep)
 		return
 	}
 	var items []ui.Item
 	for _, choice := range q.Choices {
 		items = append(items, ui.Item{Text: choice})
 	}
-	s.desk.Choose("Predict", q.Ask, items, func(i int) { keep(q.Choices[i]) })
+	s.app.Choose("Predict", q.Ask, items, func(i int) { keep(q.Choices[i]) })
 }
 
 // questions is the screen that lists a lab's review questions.

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"hooklab/grader"
-	"hooklab/tui/desk"
+	"hooklab/tui/shared"
 	"hooklab/tui/stepper"
 	"hooklab/tui/ui"
 	"hooklab/tui/view"
@@ -14,7 +14,7 @@ import (
 // scoreboard is the screen that scores the committed harness, and again after each change.
 type scoreboard struct {
 	of      *Screen
-	scoring desk.Watcher[*grader.Scorecard]
+	scoring shared.Watcher[*grader.Scorecard]
 	card    *grader.Scorecard
 	waiting ui.Text
 	task    ui.List
@@ -25,8 +25,8 @@ type scoreboard struct {
 func (b *scoreboard) Open(ctx context.Context) {
 	lab, w := b.of.lab, b.of.workspace
 	b.waiting, b.task.Moved = ui.Note("Playing every take in a fresh checkout of HEAD…"), b.pane.Reset
-	b.scoring = desk.Watcher[*grader.Scorecard]{
-		Desk: b.of.desk, Root: &w.Root,
+	b.scoring = shared.Watcher[*grader.Scorecard]{
+		App: b.of.app, Root: &w.Root,
 		Work: func() func(context.Context) (*grader.Scorecard, error) {
 			return func(ctx context.Context) (*grader.Scorecard, error) {
 				return grader.Score(ctx, lab, w, grader.Options{})
@@ -69,7 +69,7 @@ func (b *scoreboard) Keys() []ui.Key {
 	return slices.Concat(b.task.Keys(len(b.card.Tasks)), []ui.Key{
 		ui.Bind("right tab", "take", "Choose a take", turn(1)).As("←→"), ui.Bind("left", "", "", turn(-1)),
 		ui.Bind("enter", "step", "Open this take in the stepper", func() {
-			b.of.desk.Push(stepper.OfTrace(b.of.desk, task.ID, task.Takes[n].Trace, task.Takes[n].Step))
+			b.of.app.Push(stepper.OfTrace(b.of.app, task.ID, task.Takes[n].Trace, task.Takes[n].Step))
 		}).If(task.Takes[n].Trace != nil),
 	}, b.of.workKeys(), b.pane.Keys("space", "b"))
 }

@@ -33,7 +33,7 @@ func (s *learner) answerPage(a cohort.Answer) page {
 		keys: []ui.Key{
 			ui.Bind("m enter", "mark", "Mark this answer", func() { s.chooseMark(a) }).If(a.Open),
 			ui.Bind("c", "comment", "Comment on this answer", func() {
-				s.desk.Ask("Your comment", "", a.Comment, 4, func(comment string) { s.setMark(a, cohort.Mark{Credit: a.Credit, Comment: comment}) })
+				s.app.Ask("Your comment", "", a.Comment, 4, func(comment string) { s.setMark(a, cohort.Mark{Credit: a.Credit, Comment: comment}) })
 			}).If(a.Open),
 		},
 	}
@@ -42,11 +42,11 @@ func (s *learner) answerPage(a cohort.Answer) page {
 func (s *learner) chooseMark(a cohort.Answer) {
 	credits := []cohort.Credit{cohort.Right, cohort.Partly, cohort.Wrong, cohort.Unmarked}
 	items := []ui.Item{{Text: "Right"}, {Text: "Partly right"}, {Text: "Wrong"}, {Text: "No mark"}}
-	s.desk.Choose("Mark", "", items, func(i int) { s.setMark(a, cohort.Mark{Credit: credits[i], Comment: a.Comment}) })
+	s.app.Choose("Mark", "", items, func(i int) { s.setMark(a, cohort.Mark{Credit: credits[i], Comment: a.Comment}) })
 }
 
 func (s *learner) setMark(a cohort.Answer, mark cohort.Mark) {
-	if marks, err := s.class.SetMark(s.work, a.Question, mark); !s.desk.Failed(err) {
+	if marks, err := s.class.SetMark(s.work, a.Question, mark); !s.app.Failed(err) {
 		s.marks = marks
 		s.pane.Refresh()
 	}

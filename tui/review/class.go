@@ -15,7 +15,7 @@ import (
 	"hooklab/labs"
 	"hooklab/playground"
 	"hooklab/sessions/proc/confine"
-	"hooklab/tui/desk"
+	"hooklab/tui/shared"
 	"hooklab/tui/ui"
 	"hooklab/tui/view"
 )
@@ -24,7 +24,7 @@ const progressPace = 200 * time.Millisecond
 
 // Screen is a grid of learners by checks, a lab at a time, above where the class is stuck.
 type Screen struct {
-	desk    *desk.Desk
+	app     *shared.App
 	ctx     context.Context
 	paths   []string
 	options cohort.Options
@@ -43,8 +43,8 @@ type Screen struct {
 }
 
 // New reviews submissions, or folders of them.
-func New(d *desk.Desk, options cohort.Options, paths ...string) *Screen {
-	s := &Screen{desk: d, paths: paths, options: options}
+func New(app *shared.App, options cohort.Options, paths ...string) *Screen {
+	s := &Screen{app: app, paths: paths, options: options}
 	s.options.Progress = func(p cohort.Progress) { s.progress.Store(&p) }
 	return s
 }
@@ -52,8 +52,8 @@ func New(d *desk.Desk, options cohort.Options, paths ...string) *Screen {
 // Open implements ui.Screen.
 func (s *Screen) Open(ctx context.Context) {
 	s.ctx, s.class, s.waiting = ctx, nil, ui.Note("Reading the submissions…")
-	ui.Run(ctx, s.desk.App, &s.job, func(ctx context.Context) (*cohort.Class, error) {
-		return cohort.Gather(ctx, s.desk.Home, s.desk.Library, s.paths...)
+	ui.Run(ctx, s.app.Window, &s.job, func(ctx context.Context) (*cohort.Class, error) {
+		return cohort.Gather(ctx, s.app.Home, s.app.Library, s.paths...)
 	}, func(class *cohort.Class, err error) {
 		if err != nil {
 			s.waiting = ui.Problem(err)
@@ -67,7 +67,7 @@ func (s *Screen) Open(ctx context.Context) {
 // consent asks about each lab in turn, and then grades.
 func (s *Screen) consent(class *cohort.Class, left []*labs.Lab) {
 	if len(left) > 0 {
-		s.desk.WithConsent(playground.DiscloseLab(left[0]), func() { s.consent(class, left[1:]) })
+		s.app.WithConsent(playground.DiscloseLab(left[0]), func() { s.consent(class, left[1:]) })
 		return
 	}
 	s.progress.Store(&cohort.Progress{})
@@ -76,14 +76,14 @@ func (s *Screen) consent(class *cohort.Class, left []*labs.Lab) {
 		return ui.Note(fmt.Sprintf("Grading %s again, from your own copy of the labs: %d of %d done…", view.Plural(len(class.Learners), "learner"), p.Done, p.Total))(width)
 	}
 	options := s.options
-	ui.Run(s.ctx, s.desk.App, &s.job, func(ctx context.Context) (*cohort.Class, error) { return class, class.Grade(ctx, options) }, s.graded)
+	ui.Run(s.ctx, s.app.Window, &s.job, func(ctx context.Context) (*cohort.Class, error) { return class, class.Grade(ctx, options) }, s.graded)
 	s.tick()
 }
 
 // tick has the progress drawn again while the grading goes on.
 func (s *Screen) tick() {
 	if s.job.Running() {
-		ui.After(s.ctx, s.desk.App, &s.redraw, progressPace, s.tick)
+		ui.After(s.ctx, s.app.Window, &s.redraw, progressPace, s.tick)
 	}
 }
 
@@ -138,7 +138,7 @@ func (s *Screen) Keys() []ui.Key {
 	}, s.pane.Keys("space", "b"))
 }
 
-func (s *Screen) enter() { s.desk.Push(newLearner(s.desk, s.class, s.rows[s.list.Cursor], s.column)) }
+func (s *Screen) enter() { s.app.Push(newLearner(s.app, s.class, s.rows[s.list.Cursor], s.column)) }
 
 func (s *Screen) export() {
 	class := s.class
@@ -152,12 +152,12 @@ func (s *Screen) export() {
 	for _, format := range formats {
 		items = append(items, ui.Item{Text: format.about})
 	}
-	s.desk.Choose("Export", "", items, func(i int) {
+	s.app.Choose("Export", "", items, func(i int) {
 		suggested, _ := filepath.Abs(formats[i].file)
-		s.desk.Ask("Export to", "A file that is there already is replaced.", suggested, 1, func(file string) {
-			ui.Run(s.ctx, s.desk.App, &s.job, func(context.Context) (string, error) { return file, cohort.Export(file, formats[i].write) }, func(file string, err error) {
-				if !s.desk.Failed(err) {
-					s.desk.Say("Wrote " + file)
+		s.app.Ask("Export to", "A file that is there already is replaced.", suggested, 1, func(file string) {
+			ui.Run(s.ctx, s.app.Window, &s.job, func(context.Context) (string, error) { return file, cohort.Export(file, formats[i].write) }, func(file string, err error) {
+				if !s.app.Failed(err) {
+					s.app.Say("Wrote " + file)
 				}
 			})
 		})

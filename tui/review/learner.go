@@ -8,7 +8,7 @@ import (
 	"hooklab/grader"
 	"hooklab/grader/cohort"
 	"hooklab/sessions/workspace"
-	"hooklab/tui/desk"
+	"hooklab/tui/shared"
 	"hooklab/tui/stepper"
 	"hooklab/tui/ui"
 	"hooklab/tui/view"
@@ -16,7 +16,7 @@ import (
 
 // learner is the screen for one learner's work on one lab.
 type learner struct {
-	desk  *desk.Desk
+	app   *shared.App
 	ctx   context.Context
 	class *cohort.Class
 	work  *cohort.Work
@@ -39,8 +39,8 @@ type page struct {
 	keys []ui.Key
 }
 
-func newLearner(d *desk.Desk, class *cohort.Class, work *cohort.Work, check int) *learner {
-	s := &learner{desk: d, class: class, work: work, diffNote: ui.Note("Comparing…")}
+func newLearner(app *shared.App, class *cohort.Class, work *cohort.Work, check int) *learner {
+	s := &learner{app: app, class: class, work: work, diffNote: ui.Note("Comparing…")}
 	s.list.Moved = s.pane.Reset
 	if work.Report != nil {
 		s.list.Cursor = check
@@ -57,7 +57,7 @@ func (s *learner) Open(ctx context.Context) {
 		s.report, s.problem = s.work.Evidence()
 	}
 	s.problem = errors.Join(s.problem, marksErr)
-	ui.Run(ctx, s.desk.App, &s.comparing, func(ctx context.Context) (cohort.Diffs, error) { return s.class.Diffs(ctx, s.work) }, func(diffs cohort.Diffs, err error) {
+	ui.Run(ctx, s.app.Window, &s.comparing, func(ctx context.Context) (cohort.Diffs, error) { return s.class.Diffs(ctx, s.work) }, func(diffs cohort.Diffs, err error) {
 		if s.diffs = &diffs; err != nil {
 			s.diffs, s.diffNote = nil, ui.Problem(err)
 		}
@@ -98,11 +98,11 @@ func (s *learner) checkPage(check grader.Result) page {
 }
 
 func (s *learner) replay(id string) {
-	ui.Run(s.ctx, s.desk.App, &s.playing, func(ctx context.Context) (grader.Result, error) { return s.class.Replay(ctx, s.work, id) }, func(result grader.Result, err error) {
+	ui.Run(s.ctx, s.app.Window, &s.playing, func(ctx context.Context) (grader.Result, error) { return s.class.Replay(ctx, s.work, id) }, func(result grader.Result, err error) {
 		if e, ok := result.Steppable(); ok {
-			s.desk.Push(stepper.OfTrace(s.desk, id, e.Trace, e.Step))
-		} else if !s.desk.Failed(err) {
-			s.desk.Say("This failure is about files, so there is no session to step.")
+			s.app.Push(stepper.OfTrace(s.app, id, e.Trace, e.Step))
+		} else if !s.app.Failed(err) {
+			s.app.Say("This failure is about files, so there is no session to step.")
 		}
 	})
 }

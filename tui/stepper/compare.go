@@ -8,7 +8,7 @@ import (
 	"hooklab/playground"
 	"hooklab/sessions/agents"
 	"hooklab/sessions/hooks"
-	"hooklab/tui/desk"
+	"hooklab/tui/shared"
 	"hooklab/tui/ui"
 )
 
@@ -25,8 +25,8 @@ type Compare struct {
 }
 
 // OfScene compares a built-in session's configurations. A lab's workspace, if given, is the fourth column.
-func OfScene(d *desk.Desk, scene *labs.Scene, agent hooks.Agent, lab *labs.Workspace) *Compare {
-	c := &Compare{stepper: stepper{desk: d}, scene: scene, yours: lab, ofLab: lab != nil}
+func OfScene(app *shared.App, scene *labs.Scene, agent hooks.Agent, lab *labs.Workspace) *Compare {
+	c := &Compare{stepper: stepper{app: app}, scene: scene, yours: lab, ofLab: lab != nil}
 	c.use(agent)
 	if c.column = len(scene.Configs) - 1; c.ofLab {
 		c.column++
@@ -48,7 +48,7 @@ func OfScene(d *desk.Desk, scene *labs.Scene, agent hooks.Agent, lab *labs.Works
 func (c *Compare) use(agent hooks.Agent) {
 	if c.agent = agent; !c.ofLab {
 		c.yours = nil
-		if w, ok := playground.FindYours(c.desk.Home, c.desk.Library, c.scene, agent); ok {
+		if w, ok := playground.FindYours(c.app.Home, c.app.Library, c.scene, agent); ok {
 			c.yours = &w
 		}
 	}
@@ -91,7 +91,7 @@ func (c *Compare) Keys() []ui.Key {
 		ui.Bind("a", "agent", "Play it on the next agent", c.nextAgent).If(!c.ofLab),
 		ui.Bind("e", edit, "Edit your own copy of this configuration, which plays as the column \"yours\"", c.edit),
 		ui.Bind("f", "fire", "Fire single events at this configuration", c.fire).If(c.Fire != nil),
-		ui.Bind("o", "", "Open a shell in your copy", func() { c.desk.Shell(c.yours.Project(), c.yours.Env(), func() {}) }).If(c.yours != nil),
+		ui.Bind("o", "", "Open a shell in your copy", func() { c.app.Shell(c.yours.Project(), c.yours.Env(), func() {}) }).If(c.yours != nil),
 	})
 }
 
@@ -110,7 +110,7 @@ func (c *Compare) fire() {
 }
 
 func (c *Compare) edit() {
-	_, err := c.desk.Home.Find(c.scene.CopyID(c.agent))
+	_, err := c.app.Home.Find(c.scene.CopyID(c.agent))
 	switch {
 	case c.ofLab, c.yours != nil && c.column >= len(c.scene.Configs):
 		c.openEditor()
@@ -118,7 +118,7 @@ func (c *Compare) edit() {
 		c.copyColumn()
 	default:
 		name := c.scene.Configs[c.column].Name
-		c.desk.Choose("You already have a copy", "", []ui.Item{{Text: "Edit it"}, {Text: "Put it aside, and start from " + name}}, func(choice int) {
+		c.app.Choose("You already have a copy", "", []ui.Item{{Text: "Edit it"}, {Text: "Put it aside, and start from " + name}}, func(choice int) {
 			[]func(){c.openEditor, c.copyColumn}[choice]()
 		})
 	}
@@ -126,11 +126,11 @@ func (c *Compare) edit() {
 
 func (c *Compare) copyColumn() {
 	starter := c.scene.Starter(c.agent, c.scene.Configs[min(c.column, len(c.scene.Configs)-1)])
-	ui.Run(c.ctx, c.desk.App, &c.build, func(ctx context.Context) (labs.Workspace, error) {
-		w, _, err := c.desk.Home.Rebuild(ctx, starter)
+	ui.Run(c.ctx, c.app.Window, &c.build, func(ctx context.Context) (labs.Workspace, error) {
+		w, _, err := c.app.Home.Rebuild(ctx, starter)
 		return w, err
 	}, func(_ labs.Workspace, err error) {
-		if !c.desk.Failed(err) {
+		if !c.app.Failed(err) {
 			c.use(c.agent)
 			c.watcher.Run(c.ctx)
 			c.openEditor()
@@ -142,8 +142,8 @@ func (c *Compare) openEditor() {
 	if c.yours == nil {
 		return
 	}
-	c.desk.Edit(playground.OfWorkspace(playground.Yours, *c.yours, c.agent), c.yours.Env(), func() {
-		c.desk.Say("Your copy plays again at each save. It is in " + c.yours.Project())
+	c.app.Edit(playground.OfWorkspace(playground.Yours, *c.yours, c.agent), c.yours.Env(), func() {
+		c.app.Say("Your copy plays again at each save. It is in " + c.yours.Project())
 		c.toLast = true
 		c.watcher.Run(c.ctx)
 	})

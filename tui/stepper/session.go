@@ -9,7 +9,7 @@ import (
 	"hooklab/playground"
 	"hooklab/sessions"
 	"hooklab/sessions/agents"
-	"hooklab/tui/desk"
+	"hooklab/tui/shared"
 	"hooklab/tui/ui"
 )
 
@@ -23,8 +23,8 @@ type Session struct {
 }
 
 // OfSession plays a session in a project. With a workspace, it plays again whenever that changes.
-func OfSession(d *desk.Desk, p playground.Project, session labs.Session, c playground.Conditions, watch *labs.Workspace) *Session {
-	s := &Session{stepper: stepper{desk: d}, title: cmp.Or(session.Title, "Session"), agent: p.Agent.Profile().Title()}
+func OfSession(app *shared.App, p playground.Project, session labs.Session, c playground.Conditions, watch *labs.Workspace) *Session {
+	s := &Session{stepper: stepper{app: app}, title: cmp.Or(session.Title, "Session"), agent: p.Agent.Profile().Title()}
 	if watch != nil {
 		s.watcher.Root = &watch.Root
 	}
@@ -43,8 +43,8 @@ func OfSession(d *desk.Desk, p playground.Project, session labs.Session, c playg
 }
 
 // OfTrace steps a session that has been played, starting at the step with that id.
-func OfTrace(d *desk.Desk, title string, trace *sessions.Trace, step string) *Session {
-	s := &Session{stepper: stepper{desk: d}, title: title}
+func OfTrace(app *shared.App, title string, trace *sessions.Trace, step string) *Session {
+	s := &Session{stepper: stepper{app: app}, title: title}
 	if agent, err := agents.Find(trace.Agent); err == nil {
 		s.agent = agent.Profile().Title()
 	}

@@ -11,7 +11,7 @@ import (
 
 	"hooklab/playground"
 	"hooklab/sessions"
-	"hooklab/tui/desk"
+	"hooklab/tui/shared"
 	"hooklab/tui/ui"
 	"hooklab/tui/view"
 )
@@ -20,9 +20,9 @@ const playPace = 1200 * time.Millisecond
 
 // stepper is what the two screens share: the steps above, and one of them in detail below.
 type stepper struct {
-	desk    *desk.Desk
+	app     *shared.App
 	ctx     context.Context
-	watcher desk.Watcher[*playground.Comparison]
+	watcher shared.Watcher[*playground.Comparison]
 
 	comparison  *playground.Comparison
 	waiting     ui.Text // shown while there is none
@@ -36,7 +36,7 @@ type stepper struct {
 
 func (s *stepper) Open(ctx context.Context) {
 	s.ctx, s.waiting = ctx, ui.Note("Playing the session in a scratch copy…")
-	s.watcher.Desk, s.watcher.Done = s.desk, s.show
+	s.watcher.App, s.watcher.Done = s.app, s.show
 	s.watcher.Run(ctx)
 }
 
@@ -80,7 +80,7 @@ func (s *stepper) goTo(row int) {
 
 func (s *stepper) play() {
 	if s.move(s.row + 1); s.row < s.rows()-1 {
-		ui.After(s.ctx, s.desk.App, &s.playing, playPace, s.play)
+		ui.After(s.ctx, s.app.Window, &s.playing, playPace, s.play)
 	}
 }
 

@@ -19,8 +19,8 @@ import (
 	"hooklab/tui/ui"
 )
 
-// patience ends a test that would otherwise wait for ever.
-const patience = 3 * time.Minute
+// timeLimit ends a test that would otherwise wait for ever.
+const timeLimit = 3 * time.Minute
 
 // Main is the TestMain of a package that uses a Driver. It makes the editor and
 // the shell read their commands from WillType.
@@ -34,7 +34,7 @@ func Main(m *testing.M) {
 // Driver is a running app.
 type Driver struct {
 	Options tui.Options
-	App     *ui.App
+	Window  *ui.Window
 	Quit    bool
 
 	t             testing.TB
@@ -55,7 +55,7 @@ func Start(t testing.TB, o tui.Options) *Driver {
 	app, err := tui.New(t.Context(), o)
 	sessiontest.Must(t, err)
 	t.Cleanup(app.Shutdown)
-	d := &Driver{Options: o, App: app, t: t, messages: make(chan tea.Msg, 64)}
+	d := &Driver{Options: o, Window: app, t: t, messages: make(chan tea.Msg, 64)}
 	app.Exec = d.exec
 	d.run(app.Init())
 	return d.Resize(80, 24)
@@ -93,9 +93,9 @@ func (d *Driver) Send(msg tea.Msg) *Driver {
 	case tea.QuitMsg:
 		d.Quit = true
 	default:
-		_, cmd := d.App.Update(msg)
+		_, cmd := d.Window.Update(msg)
 		d.run(cmd)
-		d.App.View() // as Bubble Tea does; the mouse's zones come from it
+		d.Window.View() // as Bubble Tea does; the mouse's zones come from it
 	}
 	return d
 }
@@ -103,7 +103,7 @@ func (d *Driver) Send(msg tea.Msg) *Driver {
 // until delivers messages until a condition holds.
 func (d *Driver) until(what string, holds func() bool) *Driver {
 	d.t.Helper()
-	expired := time.After(patience)
+	expired := time.After(timeLimit)
 	for !holds() {
 		select {
 		case msg := <-d.messages:
@@ -115,23 +115,23 @@ func (d *Driver) until(what string, holds func() bool) *Driver {
 	return d
 }
 
-// Settle waits until no work is under way.
-func (d *Driver) Settle() *Driver {
+// AwaitIdle waits until no work is under way.
+func (d *Driver) AwaitIdle() *Driver {
 	d.t.Helper()
-	return d.until("the app to be idle", func() bool { return !d.App.Busy() })
+	return d.until("the app to be idle", func() bool { return !d.Window.Busy() })
 }
 
 // Await waits for some text that no key causes, such as a verdict after a save.
 func (d *Driver) Await(text string) *Driver {
 	d.t.Helper()
-	return d.until(text, func() bool { return !d.App.Busy() && d.shows(text) })
+	return d.until(text, func() bool { return !d.Window.Busy() && d.shows(text) })
 }
 
 // Resize changes the terminal's size.
 func (d *Driver) Resize(width, height int) *Driver {
 	d.t.Helper()
 	d.width, d.height = width, height
-	return d.Send(tea.WindowSizeMsg{Width: width, Height: height}).Settle()
+	return d.Send(tea.WindowSizeMsg{Width: width, Height: height}).AwaitIdle()
 }
 
 var namedKeys = map[string]tea.KeyType{
@@ -151,7 +151,7 @@ func Key(name string) tea.KeyMsg {
 func (d *Driver) Press(keys ...string) *Driver {
 	d.t.Helper()
 	for _, key := range keys {
-		d.Send(Key(key)).Settle().Screen()
+		d.Send(Key(key)).AwaitIdle().Screen()
 	}
 	return d
 }
@@ -161,7 +161,7 @@ func (d *Driver) Mouse(button tea.MouseButton, text string) *Driver {
 	d.t.Helper()
 	for y, line := range strings.Split(d.Screen(), "\n") {
 		if before, _, found := strings.Cut(line, text); found {
-			return d.Send(tea.MouseMsg{X: ansi.StringWidth(before), Y: y, Button: button, Action: tea.MouseActionPress}).Settle()
+			return d.Send(tea.MouseMsg{X: ansi.StringWidth(before), Y: y, Button: button, Action: tea.MouseActionPress}).AwaitIdle()
 		}
 	}
 	d.t.Fatalf("%q is not on the screen:\n%s", text, d.Screen())
@@ -187,7 +187,7 @@ func (d *Driver) Select(text string) *Driver {
 // Screen is what the terminal shows. It fails the test if that does not fit, or holds anything but text and colour.
 func (d *Driver) Screen() string {
 	d.t.Helper()
-	styled := d.App.View()
+	styled := d.Window.View()
 	screen := colour.ReplaceAllString(styled, "")
 	lines := strings.Split(screen, "\n")
 	for i, line := range lines {

@@ -72,50 +72,50 @@ func wrapped(text string) func(int) string {
 }
 
 // then closes the dialog and acts.
-func (a *App) then(do func()) func() {
+func (w *Window) then(do func()) func() {
 	return func() {
-		a.Pop()
+		w.Pop()
 		do()
 	}
 }
 
 // Tell shows a message until it is dismissed.
-func (a *App) Tell(title, text string) {
-	a.Push(&dialog{title: title, body: wrapped(text), keys: []Key{Bind("enter esc q", "close", "", a.Pop)}})
+func (w *Window) Tell(title, text string) {
+	w.Push(&dialog{title: title, body: wrapped(text), keys: []Key{Bind("enter esc q", "close", "", w.Pop)}})
 }
 
 // Confirm asks a question, and calls yes only on y.
-func (a *App) Confirm(question, detail string, yes func()) {
-	a.ConfirmText(question, wrapped(detail), yes)
+func (w *Window) Confirm(question, detail string, yes func()) {
+	w.ConfirmText(question, wrapped(detail), yes)
 }
 
 // ConfirmText is Confirm with a detail that lays itself out.
-func (a *App) ConfirmText(question string, detail Text, yes func()) {
-	a.Push(&dialog{title: question, body: detail, keys: []Key{Bind("y", "yes", "", a.then(yes)), Bind("n esc q", "no", "", a.Pop)}})
+func (w *Window) ConfirmText(question string, detail Text, yes func()) {
+	w.Push(&dialog{title: question, body: detail, keys: []Key{Bind("y", "yes", "", w.then(yes)), Bind("n esc q", "no", "", w.Pop)}})
 }
 
 // Choose offers a list under some Markdown. The first nine items can be taken by number.
-func (a *App) Choose(title, markdown string, items []Item, chosen func(index int)) {
+func (w *Window) Choose(title, markdown string, items []Item, chosen func(index int)) {
 	d := &dialog{title: title, items: slices.Clone(items), body: func(width int) string { return view.Prose(markdown, width) }}
-	d.list.Entered = a.then(func() { chosen(d.list.Cursor) })
-	d.keys = []Key{Bind("enter", "choose", "", d.list.Entered), Bind("esc q", "cancel", "", a.Pop)}
+	d.list.Entered = w.then(func() { chosen(d.list.Cursor) })
+	d.keys = []Key{Bind("enter", "choose", "", d.list.Entered), Bind("esc q", "cancel", "", w.Pop)}
 	for i := range d.items {
 		d.items[i].Sign = " "
 		if i < 9 {
 			d.items[i].Sign = view.Muted.Render(fmt.Sprint(i + 1))
-			d.keys = append(d.keys, Bind(fmt.Sprint(i+1), "", "", a.then(func() { chosen(i) })))
+			d.keys = append(d.keys, Bind(fmt.Sprint(i+1), "", "", w.then(func() { chosen(i) })))
 		}
 	}
-	a.Push(d)
+	w.Push(d)
 }
 
 // Ask takes some text, in a field that many lines high, under some Markdown.
-func (a *App) Ask(title, markdown, text string, lines int, answered func(string)) {
+func (w *Window) Ask(title, markdown, text string, lines int, answered func(string)) {
 	d := &dialog{title: title, lines: lines, field: NewField(text), body: func(width int) string { return view.Prose(markdown, width) }}
 	d.keys = []Key{
-		Bind("enter", "save", "", a.then(func() { answered(strings.TrimSpace(d.field.Value())) })),
+		Bind("enter", "save", "", w.then(func() { answered(strings.TrimSpace(d.field.Value())) })),
 		Bind("ctrl+j alt+enter", "new line", "", func() { d.field.InsertRune('\n') }).If(lines > 1),
-		Bind("esc", "cancel", "", a.Pop),
+		Bind("esc", "cancel", "", w.Pop),
 	}
-	a.Push(d)
+	w.Push(d)
 }

@@ -11,27 +11,27 @@ import (
 const minWidth, minHeight = 40, 12
 
 // View implements tea.Model.
-func (a *App) View() string {
-	if len(a.stack) == 0 {
+func (w *Window) View() string {
+	if len(w.stack) == 0 {
 		return ""
 	}
-	a.zones = a.zones[:0]
-	if a.width < minWidth || a.height < minHeight {
-		return view.Wrap("This window is too small. hooklab is made for 80×24 and up.", a.width)
+	w.zones = w.zones[:0]
+	if w.width < minWidth || w.height < minHeight {
+		return view.Wrap("This window is too small. hooklab is made for 80×24 and up.", w.width)
 	}
-	body := Rect{X: 1, Y: 2, Width: a.width - 2, Height: a.height - 4, zones: &a.zones}
+	body := Rect{X: 1, Y: 2, Width: w.width - 2, Height: w.height - 4, zones: &w.zones}
 	rule := Rule(body.Width)
 	notice := rule
-	if a.message != "" {
-		notice = view.Clip(a.message+" "+Rule(body.Width-lipgloss.Width(a.message)-1), body.Width)
+	if w.message != "" {
+		notice = view.Clip(w.message+" "+Rule(body.Width-lipgloss.Width(w.message)-1), body.Width)
 	}
-	footer := a.footer(body.Width) // first, since a pane learns from its keys which one to name
-	return view.Indent(strings.Join([]string{a.header(body.Width), rule, body.Fit(a.top().View(body)), notice, footer}, "\n"), 1)
+	footer := w.footer(body.Width) // first, since a pane learns from its keys which one to name
+	return view.Indent(strings.Join([]string{w.header(body.Width), rule, body.Fit(w.top().View(body)), notice, footer}, "\n"), 1)
 }
 
-func (a *App) header(width int) string {
+func (w *Window) header(width int) string {
 	crumbs, status := []string{"hooklab"}, ""
-	for _, screen := range a.stack {
+	for _, screen := range w.stack {
 		if _, isDialog := screen.Screen.(*dialog); !isDialog {
 			var name string
 			if name, status = screen.Title(); name != "" {

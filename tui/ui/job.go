@@ -30,19 +30,19 @@ func (j *Job) Cancel() {
 
 // Run does work in the background, and then gives its result to then, unless it was cancelled.
 // The work must not touch the screen's state; then may.
-func Run[T any](ctx context.Context, a *App, j *Job, work func(context.Context) (T, error), then func(T, error)) {
+func Run[T any](ctx context.Context, w *Window, j *Job, work func(context.Context) (T, error), then func(T, error)) {
 	j.Cancel()
 	ctx, j.cancel = context.WithCancel(ctx)
 	counted := !j.Idle
 	if counted {
-		a.busy++
+		w.busy++
 	}
 	done := make(chan tea.Msg, 1)
-	a.workers.Go(func() {
+	w.workers.Go(func() {
 		result, err := work(ctx)
 		done <- finished(func() {
 			if counted {
-				a.busy--
+				w.busy--
 			}
 			if ctx.Err() == nil {
 				j.Cancel()
@@ -50,16 +50,16 @@ func Run[T any](ctx context.Context, a *App, j *Job, work func(context.Context) 
 			}
 		})
 	})
-	a.queued = append(a.queued, func() tea.Msg { return <-done })
+	w.queued = append(w.queued, func() tea.Msg { return <-done })
 }
 
-// Tidy does some clearing up in the background. The app waits for it before it ends.
-func (a *App) Tidy(work func()) { a.workers.Go(work) }
+// CleanUp does some clearing up in the background. The app waits for it before it ends.
+func (w *Window) CleanUp(work func()) { w.workers.Go(work) }
 
 // After calls then once a while has passed, unless the job is cancelled first.
-func After(ctx context.Context, a *App, j *Job, wait time.Duration, then func()) {
+func After(ctx context.Context, w *Window, j *Job, wait time.Duration, then func()) {
 	j.Idle = true
-	Run(ctx, a, j, func(ctx context.Context) (time.Time, error) {
+	Run(ctx, w, j, func(ctx context.Context) (time.Time, error) {
 		select {
 		case <-ctx.Done():
 			return time.Time{}, ctx.Err()

@@ -45,56 +45,56 @@ func (k Key) shown() string {
 	return k.Names[0]
 }
 
-func (a *App) typist() (Typist, bool) {
-	typist, ok := a.top().(Typist)
-	return typist, ok && typist.Typing()
+func (w *Window) input() (TextInput, bool) {
+	input, ok := w.top().(TextInput)
+	return input, ok && input.Typing()
 }
 
 // keys are the present screen's, and then those that work everywhere.
-func (a *App) keys() []Key {
-	_, typing := a.typist()
-	_, inDialog := a.top().(*dialog)
-	quit := func() { a.queued = append(a.queued, tea.Quit) }
-	return slices.Concat(a.top().Keys(), []Key{
-		Bind("esc", "back", "Go back, and cancel what this screen is doing", a.Pop).If(len(a.stack) > 1 && !typing && !inDialog),
+func (w *Window) keys() []Key {
+	_, typing := w.input()
+	_, inDialog := w.top().(*dialog)
+	quit := func() { w.queued = append(w.queued, tea.Quit) }
+	return slices.Concat(w.top().Keys(), []Key{
+		Bind("esc", "back", "Go back, and cancel what this screen is doing", w.Pop).If(len(w.stack) > 1 && !typing && !inDialog),
 		Bind("q", "quit", "Quit. Everything is saved", quit).If(!typing && !inDialog),
-		Bind("?", "help", "", a.help).If(!typing && !inDialog),
+		Bind("?", "help", "", w.help).If(!typing && !inDialog),
 		Bind("ctrl+c", "", "", quit),
 	})
 }
 
-func (a *App) press(msg tea.KeyMsg) {
+func (w *Window) press(msg tea.KeyMsg) {
 	// Keys that are typed quickly arrive as one message.
 	if msg.Type == tea.KeyRunes && len(msg.Runes) > 1 && !msg.Paste {
 		for _, r := range msg.Runes {
-			a.press(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune{r}})
+			w.press(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune{r}})
 		}
 		return
 	}
-	if len(a.stack) == 0 {
+	if len(w.stack) == 0 {
 		return
 	}
-	a.message = ""
+	w.message = ""
 	name := msg.String()
 	if name == " " {
 		name = "space"
 	}
-	for _, key := range a.keys() {
+	for _, key := range w.keys() {
 		if slices.Contains(key.Names, name) {
 			key.Do()
 			return
 		}
 	}
-	if typist, typing := a.typist(); typing {
-		typist.Type(msg)
+	if input, typing := w.input(); typing {
+		input.Type(msg)
 	}
 }
 
 // footer shows as many keys as fit, and always the last, which leads to the rest.
-func (a *App) footer(width int) string {
+func (w *Window) footer(width int) string {
 	const gap = "  "
 	var parts, taken []string
-	for _, key := range a.keys() {
+	for _, key := range w.keys() {
 		if key.Label != "" && !slices.Contains(taken, key.Names[0]) {
 			parts = append(parts, view.Bold.Render(key.shown())+" "+view.Muted.Render(key.Label))
 		}
@@ -106,9 +106,9 @@ func (a *App) footer(width int) string {
 	return strings.Join(parts, gap)
 }
 
-func (a *App) help() {
-	keys := a.keys()
-	a.Push(&dialog{title: "Keys", keys: []Key{Bind("esc ? enter q", "close", "", a.Pop)}, body: func(width int) string {
+func (w *Window) help() {
+	keys := w.keys()
+	w.Push(&dialog{title: "Keys", keys: []Key{Bind("esc ? enter q", "close", "", w.Pop)}, body: func(width int) string {
 		var lines []string
 		for _, key := range keys {
 			if key.Help != "" {

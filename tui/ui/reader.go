@@ -12,10 +12,10 @@ type Text func(width int) string
 
 // reader is a screen of text that may take a while to make.
 type reader struct {
-	app   *App
-	title string
-	load  func(context.Context) (Text, error)
-	keys  []Key
+	window *Window
+	title  string
+	load   func(context.Context) (Text, error)
+	keys   []Key
 
 	job  Job
 	text Text
@@ -23,8 +23,8 @@ type reader struct {
 }
 
 // Read opens a screen for the text that load makes in the background.
-func (a *App) Read(title string, load func(context.Context) (Text, error), keys ...Key) {
-	a.Push(&reader{app: a, title: title, load: load, keys: keys, text: Note("Working…")})
+func (w *Window) Read(title string, load func(context.Context) (Text, error), keys ...Key) {
+	w.Push(&reader{window: w, title: title, load: load, keys: keys, text: Note("Working…")})
 }
 
 // Note is a quiet remark in place of content.
@@ -38,7 +38,7 @@ func Problem(err error) Text {
 }
 
 func (s *reader) Open(ctx context.Context) {
-	Run(ctx, s.app, &s.job, s.load, func(text Text, err error) {
+	Run(ctx, s.window, &s.job, s.load, func(text Text, err error) {
 		if s.text = text; err != nil {
 			s.text = Problem(err)
 		}

@@ -69,11 +69,11 @@ func (r Rect) OnMouse(click func(x, y int), wheel func(lines int)) {
 	*r.zones = append(*r.zones, zone{r, click, wheel})
 }
 
-func (a *App) point(msg tea.MouseMsg) {
+func (w *Window) point(msg tea.MouseMsg) {
 	if msg.Action != tea.MouseActionPress {
 		return
 	}
-	for _, z := range slices.Backward(a.zones) {
+	for _, z := range slices.Backward(w.zones) {
 		x, y := msg.X-z.X, msg.Y-z.Y
 		switch {
 		case x < 0 || y < 0 || x >= z.Width || y >= z.Height:

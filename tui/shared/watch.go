@@ -1,4 +1,4 @@
-package desk
+package shared
 
 import (
 	"context"
@@ -8,12 +8,12 @@ import (
 	"hooklab/tui/ui"
 )
 
-// maxEchoes is how many runs in a row may see the workspace change before the runs themselves are suspected.
-const maxEchoes = 3
+// maxSelfTriggered is how many runs in a row may see the workspace change before the runs themselves are suspected.
+const maxSelfTriggered = 3
 
 // Watcher repeats some work whenever a workspace changes.
 type Watcher[T any] struct {
-	Desk *Desk
+	App  *App
 	Root *workspace.Root // nil if there is nothing to watch
 	// Work returns the work to do. It is called where the screens are; the work is not.
 	Work   func() func(context.Context) (T, error)
@@ -21,7 +21,7 @@ type Watcher[T any] struct {
 	Paused bool
 
 	stamp, work, watch ui.Job
-	echoes             int
+	selfTriggered      int
 }
 
 // Running reports whether the work is under way.
@@ -47,11 +47,11 @@ func (w *Watcher[T]) Stop() {
 func (w *Watcher[T]) Run(ctx context.Context) {
 	w.Stop()
 	if w.Root == nil {
-		ui.Run(ctx, w.Desk.App, &w.work, w.Work(), w.Done)
+		ui.Run(ctx, w.App.Window, &w.work, w.Work(), w.Done)
 		return
 	}
 	root := *w.Root
-	ui.Run(ctx, w.Desk.App, &w.stamp, func(context.Context) (workspace.Stamp, error) { return root.Stamp(), nil }, func(before workspace.Stamp, _ error) {
+	ui.Run(ctx, w.App.Window, &w.stamp, func(context.Context) (workspace.Stamp, error) { return root.Stamp(), nil }, func(before workspace.Stamp, _ error) {
 		w.runFrom(ctx, root, before)
 	})
 }
@@ -59,24 +59,24 @@ func (w *Watcher[T]) Run(ctx context.Context) {
 func (w *Watcher[T]) runFrom(ctx context.Context, root workspace.Root, before workspace.Stamp) {
 	// A hook that writes into the workspace would set off run after run. Once that
 	// is suspected, what changes during a run is put down to the run.
-	echoing, work := w.echoes >= maxEchoes, w.Work()
-	if !echoing {
+	looping, work := w.selfTriggered >= maxSelfTriggered, w.Work()
+	if !looping {
 		w.await(ctx, root, before)
 	}
 	var after workspace.Stamp
-	ui.Run(ctx, w.Desk.App, &w.work, func(ctx context.Context) (T, error) {
+	ui.Run(ctx, w.App.Window, &w.work, func(ctx context.Context) (T, error) {
 		defer func() { after = root.Stamp() }()
 		return work(ctx)
 	}, func(result T, err error) {
-		if w.echoes++; after == before {
-			w.echoes = 0
+		if w.selfTriggered++; after == before {
+			w.selfTriggered = 0
 		}
 		w.Done(result, err)
-		if echoing {
+		if looping {
 			w.await(ctx, root, after)
 		}
-		if echoing && after != before {
-			w.Desk.Say("The workspace changed during this run. Does a hook write into it?")
+		if looping && after != before {
+			w.App.Say("The workspace changed during this run. Does a hook write into it?")
 		}
 	})
 }
@@ -86,11 +86,11 @@ func (w *Watcher[T]) await(ctx context.Context, root workspace.Root, seen worksp
 		return
 	}
 	w.watch.Idle = true
-	ui.Run(ctx, w.Desk.App, &w.watch, func(ctx context.Context) (workspace.Stamp, error) {
+	ui.Run(ctx, w.App.Window, &w.watch, func(ctx context.Context) (workspace.Stamp, error) {
 		return grader.AwaitChange(ctx, root, seen)
 	}, func(now workspace.Stamp, _ error) {
 		if w.work.Running() {
-			w.echoes++
+			w.selfTriggered++
 		}
 		w.runFrom(ctx, root, now)
 	})

@@ -29,8 +29,8 @@ type (
 	Resumer interface{ Resume() }
 	// Closer is told when it is left, or the app ends.
 	Closer interface{ Close() }
-	// Typist takes the keys that are not its Keys while Typing is true, q and ? too.
-	Typist interface {
+	// TextInput takes the keys that are not its Keys while Typing is true, q and ? too.
+	TextInput interface {
 		Typing() bool
 		Type(key tea.KeyMsg)
 	}
@@ -41,8 +41,8 @@ type layer struct {
 	cancel context.CancelFunc
 }
 
-// App is a stack of screens under a header and a footer.
-type App struct {
+// Window is a stack of screens under a header and a footer.
+type Window struct {
 	// Exec lends the terminal to a program.
 	Exec func(*exec.Cmd, tea.ExecCallback) tea.Cmd
 
@@ -57,101 +57,101 @@ type App struct {
 	workers sync.WaitGroup
 }
 
-// NewApp makes an app with no screen yet.
-func NewApp(ctx context.Context) *App {
-	return &App{Exec: tea.ExecProcess, ctx: ctx, width: 80, height: 24}
+// NewWindow makes a window with no screen yet.
+func NewWindow(ctx context.Context) *Window {
+	return &Window{Exec: tea.ExecProcess, ctx: ctx, width: 80, height: 24}
 }
 
 // Push opens a screen above the present one.
-func (a *App) Push(screen Screen) {
-	ctx, cancel := context.WithCancel(a.ctx)
-	a.stack = append(a.stack, layer{screen, cancel})
+func (w *Window) Push(screen Screen) {
+	ctx, cancel := context.WithCancel(w.ctx)
+	w.stack = append(w.stack, layer{screen, cancel})
 	screen.Open(ctx)
 }
 
 // Pop leaves the present screen.
-func (a *App) Pop() {
-	a.drop()
-	if len(a.stack) == 0 {
-		a.queued = append(a.queued, tea.Quit)
-	} else if below, ok := a.top().(Resumer); ok {
+func (w *Window) Pop() {
+	w.drop()
+	if len(w.stack) == 0 {
+		w.queued = append(w.queued, tea.Quit)
+	} else if below, ok := w.top().(Resumer); ok {
 		below.Resume()
 	}
 }
 
-func (a *App) drop() {
-	if closer, ok := a.top().(Closer); ok {
+func (w *Window) drop() {
+	if closer, ok := w.top().(Closer); ok {
 		closer.Close()
 	}
-	a.stack[len(a.stack)-1].cancel()
-	a.stack = a.stack[:len(a.stack)-1]
+	w.stack[len(w.stack)-1].cancel()
+	w.stack = w.stack[:len(w.stack)-1]
 }
 
-func (a *App) top() Screen { return a.stack[len(a.stack)-1].Screen }
+func (w *Window) top() Screen { return w.stack[len(w.stack)-1].Screen }
 
 // Shutdown leaves every screen, and waits until their processes and scratch folders are gone.
-func (a *App) Shutdown() {
-	for len(a.stack) > 0 {
-		a.drop()
+func (w *Window) Shutdown() {
+	for len(w.stack) > 0 {
+		w.drop()
 	}
-	a.workers.Wait()
+	w.workers.Wait()
 }
 
 // Say shows a short message above the footer, until the next key.
-func (a *App) Say(message string) {
+func (w *Window) Say(message string) {
 	if message != "" {
-		a.message = view.Accent.Render(view.Line(message, 400))
+		w.message = view.Accent.Render(view.Line(message, 400))
 	}
 }
 
 // Failed shows an error, if there is one, and reports whether there was.
-func (a *App) Failed(err error) bool {
+func (w *Window) Failed(err error) bool {
 	if err != nil {
-		a.Tell("That did not work", err.Error())
+		w.Tell("That did not work", err.Error())
 	}
 	return err != nil
 }
 
-// Lend gives the terminal to a program, and calls then when it has ended.
-func (a *App) Lend(cmd *exec.Cmd, then func(error)) {
-	a.busy++
-	a.queued = append(a.queued, a.Exec(cmd, func(err error) tea.Msg {
+// Suspend gives the terminal to a program, and calls then when it has ended.
+func (w *Window) Suspend(cmd *exec.Cmd, then func(error)) {
+	w.busy++
+	w.queued = append(w.queued, w.Exec(cmd, func(err error) tea.Msg {
 		return finished(func() {
-			a.busy--
-			a.queued = append(a.queued, tea.EnableMouseCellMotion) // Bubble Tea does not restore it
+			w.busy--
+			w.queued = append(w.queued, tea.EnableMouseCellMotion) // Bubble Tea does not restore it
 			then(err)
 		})
 	}))
 }
 
 // Busy reports whether any work that the user is waiting for is under way.
-func (a *App) Busy() bool { return a.busy > 0 }
+func (w *Window) Busy() bool { return w.busy > 0 }
 
 // Init implements tea.Model.
-func (a *App) Init() tea.Cmd { return a.flush() }
+func (w *Window) Init() tea.Cmd { return w.flush() }
 
 // Update implements tea.Model.
-func (a *App) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
-	if len(a.stack) == 0 {
-		return a, nil
+func (w *Window) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	if len(w.stack) == 0 {
+		return w, nil
 	}
 	switch msg := msg.(type) {
 	case tea.WindowSizeMsg:
 		if msg.Width > 0 && msg.Height > 0 {
-			a.width, a.height = msg.Width, msg.Height
+			w.width, w.height = msg.Width, msg.Height
 		}
 	case tea.KeyMsg:
-		a.press(msg)
+		w.press(msg)
 	case tea.MouseMsg:
-		a.point(msg)
+		w.point(msg)
 	case finished:
 		msg()
 	}
-	return a, a.flush()
+	return w, w.flush()
 }
 
-func (a *App) flush() tea.Cmd {
-	cmds := a.queued
-	a.queued = nil
+func (w *Window) flush() tea.Cmd {
+	cmds := w.queued
+	w.queued = nil
 	return tea.Batch(cmds...)
 }
