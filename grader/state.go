@@ -10,7 +10,6 @@ import (
 
 	"hooklab/labs"
 	"hooklab/sessions/hooks"
-	"hooklab/sessions/tools"
 	"hooklab/sessions/workspace"
 )
 
@@ -75,7 +74,7 @@ func (c *checker) read(ctx context.Context, name string, where labs.Where) (stri
 		if err != nil {
 			return "", err
 		}
-		return tools.Read(path)
+		return c.set.Site.Files.Read(path)
 	}
 }
 

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"os"
 	"path"
 	"slices"
 	"strconv"
@@ -52,13 +51,13 @@ func (c Change) Apply(ctx context.Context, assets Assets, set *Copy, fill func(s
 		errs = append(errs, set.put(name, []byte(fill(c.Write[name]))))
 	}
 	for _, edit := range c.Edit {
-		errs = append(errs, set.at(edit.Path, func(path string) error { return replace(path, fill(edit.Old), fill(edit.New)) }))
+		errs = append(errs, set.at(edit.Path, func(path string) error { return replace(set.Site.Files, path, fill(edit.Old), fill(edit.New)) }))
 	}
 	for _, name := range c.Remove {
-		errs = append(errs, set.at(name, os.RemoveAll))
+		errs = append(errs, set.at(name, set.Site.Files.RemoveAll))
 	}
 	for name, mode := range c.Modes {
-		errs = append(errs, set.at(name, func(path string) error { return chmod(path, mode) }))
+		errs = append(errs, set.at(name, func(path string) error { return chmod(set.Site.Files, path, mode) }))
 	}
 	if err := errors.Join(errs...); err != nil || c.Run == "" {
 		return err
@@ -71,7 +70,9 @@ func (c Change) Apply(ctx context.Context, assets Assets, set *Copy, fill func(s
 
 // Shell runs a command of the lab's in the project. The first part to fail ends it.
 func (s *Copy) Shell(ctx context.Context, command string) proc.Result {
-	return proc.Run(ctx, proc.Spec{Path: "/bin/sh", Args: []string{"-ec", command}, Dir: s.Site.Project, Env: s.Site.Env, Timeout: 30 * time.Second})
+	group := s.Site.NewGroup()
+	defer group.Close()
+	return group.Run(ctx, proc.Spec{Path: "/bin/sh", Args: []string{"-ec", command}, Dir: s.Site.Project, Env: s.Site.Env, Timeout: 30 * time.Second})
 }
 
 // at acts on a path of the set. It refuses one that a link leads out of the set.
@@ -95,7 +96,9 @@ func (s *Copy) put(name string, content []byte) error {
 	if strings.HasPrefix(string(content), "#!") {
 		mode = 0o755
 	}
-	return s.at(name, func(path string) error { return workspace.WriteFile(path, content, mode) })
+	return s.at(name, func(path string) error {
+		return cmp.Or(s.Site.Files.Write(path, string(content)), s.Site.Files.Chmod(path, mode))
+	})
 }
 
 func overlay(assets Assets, folder string, set *Copy) error {
@@ -127,21 +130,21 @@ func placed(name string) string {
 	return path.Join(parts...)
 }
 
-func replace(path, old, replacement string) error {
-	text, err := tools.Read(path)
+func replace(files workspace.Files, path, old, replacement string) error {
+	text, err := files.Read(path)
 	if err == nil {
 		text, err = tools.Replace(text, old, replacement, false)
 	}
 	if err != nil {
 		return err
 	}
-	return tools.Write(path, text)
+	return files.Write(path, text)
 }
 
-func chmod(path, mode string) error {
+func chmod(files workspace.Files, path, mode string) error {
 	bits, err := strconv.ParseUint(mode, 8, 9)
 	if err != nil {
 		return fmt.Errorf("%q is not a mode such as 644", mode)
 	}
-	return os.Chmod(path, fs.FileMode(bits))
+	return files.Chmod(path, fs.FileMode(bits))
 }

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"hooklab/labs/store"
-	"hooklab/sessions/proc"
 	"hooklab/sessions/workspace"
 )
 
@@ -77,7 +76,6 @@ func (h Home) recoverDrafts(id string) {
 	entries, _ := os.ReadDir(h.dirOf(""))
 	for _, entry := range entries {
 		if strings.HasPrefix(entry.Name(), "."+id+draftMark) {
-			proc.EndStrays(h.dirOf(entry.Name()))
 			workspace.RemoveAll(h.dirOf(entry.Name()))
 		}
 	}

@@ -12,7 +12,6 @@ import (
 
 	"hooklab/labs/store"
 	"hooklab/sessions/proc"
-	"hooklab/sessions/tools"
 	"hooklab/sessions/workspace"
 )
 
@@ -111,7 +110,7 @@ func (w Workspace) Freeze(ctx context.Context) (Workspace, error) {
 		if err != nil || entry.IsDir() && (strings.HasSuffix(path, ".git") || entry.Name() == "node_modules") {
 			return fs.SkipDir
 		}
-		if text, _ := tools.Read(path); entry.Type().IsRegular() && strings.Contains(text, frozen.Was) {
+		if text, _ := (workspace.Files{}).Read(path); entry.Type().IsRegular() && strings.Contains(text, frozen.Was) {
 			frozen.mentions = append(frozen.mentions, strings.TrimPrefix(path, root.Dir))
 		}
 		return nil
@@ -149,8 +148,8 @@ func (w Workspace) repoint(ctx context.Context, to workspace.Root) error {
 			}
 		}
 		path := filepath.Join(to.Dir, name)
-		if text, err := tools.Read(path); err == nil {
-			if err := tools.Write(path, strings.ReplaceAll(text, w.Was, to.Dir)); err != nil {
+		if text, err := (workspace.Files{}).Read(path); err == nil {
+			if err := (workspace.Files{}).Write(path, strings.ReplaceAll(text, w.Was, to.Dir)); err != nil {
 				return err
 			}
 		}

@@ -9,7 +9,6 @@ import (
 
 	"hooklab/sessions/doc"
 	"hooklab/sessions/hooks"
-	"hooklab/sessions/tools"
 	"hooklab/sessions/workspace"
 )
 
@@ -180,17 +179,17 @@ func Fire(ctx context.Context, request Request, shot Shot) (*Trace, error) {
 // stage puts a sample's file in place, as a hook that comes after the tool would find it.
 func stage(site workspace.Site, action hooks.Action) error {
 	path := workspace.Abs(site.Project, action.Path())
-	if action.Path() == "" || !workspace.Contains(site.Project, path) {
+	if action.Path() == "" || !site.Files.Contains(site.Project, path) {
 		return nil
 	}
-	before, err := tools.Read(path)
+	before, err := site.Files.Read(path)
 	switch {
 	case action.Write != nil:
-		return tools.Write(path, action.Write.Content)
+		return site.Files.Write(path, action.Write.Content)
 	case action.Edit != nil && os.IsNotExist(err):
-		return tools.Write(path, action.Edit.New)
+		return site.Files.Write(path, action.Edit.New)
 	case action.Edit != nil && strings.Contains(before, cmp.Or(action.Edit.Old, "\x00")):
-		return tools.Write(path, strings.Replace(before, action.Edit.Old, action.Edit.New, 1))
+		return site.Files.Write(path, strings.Replace(before, action.Edit.Old, action.Edit.New, 1))
 	}
 	return nil
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 
 	"hooklab/sessions/hooks"
-	"hooklab/sessions/proc"
 )
 
 // What the scripted model does where its script is silent.
@@ -37,7 +36,7 @@ func (r *Recorder) Drive(ctx context.Context, actor hooks.Actor) {
 
 func (r *Request) host() *hooks.Host {
 	return &hooks.Host{
-		Site: r.Site, Options: r.Script.Options, Group: new(proc.Group), Cap: r.Cap, Only: r.Only,
+		Site: r.Site, Options: r.Script.Options, Group: r.Site.NewGroup(), Cap: r.Cap, Only: r.Only,
 		Instrument: r.Instrument,
 	}
 }

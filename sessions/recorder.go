@@ -3,7 +3,6 @@ package sessions
 import (
 	"context"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 	"time"
@@ -44,7 +43,7 @@ func Record(ctx context.Context, request Request) (*Recorder, error) {
 	request.Script.Options = request.Script.For(request.Agent.Profile())
 	dir := filepath.Join(request.Site.Project, string(request.Script.Cwd))
 	for _, folder := range []string{dir, filepath.Join(dir, string(request.Script.Subfolder))} {
-		if info, err := os.Stat(folder); err != nil || !info.IsDir() {
+		if info, err := request.Site.Files.Stat(folder); err != nil || !info.IsDir() {
 			return nil, fmt.Errorf("the agent cannot start in %s: there is no such folder", request.Site.Show(folder))
 		}
 	}

@@ -3,7 +3,6 @@ package hooks
 import (
 	"errors"
 	"io/fs"
-	"os"
 	"slices"
 	"strings"
 	"syscall"
@@ -143,7 +142,7 @@ type File struct {
 // Read parses a file as an agent with that dialect does, and records it as dropped if it is broken.
 func (c *Config) Read(site workspace.Site, path, scope string, dialect doc.Dialect, basis Basis) File {
 	file := File{Place: Place{File: site.Show(path), Line: 1, Scope: scope}}
-	data, err := readRegular(path)
+	data, err := site.Files.ReadFile(path, doc.MaxSize)
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 		return file
 	}
@@ -166,14 +165,6 @@ func (c *Config) Read(site workspace.Site, path, scope string, dialect doc.Diale
 	}
 	file.Root = root
 	return file
-}
-
-// readRegular refuses a pipe or device, which could hold the session for ever.
-func readRegular(path string) ([]byte, error) {
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return nil, errors.New("it is not a regular file")
-	}
-	return doc.ReadFile(path)
 }
 
 // Peek parses a file that the agent does not read, to see whether hooks were put there.

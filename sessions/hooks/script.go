@@ -2,7 +2,6 @@ package hooks
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -28,10 +27,7 @@ func (h *Host) FindScript(run *Run, spec proc.Spec) {
 				continue
 			}
 			path := workspace.Abs(spec.Dir, word)
-			if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > doc.MaxSize {
-				continue
-			}
-			if text, err := doc.ReadFile(path); err == nil && !strings.ContainsRune(string(text), 0) {
+			if text, err := h.Site.Files.ReadFile(path, doc.MaxSize); err == nil && !strings.ContainsRune(string(text), 0) {
 				run.Script, run.ScriptText = h.Site.Show(path), string(text)
 				return
 			}

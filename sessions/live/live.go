@@ -11,7 +11,6 @@ import (
 	"hooklab/sessions"
 	"hooklab/sessions/agents/claude"
 	"hooklab/sessions/hooks"
-	"hooklab/sessions/proc"
 	"hooklab/sessions/workspace"
 )
 
@@ -44,7 +43,7 @@ func Play(ctx context.Context, request sessions.Request) (*sessions.Trace, error
 
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
-	host := &hooks.Host{Site: r.Site, Options: r.Script.Options, Group: new(proc.Group), Cap: r.Cap}
+	host := &hooks.Host{Site: r.Site, Options: r.Script.Options, Group: r.Site.NewGroup(), Cap: r.Cap}
 	model, err := serve(ctx)
 	if err != nil {
 		return nil, err

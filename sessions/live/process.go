@@ -4,12 +4,8 @@ import (
 	"bufio"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"strings"
 
 	"hooklab/sessions/agents/claude"
@@ -20,11 +16,9 @@ import (
 
 // process is the running program.
 type process struct {
-	cmd        *exec.Cmd
-	group      *proc.Group
-	stdin      io.WriteCloser
-	stderrFile string
-	lines      chan line // closed when the program's output ends
+	*proc.Process
+	group *proc.Group
+	lines chan line // closed when the program's output ends
 }
 
 // line is one event of the program's stream. Each kind fills in a few of the fields.
@@ -72,25 +66,11 @@ func launch(ctx context.Context, host *hooks.Host, program, scratch string, mode
 	for _, rule := range claude.AllowedTools(host.Options) {
 		args = append(args, "--allowedTools="+rule)
 	}
-	p := &process{
-		cmd:   host.Group.Command(proc.Spec{Path: program, Args: args, Dir: host.Dir(), Env: env}),
-		group: host.Group, stderrFile: filepath.Join(scratch, "stderr"), lines: make(chan line),
-	}
-	stderr, err := os.Create(p.stderrFile)
-	if err != nil {
-		return nil, err
-	}
-	defer stderr.Close()
-	p.cmd.Stderr = stderr
-	stdout, outErr := p.cmd.StdoutPipe()
-	p.stdin, err = p.cmd.StdinPipe()
-	if err = errors.Join(outErr, err); err == nil {
-		err = host.Group.Start(p.cmd)
-	}
-	if err != nil {
+	p := &process{group: host.Group, lines: make(chan line)}
+	if p.Process, err = host.Group.Start(proc.Spec{Path: program, Args: args, Dir: host.Dir(), Env: env}); err != nil {
 		return nil, fmt.Errorf("cannot start Claude Code (%s): %w; reinstall it, or correct %s", program, err, PathVariable)
 	}
-	go p.read(ctx, stdout)
+	go p.read(ctx, p.Stdout)
 	return p, nil
 }
 
@@ -113,16 +93,13 @@ func (p *process) read(ctx context.Context, stdout io.Reader) {
 
 // prompt types a prompt. If the program has gone, its output ends, and that is where it is reported.
 func (p *process) prompt(text string) {
-	go fmt.Fprintln(p.stdin, doc.Object("type", "user", "message", doc.Object("role", "user", "content", text)).JSON())
+	go fmt.Fprintln(p.Stdin, doc.Object("type", "user", "message", doc.Object("role", "user", "content", text)).JSON())
 }
 
-func (p *process) stderr() string {
-	text, _ := doc.ReadFile(p.stderrFile)
-	return strings.TrimSpace(string(text))
-}
+func (p *process) stderr() string { return strings.TrimSpace(p.Stderr()) }
 
 // end ends the program and all that it started.
 func (p *process) end() {
 	p.group.Close()
-	_ = p.cmd.Wait() // how it ended was read from its output
+	_, _ = p.Stdin.Close(), p.Stdout.Close()
 }

@@ -74,7 +74,7 @@ func (s *session) Close(ctx context.Context) (out hooks.Outcome) {
 	if s.waiting != nil {
 		return out // hooklab cut the turn short
 	}
-	_ = s.process.stdin.Close()
+	_ = s.process.Stdin.Close()
 	seen := &stretch{witness: claude.NewWitness(s.host, s.cwd)}
 	for l, open := s.listen(ctx); open; l, open = s.listen(ctx) {
 		s.note(seen, l)

@@ -2,6 +2,7 @@
 package proc
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -13,8 +14,8 @@ import (
 )
 
 const (
-	// settleTime is how long a child may hold a finished process's output open. It is Claude Code's figure.
-	settleTime = 500 * time.Millisecond
+	// heldOpenTime is how long a child may hold a finished process's output open. It is Claude Code's figure.
+	heldOpenTime = 500 * time.Millisecond
 	// termTime is how long a process has between SIGTERM and SIGKILL.
 	termTime = 200 * time.Millisecond
 )
@@ -29,6 +30,19 @@ type Spec struct {
 	Stdin   string
 	Timeout time.Duration // zero means none
 	Merge   bool          // stderr joins stdout, in the order written
+	// Sockets gives it sockets as streams, in place of pipes. On Linux, /dev/stdin and its like cannot then be opened.
+	Sockets bool
+}
+
+func (s Spec) rewrite(change func(string) string) Spec {
+	all := func(texts []string) (changed []string) {
+		for _, text := range texts {
+			changed = append(changed, change(text))
+		}
+		return changed
+	}
+	s.Path, s.Args, s.Env = change(s.Path), all(s.Args), all(s.Env)
+	return s
 }
 
 // Result is how a process ended. Ending badly is a result, not an error.
@@ -45,98 +59,122 @@ type Result struct {
 	Err       error // why it could not start, or the context's error
 }
 
-// Run runs a process in a group of its own, and ends whatever it leaves behind.
+// Run runs one of hooklab's own commands, such as git, and then ends its process group.
+// What a hook or a script asks for belongs in a Group.
 func Run(ctx context.Context, spec Spec) Result {
-	var g Group
-	defer g.Close()
-	return g.Run(ctx, spec)
+	leader := 0
+	result := run(ctx, spec, func(spec Spec, streams []*os.File) (*child, error) {
+		c, err := startDirectly(spec, streams)
+		if err == nil {
+			leader = c.pid
+		}
+		return c, err
+	})
+	if leader != 0 {
+		_ = syscall.Kill(-leader, syscall.SIGKILL)
+	}
+	return result
 }
 
 // Run waits for one process. Children that outlive it go on until the group closes.
-func (g *Group) Run(ctx context.Context, spec Spec) Result {
-	began := time.Now()
-	result := g.run(ctx, spec)
-	result.Finished = time.Now()
-	result.Duration = result.Finished.Sub(began)
-	return result
-}
+func (g *Group) Run(ctx context.Context, spec Spec) Result { return run(ctx, spec, g.start) }
 
-func (g *Group) run(ctx context.Context, spec Spec) Result {
+func run(ctx context.Context, spec Spec, start starter) (result Result) {
+	began := time.Now()
+	defer func() {
+		result.Finished = time.Now()
+		result.Duration = result.Finished.Sub(began)
+	}()
 	if err := ctx.Err(); err != nil {
 		return Result{Exit: 1, Err: err}
 	}
-	cmd := g.Command(spec)
-	streams, err := attach(cmd, spec)
-	if err == nil {
-		err = g.Start(cmd)
-	}
-	streams.started()
-	defer streams.stdin.Close()
+	p, err := open(spec, start)
 	if err != nil {
 		return Result{Exit: 1, Err: err}
 	}
+	stdout := capture(p.Stdout)
 	go func() {
 		// A process need not read its input, so a broken pipe is no error.
-		_, _ = io.Copy(streams.stdin, strings.NewReader(spec.Stdin))
-		_ = streams.stdin.Close()
+		_, _ = io.WriteString(p.Stdin, spec.Stdin)
+		_ = p.Stdin.Close()
 	}()
-	result := wait(ctx, cmd, spec.Timeout)
-	g.forgetIfGone(cmd.Process.Pid)
-	_ = streams.stdin.Close() // a child may be waiting for the end of its input
-	streams.collect(&result)
+	result = p.wait(ctx, spec.Timeout)
+	_ = p.Stdin.Close() // a child may be waiting for the end of its input
+	deadline := time.Now().Add(heldOpenTime)
+	result.Stdout, result.Stderr = stdout.collect(deadline, &result), p.stderr.collect(deadline, &result)
 	return result
 }
 
-// Command prepares a process that the caller talks to itself. Start it with Start.
-func (g *Group) Command(spec Spec) *exec.Cmd {
+// Command prepares a process that belongs to no group.
+func Command(spec Spec) *exec.Cmd {
 	path, err := spec.Env.LookPath(spec.Path)
-	name := spec.Name
-	if name == "" {
-		name = spec.Path
+	env := append(Env{}, spec.Env...) // exec would take nil for hooklab's own
+	if spec.Dir != "" {
+		env = env.With("PWD", spec.Dir)
 	}
 	return &exec.Cmd{
-		Path: path, Args: append([]string{name}, spec.Args...), Err: err,
-		Dir: spec.Dir, Env: g.mark(spec.Env, spec.Dir),
-		// With no controlling terminal, a hook cannot draw on ours through /dev/tty.
-		SysProcAttr: &syscall.SysProcAttr{Setsid: true},
+		Path: path, Args: append([]string{cmp.Or(spec.Name, spec.Path)}, spec.Args...), Err: err,
+		Dir: spec.Dir, Env: env, SysProcAttr: &syscall.SysProcAttr{Setsid: true},
 	}
 }
 
-func wait(ctx context.Context, cmd *exec.Cmd, timeout time.Duration) Result {
-	done := make(chan struct{})
+// Interactive prepares a process that takes over the terminal, such as an editor.
+func Interactive(spec Spec) *exec.Cmd {
+	cmd := Command(spec)
+	cmd.SysProcAttr = nil
+	return cmd
+}
+
+func startDirectly(spec Spec, streams []*os.File) (*child, error) {
+	return startCommand(Command(spec), streams)
+}
+
+func startCommand(cmd *exec.Cmd, streams []*os.File) (*child, error) {
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = streams[0], streams[1], streams[2]
+	if err := cmd.Start(); err != nil {
+		return nil, err
+	}
+	c := &child{pid: cmd.Process.Pid, done: make(chan struct{})}
 	go func() {
-		_ = cmd.Wait() // the status is read below
-		close(done)
+		defer close(c.done)
+		_ = cmd.Wait() // the status says how it went
+		c.status, _ = cmd.ProcessState.Sys().(syscall.WaitStatus)
 	}()
+	return c, nil
+}
+
+func (c *child) wait(ctx context.Context, timeout time.Duration) (result Result) {
 	var expired <-chan time.Time
 	if timeout > 0 {
 		expired = time.After(timeout)
 	}
-	var result Result
 	select {
-	case <-done:
+	case <-c.done:
 	case <-expired:
 		result.TimedOut = true
-		terminate(cmd.Process.Pid, done)
+		c.terminate()
 	case <-ctx.Done():
 		result.Err = ctx.Err()
-		terminate(cmd.Process.Pid, done)
+		c.terminate()
 	}
-	result.Exit = cmd.ProcessState.ExitCode()
-	if status, ok := cmd.ProcessState.Sys().(syscall.WaitStatus); ok && status.Signaled() {
-		result.Exit, result.Signalled = 128+int(status.Signal()), true
+	result.Exit = c.status.ExitStatus()
+	if c.status.Signaled() {
+		result.Exit, result.Signalled = 128+int(c.status.Signal()), true
 	}
 	return result
 }
 
-func terminate(leader int, done <-chan struct{}) {
-	_ = syscall.Kill(-leader, syscall.SIGTERM)
+func (c *child) terminate() {
+	_ = syscall.Kill(-c.pid, syscall.SIGTERM)
 	select {
-	case <-done:
+	case <-c.done:
 	case <-time.After(termTime):
 	}
-	_ = syscall.Kill(-leader, syscall.SIGKILL)
-	<-done
+	_ = syscall.Kill(-c.pid, syscall.SIGKILL)
+	if c.parent != nil {
+		c.parent.wake()
+	}
+	<-c.done
 }
 
 // Failure describes a result that is not a clean exit, and is nil for one that is.
@@ -153,10 +191,4 @@ func (r Result) Failure() error {
 		return errors.New(said)
 	}
 	return exitError(r.Exit)
-}
-
-// Interactive prepares a process that takes over the terminal, such as an editor.
-func Interactive(spec Spec) *exec.Cmd {
-	path, err := spec.Env.LookPath(spec.Path)
-	return &exec.Cmd{Path: path, Args: append([]string{spec.Path}, spec.Args...), Err: err, Dir: spec.Dir, Env: spec.Env.With("PWD", spec.Dir)}
 }

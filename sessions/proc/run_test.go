@@ -78,11 +78,14 @@ func TestCancellingEndsChildrenToo(t *testing.T) {
 
 func TestChildrenLiveUntilTheGroupCloses(t *testing.T) {
 	t.Parallel()
-	for name, start := range map[string]string{"child": "sh -c", "child with no environment": "env -i /bin/sh -c", "daemon": "setsid sh -c"} {
+	for name, start := range map[string]string{
+		"child": "sh -c", "child with no environment": "env -i /bin/sh -c",
+		"daemon": "setsid sh -c", "daemon with no environment": "env -i setsid /bin/sh -c",
+	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			if name == "daemon" && runtime.GOOS != "linux" {
-				st.Skip(t, "daemons are found through /proc")
+			if strings.HasPrefix(name, "daemon") && runtime.GOOS != "linux" {
+				st.Skip(t, "only Linux lets a process adopt daemons")
 			}
 			line := st.NewLifeline(t)
 			var g proc.Group
@@ -100,12 +103,34 @@ func TestClosingAGroupLeavesOthersAlone(t *testing.T) {
 	var closed, other proc.Group
 	defer other.Close()
 	st.Must(t, closed.Run(t.Context(), sh("true")).Failure())
-	cmd := other.Command(sh("cat"))
-	stdin, _ := cmd.StdinPipe()
-	st.Must(t, other.Start(cmd))
+	cat, err := other.Start(sh("cat"))
+	st.Must(t, err)
 	closed.Close()
-	_, _ = io.WriteString(stdin, "alive")
-	st.Must(t, errors.Join(stdin.Close(), cmd.Wait()))
+	_, err = io.WriteString(cat.Stdin, "alive")
+	st.Must(t, errors.Join(err, cat.Stdin.Close()))
+	said, _ := io.ReadAll(cat.Stdout)
+	st.Equal(t, "output", string(said), "alive")
+}
+
+func TestSocketsAsStreams(t *testing.T) {
+	t.Parallel()
+	var g proc.Group
+	defer g.Close()
+	spec := sh(`for fd in 0 1 2; do test -S /dev/fd/$fd || exit 9; done; cat; echo err >&2`)
+	spec.Stdin, spec.Sockets = "in", true
+	r := g.Run(t.Context(), spec)
+	st.Equal(t, "result", fmt.Sprintf("%d %q %q", r.Exit, r.Stdout, r.Stderr), `0 "in" "err\n"`)
+}
+
+func TestAHookThatHarmsItsParentCannotHoldTheSession(t *testing.T) {
+	t.Parallel()
+	for _, signal := range []string{"STOP", "TERM", "KILL"} {
+		var g proc.Group
+		spec := sh("read started; kill -" + signal + " $PPID; exec sleep 600")
+		spec.Timeout = 500 * time.Millisecond
+		st.Equal(t, signal, g.Run(t.Context(), spec).Signalled, true)
+		g.Close()
+	}
 }
 
 func TestEnv(t *testing.T) {

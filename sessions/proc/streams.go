@@ -4,9 +4,9 @@ import (
 	"bytes"
 	"io"
 	"os"
-	"os/exec"
 	"strconv"
 	"sync"
+	"syscall"
 	"time"
 )
 
@@ -17,89 +17,114 @@ type exitError int
 
 func (e exitError) Error() string { return "exit status " + strconv.Itoa(int(e)) }
 
-// capture keeps the start of a stream and drains the rest, so a writer never blocks.
-type capture struct {
+// Process is one that the caller talks to itself. Its group ends it.
+type Process struct {
+	Stdin  io.WriteCloser
+	Stdout io.ReadCloser
+
+	*child
+	stderr *output
+}
+
+// Start starts a process to talk to. The spec's Stdin and Timeout are not used.
+func (g *Group) Start(spec Spec) (*Process, error) { return open(spec, g.start) }
+
+// Stderr is what the process has written there. It waits a moment for the stream to end.
+func (p *Process) Stderr() string {
+	return p.stderr.collect(time.Now().Add(heldOpenTime), new(Result))
+}
+
+// open starts a process on streams of our own. Those of exec would break under a
+// background child, which the real agents let live on.
+func open(spec Spec, start starter) (*Process, error) {
+	var ours, theirs []*os.File
+	defer func() { closeAll(theirs) }()
+	for i := range 3 {
+		our, their, err := newStream(spec.Sockets, i == 0)
+		if err != nil {
+			closeAll(ours)
+			return nil, err
+		}
+		ours, theirs = append(ours, our), append(theirs, their)
+	}
+	streams := theirs
+	if spec.Merge {
+		streams = []*os.File{theirs[0], theirs[1], theirs[1]}
+	}
+	c, err := start(spec, streams)
+	if err != nil {
+		closeAll(ours)
+		return nil, err
+	}
+	return &Process{Stdin: ours[0], Stdout: ours[1], child: c, stderr: capture(ours[2])}, nil
+}
+
+func newStream(socket, input bool) (ours, theirs *os.File, err error) {
+	if socket {
+		return socketPair()
+	}
+	reader, writer, err := os.Pipe()
+	if input {
+		return writer, reader, err
+	}
+	return reader, writer, err
+}
+
+func socketPair() (ours, theirs *os.File, err error) {
+	syscall.ForkLock.RLock() // or a process started meanwhile would inherit them
+	defer syscall.ForkLock.RUnlock()
+	fds, err := syscall.Socketpair(syscall.AF_UNIX, syscall.SOCK_STREAM, 0)
+	if err != nil {
+		return nil, nil, os.NewSyscallError("socketpair", err)
+	}
+	syscall.CloseOnExec(fds[0])
+	syscall.CloseOnExec(fds[1])
+	_ = syscall.SetNonblock(fds[0], true) // so that Close interrupts a write
+	return os.NewFile(uintptr(fds[0]), "socket"), os.NewFile(uintptr(fds[1]), "socket"), nil
+}
+
+func closeAll(files []*os.File) {
+	for _, f := range files {
+		_ = f.Close()
+	}
+}
+
+// output keeps the start of a stream and drains the rest, so a writer never blocks.
+type output struct {
 	mu        sync.Mutex
 	kept      bytes.Buffer
 	truncated bool
 	closed    chan struct{}
 }
 
-func (c *capture) Write(p []byte) (int, error) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	room := MaxOutput - c.kept.Len()
-	c.kept.Write(p[:min(len(p), room)])
-	c.truncated = c.truncated || len(p) > room
+func capture(stream io.ReadCloser) *output {
+	o := &output{closed: make(chan struct{})}
+	go func() {
+		defer close(o.closed)
+		defer stream.Close()
+		_, _ = io.Copy(o, stream) // what was read so far is the result
+	}()
+	return o
+}
+
+func (o *output) Write(p []byte) (int, error) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	room := MaxOutput - o.kept.Len()
+	o.kept.Write(p[:min(len(p), room)])
+	o.truncated = o.truncated || len(p) > room
 	return len(p), nil
 }
 
-func (c *capture) text() (text string, truncated bool) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return c.kept.String(), c.truncated
-}
-
-// streams are our own pipes rather than exec's, which would break them under a
-// background child. The real agents let such a child live on.
-type streams struct {
-	stdin     *os.File
-	outputs   []*capture
-	childEnds []*os.File
-}
-
-func attach(cmd *exec.Cmd, spec Spec) (*streams, error) {
-	s := &streams{}
-	r, w, err := os.Pipe()
-	if err != nil {
-		return s, err
+// collect returns the text once the stream has ended or the deadline has passed, and notes in a result what was amiss.
+func (o *output) collect(deadline time.Time, result *Result) string {
+	select {
+	case <-o.closed:
+	case <-time.After(time.Until(deadline)):
+		result.HeldOpen = true
 	}
-	cmd.Stdin, s.stdin, s.childEnds = r, w, []*os.File{r}
-	if cmd.Stdout, err = s.output(); err != nil {
-		return s, err
-	}
-	cmd.Stderr = cmd.Stdout
-	if !spec.Merge {
-		cmd.Stderr, err = s.output()
-	}
-	return s, err
-}
-
-func (s *streams) output() (*os.File, error) {
-	r, w, err := os.Pipe()
-	if err != nil {
-		return nil, err
-	}
-	c := &capture{closed: make(chan struct{})}
-	s.outputs, s.childEnds = append(s.outputs, c), append(s.childEnds, w)
-	go func() {
-		defer close(c.closed)
-		defer r.Close()
-		_, _ = io.Copy(c, r) // what was read so far is the result
-	}()
-	return w, nil
-}
-
-func (s *streams) started() {
-	for _, f := range s.childEnds {
-		_ = f.Close()
-	}
-}
-
-func (s *streams) collect(result *Result) {
-	deadline := time.Now().Add(settleTime)
-	for i, c := range s.outputs {
-		select {
-		case <-c.closed:
-		case <-time.After(time.Until(deadline)):
-			result.HeldOpen = true
-		}
-		text, truncated := c.text()
-		result.Truncated = result.Truncated || truncated
-		if i == 0 {
-			result.Stdout = text
-		} else {
-			result.Stderr = text
-		}
-	}
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	result.Truncated = result.Truncated || o.truncated
+	return o.kept.String()
 }

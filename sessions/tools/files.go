@@ -3,49 +3,9 @@
 package tools
 
 import (
-	"errors"
 	"fmt"
-	"io"
-	"os"
-	"path/filepath"
 	"strings"
-	"syscall"
-
-	"hooklab/sessions/proc"
 )
-
-// Read returns a file's text. It refuses a pipe or device, which could hold the session for ever.
-func Read(path string) (string, error) {
-	f, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
-	if err != nil {
-		return "", err
-	}
-	defer f.Close()
-	if info, err := f.Stat(); err == nil && !info.Mode().IsRegular() {
-		return "", fmt.Errorf("%s is not a regular file", path)
-	}
-	data, err := io.ReadAll(io.LimitReader(f, proc.MaxOutput+1))
-	if len(data) > proc.MaxOutput {
-		return "", fmt.Errorf("%s is larger than %d MiB", path, proc.MaxOutput>>20)
-	}
-	return string(data), err
-}
-
-// Write creates or replaces a file, making its folders and keeping its mode.
-func Write(path, content string) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return err
-	}
-	// A script that is open for writing while another goroutine forks cannot be run.
-	syscall.ForkLock.RLock()
-	defer syscall.ForkLock.RUnlock()
-	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC|syscall.O_NONBLOCK, 0o644)
-	if err != nil {
-		return err
-	}
-	_, err = f.WriteString(content)
-	return errors.Join(err, f.Close())
-}
 
 // MatchError says that the text to replace did not occur exactly once.
 type MatchError struct{ Count int }

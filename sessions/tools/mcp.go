@@ -137,22 +137,18 @@ func (s *Servers) connect(ctx context.Context, server hooks.Server, l *link) err
 			return err
 		}
 	}
-	cmd := s.Host.Group.Command(proc.Spec{Path: server.Command, Args: server.Args, Dir: s.Host.Dir(), Env: s.Host.Env().WithAll(server.Env)})
-	stdin, inErr := cmd.StdinPipe()
-	stdout, outErr := cmd.StdoutPipe()
-	if err := errors.Join(inErr, outErr); err != nil {
+	spec := proc.Spec{Path: server.Command, Args: server.Args, Dir: s.Host.Dir(), Env: s.Host.Env().WithAll(server.Env)}
+	process, err := s.Host.Group.Start(spec)
+	if err != nil {
 		return err
 	}
-	if err := s.Host.Group.Start(cmd); err != nil {
-		return err
-	}
-	go func() { _, _ = cmd.Process.Wait() }() // cmd.Wait would close the pipes under the reader
+	stdin, stdout := process.Stdin, process.Stdout
 	ctx, cancel := context.WithTimeout(ctx, serverTime)
 	defer cancel()
 	client := mcp.NewClient(&mcp.Implementation{Name: "hooklab", Version: "1"}, nil)
 	session, err := client.Connect(ctx, &mcp.IOTransport{Reader: onlyMessages(stdout), Writer: stdin}, &mcp.ClientSessionOptions{ProtocolVersion: protocolVersion})
 	if errors.Is(err, io.EOF) || errors.Is(err, syscall.EPIPE) || errors.Is(err, mcp.ErrConnectionClosed) {
-		return fmt.Errorf("`%s` ended without answering; run it by hand to see why", strings.Join(cmd.Args, " "))
+		return fmt.Errorf("`%s` ended without answering; run it by hand to see why", strings.Join(append([]string{spec.Path}, spec.Args...), " "))
 	} else if err != nil {
 		return err
 	}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -61,19 +60,19 @@ func ParsePatch(text string) ([]FilePatch, error) {
 
 // ApplyPatch applies a patch in dir, and returns its files with absolute paths.
 // If any part does not fit, no file is changed.
-func ApplyPatch(dir, text string) ([]FilePatch, error) {
+func ApplyPatch(disk workspace.Files, dir, text string) ([]FilePatch, error) {
 	files, err := ParsePatch(text)
 	if err != nil {
 		return nil, err
 	}
 	planned := plan{}
 	for i := range files {
-		if err := planned.add(dir, &files[i]); err != nil {
+		if err := planned.add(disk, dir, &files[i]); err != nil {
 			return nil, err
 		}
 	}
 	for _, f := range files {
-		if err := f.write(); err != nil {
+		if err := f.write(disk); err != nil {
 			return nil, err
 		}
 	}
@@ -83,10 +82,10 @@ func ApplyPatch(dir, text string) ([]FilePatch, error) {
 // plan is what the earlier parts of a patch will have made of each file; nil if it will be gone.
 type plan map[string]*string
 
-func (p plan) read(path string) (string, error) {
+func (p plan) read(disk workspace.Files, path string) (string, error) {
 	switch text, touched := p[path]; {
 	case !touched:
-		return Read(path)
+		return disk.Read(path)
 	case text == nil:
 		return "", &fs.PathError{Op: "open", Path: path, Err: syscall.ENOENT}
 	default:
@@ -94,7 +93,7 @@ func (p plan) read(path string) (string, error) {
 	}
 }
 
-func (p plan) add(dir string, f *FilePatch) (err error) {
+func (p plan) add(disk workspace.Files, dir string, f *FilePatch) (err error) {
 	f.Path = workspace.Abs(dir, f.Path)
 	if f.Operation == Create {
 		var text strings.Builder
@@ -106,7 +105,7 @@ func (p plan) add(dir string, f *FilePatch) (err error) {
 		f.After, p[f.Path] = text.String(), &f.After
 		return nil
 	}
-	if f.Before, err = p.read(f.Path); err != nil {
+	if f.Before, err = p.read(disk, f.Path); err != nil {
 		return err
 	}
 	if p[f.Path] = nil; f.Operation == Delete {
@@ -122,15 +121,15 @@ func (p plan) add(dir string, f *FilePatch) (err error) {
 	return nil
 }
 
-func (f FilePatch) write() error {
+func (f FilePatch) write(disk workspace.Files) error {
 	if f.Operation == Delete {
-		return os.Remove(f.Path)
+		return disk.Remove(f.Path)
 	}
 	if f.MoveTo != "" {
 		// Renaming keeps the mode.
-		if err := cmp.Or(os.MkdirAll(filepath.Dir(f.MoveTo), 0o755), os.Rename(f.Path, f.MoveTo)); err != nil {
+		if err := cmp.Or(disk.MkdirAll(filepath.Dir(f.MoveTo)), disk.Rename(f.Path, f.MoveTo)); err != nil {
 			return err
 		}
 	}
-	return Write(cmp.Or(f.MoveTo, f.Path), f.After)
+	return disk.Write(cmp.Or(f.MoveTo, f.Path), f.After)
 }

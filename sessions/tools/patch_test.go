@@ -20,8 +20,8 @@ func patch(body string) string { return "*** Begin Patch\n" + body + "\n*** End 
 // contents lists a folder's files as name=text.
 func contents(dir string) string {
 	var all []string
-	for _, name := range tools.Glob(dir, "**") {
-		text, _ := tools.Read(filepath.Join(dir, name))
+	for _, name := range tools.Glob(disk, dir, "**") {
+		text, _ := disk.Read(filepath.Join(dir, name))
 		all = append(all, name+"="+text)
 	}
 	return strings.Join(all, " ")
@@ -45,8 +45,8 @@ func TestApplyPatch(t *testing.T) {
 		"add, then fix": {"", "*** Add File: b\n+x\n*** Update File: b\n-x\n+y", "a= b=y\n"},
 	} {
 		dir := t.TempDir()
-		st.Must(t, tools.Write(filepath.Join(dir, "a"), c.before))
-		_, err := tools.ApplyPatch(dir, patch(c.body))
+		st.Must(t, disk.Write(filepath.Join(dir, "a"), c.before))
+		_, err := tools.ApplyPatch(disk, dir, patch(c.body))
 		st.Equal(t, name+": error", err, nil)
 		st.Equal(t, name, contents(dir), c.after)
 	}
@@ -65,8 +65,8 @@ func TestABadPatchChangesNothing(t *testing.T) {
 		patch(first + "*** Move to: b"):                         "only follow",
 	} {
 		dir := t.TempDir()
-		st.Must(t, tools.Write(filepath.Join(dir, "a"), "x"))
-		_, err := tools.ApplyPatch(dir, text)
+		st.Must(t, disk.Write(filepath.Join(dir, "a"), "x"))
+		_, err := tools.ApplyPatch(disk, dir, text)
 		st.Contains(t, text, fmt.Sprint(err), want)
 		st.Equal(t, text, contents(dir), "a=x")
 	}
@@ -75,7 +75,7 @@ func TestABadPatchChangesNothing(t *testing.T) {
 func TestAMovedScriptStaysExecutable(t *testing.T) {
 	t.Parallel()
 	dir := st.Folder(t, st.Files{"a": "#!/bin/sh\n"}).Project
-	_, err := tools.ApplyPatch(dir, patch("*** Update File: a\n*** Move to: d/b\n+true"))
+	_, err := tools.ApplyPatch(disk, dir, patch("*** Update File: a\n*** Move to: d/b\n+true"))
 	st.Must(t, err)
 	info, err := os.Stat(filepath.Join(dir, "d/b"))
 	st.Must(t, err)
@@ -100,9 +100,9 @@ func TestADiffAppliesAsAPatch(t *testing.T) {
 		for _, hunk := range tools.Hunks(before, after) {
 			body += "\n@@\n" + strings.Join(hunk.Lines, "\n")
 		}
-		_ = tools.Write(path, before)
-		_, err := tools.ApplyPatch("", patch(body))
-		if got, _ := tools.Read(path); err != nil || got != after {
+		_ = disk.Write(path, before)
+		_, err := tools.ApplyPatch(disk, "", patch(body))
+		if got, _ := disk.Read(path); err != nil || got != after {
 			t.Fatalf("%s\ngave %q: %v", body, got, err)
 		}
 	})
@@ -118,9 +118,9 @@ func FuzzPatch(f *testing.F) {
 			return // other paths could lie anywhere
 		}
 		dir := t.TempDir()
-		st.Must(t, tools.Write(filepath.Join(dir, "a"), before))
+		st.Must(t, disk.Write(filepath.Join(dir, "a"), before))
 		want := before
-		if files, err := tools.ApplyPatch(dir, text); err == nil {
+		if files, err := tools.ApplyPatch(disk, dir, text); err == nil {
 			want = files[0].After
 		}
 		st.Equal(t, "the file", contents(dir), "a="+want)

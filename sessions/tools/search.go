@@ -13,9 +13,9 @@ import (
 )
 
 // Glob lists the files under dir that match any pattern, relative to dir.
-func Glob(dir string, patterns ...string) []string {
+func Glob(files workspace.Files, dir string, patterns ...string) []string {
 	var found []string
-	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+	_ = files.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.Name() == ".git" && entry.IsDir() {
 			return fs.SkipDir
 		}
@@ -41,13 +41,13 @@ func MatchPath(pattern, rel string) bool {
 }
 
 // Grep lists the files under dir whose text matches a regular expression.
-func Grep(dir, expr string) ([]string, error) {
+func Grep(files workspace.Files, dir, expr string) ([]string, error) {
 	re, err := regexp.Compile("(?m)" + expr)
 	if err != nil {
 		return nil, err
 	}
-	return slices.DeleteFunc(Glob(dir, "**"), func(rel string) bool {
-		text, _ := Read(filepath.Join(dir, rel))
+	return slices.DeleteFunc(Glob(files, dir, "**"), func(rel string) bool {
+		text, _ := files.Read(filepath.Join(dir, rel))
 		return !re.MatchString(text)
 	}), nil
 }

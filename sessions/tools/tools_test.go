@@ -10,7 +10,10 @@ import (
 	"hooklab/sessions/proc"
 	st "hooklab/sessions/sessiontest"
 	"hooklab/sessions/tools"
+	"hooklab/sessions/workspace"
 )
+
+var disk workspace.Files
 
 func host(t *testing.T, files st.Files) *hooks.Host {
 	t.Helper()
@@ -23,9 +26,9 @@ func TestAPipeCannotHoldUpAFileTool(t *testing.T) {
 	t.Parallel()
 	pipe := filepath.Join(t.TempDir(), "pipe")
 	st.Must(t, syscall.Mkfifo(pipe, 0o600))
-	_, err := tools.Read(pipe)
+	_, err := disk.Read(pipe)
 	st.Contains(t, "read", fmt.Sprint(err), "not a regular file")
-	st.Contains(t, "write", fmt.Sprint(tools.Write(pipe, "x")), pipe)
+	st.Contains(t, "write", fmt.Sprint(disk.Write(pipe, "x")), pipe)
 }
 
 func TestReplaceAndWindow(t *testing.T) {
@@ -41,9 +44,9 @@ func TestSearch(t *testing.T) {
 	t.Parallel()
 	dir := st.Folder(t, st.Files{"a.go": "one\ntwo", "src/b.go": "twofold", "src/c.md": "", ".git/d.go": "two"}).Project
 	for pattern, want := range map[string]string{"*.go": "[a.go src/b.go]", "./*.go": "[a.go]", "src/": "[src/b.go src/c.md]", "": "[]"} {
-		st.Equal(t, pattern, fmt.Sprint(tools.Glob(dir, pattern)), want)
+		st.Equal(t, pattern, fmt.Sprint(tools.Glob(disk, dir, pattern)), want)
 	}
-	found, err := tools.Grep(dir, "^two$")
+	found, err := tools.Grep(disk, dir, "^two$")
 	st.Equal(t, "grep", fmt.Sprint(found, err), "[a.go] <nil>")
 }
 

@@ -19,6 +19,8 @@ type Site struct {
 	System  string // what stands for / when an agent looks for managed settings
 	Origin  string // the bare repository that pushes reach, if hooklab made one
 	Env     proc.Env
+	// Files is the only way to the site's files, and NewGroup to its processes.
+	Files Files
 
 	mirror *Mirror // if the project is one's copy
 }
@@ -28,6 +30,9 @@ func InPlace(project string) Site {
 	env := proc.Inherited()
 	return Site{Project: project, Home: env.Get("HOME"), System: "/", Env: env}
 }
+
+// NewGroup is a group whose processes see the site's files.
+func (s Site) NewGroup() *proc.Group { return new(proc.Group) }
 
 // Show names a file for people: by its path in the project if it is there.
 func (s Site) Show(path string) string {
@@ -44,21 +49,9 @@ func Within(dir, path string) (string, bool) {
 }
 
 // Contains reports whether path lies in dir once links are followed. It need not exist.
-func Contains(dir, path string) bool {
-	_, inside := Within(resolve(dir), resolve(path))
-	return inside
-}
+func Contains(dir, path string) bool { return Files{}.Contains(dir, path) }
 
-// resolve follows the links in as much of a path as exists.
-func resolve(path string) string {
-	rest := ""
-	for ; path != filepath.Dir(path); path, rest = filepath.Dir(path), filepath.Join(filepath.Base(path), rest) {
-		if target, err := filepath.EvalSymlinks(path); err == nil {
-			return filepath.Join(target, rest)
-		}
-	}
-	return filepath.Join(path, rest)
-}
+func resolve(path string) string { return Files{}.Resolve(path) }
 
 // Root is a folder that holds a project and, beside it, its own origin, home and
 // system folders. A lab's workspace is one, and so is every scratch copy.

@@ -9,8 +9,6 @@ import (
 	"regexp"
 	"syscall"
 	"time"
-
-	"hooklab/sessions/proc"
 )
 
 // TempDir makes a scratch folder. Its name holds the process id, for Sweep.
@@ -38,7 +36,6 @@ func Sweep() {
 			continue
 		}
 		if errors.Is(syscall.Kill(pid, 0), syscall.ESRCH) {
-			proc.EndStrays(dir)
 			RemoveAll(dir)
 		}
 	}

@@ -8,7 +8,6 @@ import (
 	"unicode/utf16"
 
 	"hooklab/sessions/hooks"
-	"hooklab/sessions/tools"
 )
 
 const (
@@ -70,7 +69,7 @@ func (j *judge) contextMessage(words string) string {
 func (j *judge) passOn(run *hooks.Run, words string) string {
 	if len(utf16.Encode([]rune(words))) > maxContext {
 		path := j.notes.Path(fmt.Sprintf("hook-%d-%d.txt", j.calls, len(j.out.Feedback)))
-		_ = tools.Write(path, words) // the model is given the path either way
+		_ = j.host.Site.Files.Write(path, words) // the model is given the path either way
 		words = fmt.Sprintf("<persisted-output>\nOutput too large (%.1fKB). Full output saved to: %s\n\nPreview (first 2KB):\n%s\n...\n</persisted-output>",
 			float64(len(words))/1024, path, cut(words, 2000))
 	}

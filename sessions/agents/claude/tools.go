@@ -105,7 +105,7 @@ func answersByStatus(command string) bool {
 }
 
 func (c *conversation) readFile(path string, input *doc.Node) result {
-	text, err := tools.Read(path)
+	text, err := c.host.Site.Files.Read(path)
 	if err != nil {
 		return failure(c.unreadable(err))
 	}
@@ -126,10 +126,10 @@ func (c *conversation) readFile(path string, input *doc.Node) result {
 func (c *conversation) writeFile(path, spelt, content string) result {
 	var before *string
 	told := "File created successfully at: " + spelt
-	if text, err := tools.Read(path); err == nil {
+	if text, err := c.host.Site.Files.Read(path); err == nil {
 		before, told = &text, "The file "+spelt+" has been updated successfully."
 	}
-	if err := tools.Write(path, content); err != nil {
+	if err := c.host.Site.Files.Write(path, content); err != nil {
 		return failure(err.Error())
 	}
 	c.known[path] = knowledge{content, true}
@@ -137,12 +137,12 @@ func (c *conversation) writeFile(path, spelt, content string) result {
 }
 
 func (c *conversation) editFile(path, spelt string, input *doc.Node) result {
-	before, err := tools.Read(path)
+	before, err := c.host.Site.Files.Read(path)
 	after, invalid := c.edited(input, before, err)
 	if invalid != "" {
 		return failure(invalid)
 	}
-	if err := tools.Write(path, after); err != nil {
+	if err := c.host.Site.Files.Write(path, after); err != nil {
 		return failure(err.Error())
 	}
 	told := "The file " + spelt + " has been updated successfully."
@@ -159,10 +159,10 @@ func (c *conversation) editFile(path, spelt string, input *doc.Node) result {
 
 func (c *conversation) search(call hooks.Call) result {
 	dir, pattern := workspace.Abs(c.cwd, call.Input.Get("path").Str()), call.Input.Get("pattern").Str()
-	found := tools.Glob(dir, pattern)
+	found := tools.Glob(c.host.Site.Files, dir, pattern)
 	if call.Tool == "Grep" {
 		var err error
-		if found, err = tools.Grep(dir, pattern); err != nil {
+		if found, err = tools.Grep(c.host.Site.Files, dir, pattern); err != nil {
 			return failure(err.Error())
 		}
 	}

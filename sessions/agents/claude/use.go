@@ -11,7 +11,6 @@ import (
 
 	"hooklab/sessions/doc"
 	"hooklab/sessions/hooks"
-	"hooklab/sessions/tools"
 	"hooklab/sessions/workspace"
 )
 
@@ -68,7 +67,7 @@ func (c *conversation) finish(ctx context.Context, out *hooks.Outcome, call hook
 	if v.output != nil {
 		out.Told = shown(call, v.output, r.told)
 	}
-	if now, err := tools.Read(r.wrote); r.wrote != "" && err == nil && now != r.content {
+	if now, err := c.host.Site.Files.Read(r.wrote); r.wrote != "" && err == nil && now != r.content {
 		out.Context = append(out.Context, fmt.Sprintf("%s hook additional context: PostToolUse hook modified %s after your edit (likely a formatter). "+
 			"Your next Edit will not fail with a stale-file error, but if its old_string targets a region the hook reformatted, Read the file first.",
 			label(postToolUse, call.Tool), r.wrote))

@@ -39,7 +39,7 @@ func (c *conversation) validate(ctx context.Context, out *hooks.Outcome, call ho
 		return ""
 	}
 	path := call.Input.Get("file_path").Str()
-	before, err := tools.Read(path)
+	before, err := c.host.Site.Files.Read(path)
 	_, read := c.known[path]
 	if err == nil && !read && (olderModel.MatchString(c.model()) || c.askRule(profile.Call(hooks.Action{Read: path})) != "") {
 		return "File has not been read yet. Read it first before writing to it."

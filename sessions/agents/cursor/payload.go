@@ -65,7 +65,7 @@ func (c *conversation) toolFields(event string, call hooks.Call) *doc.Node {
 	case beforeMCP, afterMCP:
 		return c.serverFields(event, call)
 	case beforeRead, beforeTabRead:
-		content, _ := tools.Read(c.path(call))
+		content, _ := c.host.Site.Files.Read(c.path(call))
 		fields := doc.Object("file_path", c.path(call), "content", content)
 		if event == beforeRead {
 			return fields.With("attachments", doc.Array[string]())
@@ -119,7 +119,7 @@ func (c *conversation) seen(call hooks.Call) *doc.Node {
 	if edit == nil {
 		return call.Input.With("file_path", c.path(call))
 	}
-	before, _ := tools.Read(c.path(call))
+	before, _ := c.host.Site.Files.Read(c.path(call))
 	after, err := tools.Replace(before, edit.Old, edit.New, false)
 	if err != nil && strings.Contains(before, edit.New) {
 		after = before // it has been made already

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"time"
@@ -69,7 +68,7 @@ func (c *conversation) run(ctx context.Context, out *hooks.Outcome, call hooks.C
 	case shellTool:
 		return c.shell(ctx, out, call)
 	case readTool:
-		text, err := tools.Read(c.path(call))
+		text, err := c.host.Site.Files.Read(c.path(call))
 		if err != nil {
 			return failed(err)
 		}
@@ -78,12 +77,12 @@ func (c *conversation) run(ctx context.Context, out *hooks.Outcome, call hooks.C
 	case writeTool:
 		return c.write(ctx, out, call, edit)
 	case "Delete":
-		if err := os.Remove(c.path(call)); err != nil {
+		if err := c.host.Site.Files.Remove(c.path(call)); err != nil {
 			return failed(err)
 		}
 		return result{told: "Deleted " + c.path(call)}
 	case "Grep":
-		found, err := tools.Grep(workspace.Abs(c.host.Dir(), call.Input.Get("path").Str()), call.Input.Get("pattern").Str())
+		found, err := tools.Grep(c.host.Site.Files, workspace.Abs(c.host.Dir(), call.Input.Get("path").Str()), call.Input.Get("pattern").Str())
 		if err != nil {
 			return failed(err)
 		}
@@ -115,14 +114,14 @@ func (c *conversation) shell(ctx context.Context, out *hooks.Outcome, call hooks
 
 func (c *conversation) write(ctx context.Context, out *hooks.Outcome, call hooks.Call, edit *hooks.Edit) result {
 	path, content := c.path(call), call.Input.Get("content").Str()
-	before, err := tools.Read(path)
+	before, err := c.host.Site.Files.Read(path)
 	if edit == nil {
 		edit, err = &hooks.Edit{Old: before, New: content}, nil
 	} else if err == nil {
 		content, err = tools.Replace(before, edit.Old, edit.New, false)
 	}
 	if err == nil {
-		err = tools.Write(path, content)
+		err = c.host.Site.Files.Write(path, content)
 	}
 	if err != nil {
 		return failed(err)

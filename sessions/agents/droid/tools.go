@@ -51,13 +51,13 @@ func (c *conversation) run(ctx context.Context, out *hooks.Outcome, call hooks.C
 	case "Execute":
 		return c.execute(ctx, call.Input)
 	case "Read":
-		return read(path, call.Input)
+		return c.read(path, call.Input)
 	case "Create":
-		return create(path, call.Input.Get("content").Str())
+		return c.create(path, call.Input.Get("content").Str())
 	case "Edit":
-		return edit(path, call.Input)
+		return c.edit(path, call.Input)
 	case "ApplyPatch":
-		return applyPatch(c.host.Dir(), call.Input.Get("input").Str())
+		return c.applyPatch(c.host.Dir(), call.Input.Get("input").Str())
 	case "LS", "Glob", "Grep":
 		return c.search(ctx, call)
 	case "ToolSearch":
@@ -81,8 +81,8 @@ func (c *conversation) execute(ctx context.Context, input *doc.Node) result {
 	return success(exited(cmp.Or(ran.Stdout, silentSuccess), 0))
 }
 
-func read(path string, input *doc.Node) result {
-	text, err := tools.Read(path)
+func (c *conversation) read(path string, input *doc.Node) result {
+	text, err := c.host.Site.Files.Read(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return failure("Error reading file: ENOENT: no such file or directory, access '%s'", path)
 	} else if err != nil {
@@ -100,7 +100,7 @@ func (c *conversation) search(ctx context.Context, call hooks.Call) result {
 		listing, _ := tools.Command{Text: "ls -la", Dir: dir, Env: c.env}.Run(ctx, c.host)
 		return success(listing.Stdout)
 	case "Glob":
-		found = tools.Glob(dir, append(in.Get("patterns").Strings(), in.Get("patterns").Str())...)
+		found = tools.Glob(c.host.Site.Files, dir, append(in.Get("patterns").Strings(), in.Get("patterns").Str())...)
 		for _, pattern := range append(in.Get("excludePatterns").Strings(), in.Get("excludePatterns").Str()) {
 			found = slices.DeleteFunc(found, func(rel string) bool { return tools.MatchPath(pattern, rel) })
 		}
@@ -112,7 +112,7 @@ func (c *conversation) search(ctx context.Context, call hooks.Call) result {
 		if in.Get("case_insensitive").True() {
 			expr = "(?i)" + expr
 		}
-		all, err := tools.Grep(dir, expr)
+		all, err := tools.Grep(c.host.Site.Files, dir, expr)
 		if err != nil {
 			return failure("%v", err)
 		}

@@ -10,21 +10,21 @@ import (
 
 func written(path string) *doc.Node { return doc.Object("success", true, "file_path", path) }
 
-func create(path, content string) result {
-	if err := tools.Write(path, content); err != nil {
+func (c *conversation) create(path, content string) result {
+	if err := c.host.Site.Files.Write(path, content); err != nil {
 		return failure("%v", err)
 	}
 	return result{told: "The file " + path + " has been created successfully.", response: written(path).JSON()}
 }
 
-func edit(path string, input *doc.Node) result {
-	before, err := tools.Read(path)
+func (c *conversation) edit(path string, input *doc.Node) result {
+	before, err := c.host.Site.Files.Read(path)
 	if err != nil {
 		return failure("%v", err)
 	}
 	after, err := tools.Replace(before, input.Get("old_str").Str(), input.Get("new_str").Str(), input.Get("change_all").True())
 	if err == nil {
-		err = tools.Write(path, after)
+		err = c.host.Site.Files.Write(path, after)
 	}
 	if err != nil {
 		return failure("%v", err)
@@ -55,8 +55,8 @@ func diffLines(before, after string) *doc.Node {
 	return doc.Object("diffLines", doc.Array(lines...), "linesAdded", added, "linesRemoved", removed)
 }
 
-func applyPatch(dir, patch string) result {
-	files, err := tools.ApplyPatch(dir, patch)
+func (c *conversation) applyPatch(dir, patch string) result {
+	files, err := tools.ApplyPatch(c.host.Site.Files, dir, patch)
 	if err != nil {
 		return failure("%v", err)
 	}

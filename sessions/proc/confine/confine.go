@@ -92,9 +92,7 @@ func (j Job) run(ctx context.Context, request []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	var group proc.Group
-	defer group.Close()
-	cmd := group.Command(proc.Spec{Path: self, Name: firstStage, Args: []string{string(walls)}, Dir: "/", Env: proc.Env{}.With(
+	cmd := proc.Command(proc.Spec{Path: self, Name: firstStage, Args: []string{string(walls)}, Dir: "/", Env: proc.Env{}.With(
 		"PATH", proc.SealedPath(), "LANG", "C.UTF-8", "TZ", cmp.Or(os.Getenv("TZ"), ":/etc/localtime"),
 		"GOMAXPROCS", "2", // callers run a job for each core
 		"GORACE", "atexit_sleep_ms=0",
@@ -102,9 +100,9 @@ func (j Job) run(ctx context.Context, request []byte) ([]byte, error) {
 	stdout, stderr := &capped{room: maxReply}, &capped{room: 2 << 10}
 	cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = bytes.NewReader(request), stdout, stderr, windDown
 	if j.Trusted {
-		err = group.Start(cmd)
+		err = cmd.Start()
 	} else {
-		err = startApart(&group, cmd)
+		err = startApart(cmd)
 	}
 	if err != nil {
 		return nil, err

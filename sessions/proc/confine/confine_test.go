@@ -25,8 +25,11 @@ func init() {
 	confine.Serve("check", func(ctx context.Context, _ struct{}) (struct{}, error) { return struct{}{}, confine.Check(ctx) })
 }
 
+// shell gives the command its own id as $1.
 func shell(ctx context.Context, command string) (string, error) {
-	result := proc.Run(ctx, proc.Spec{Path: "bash", Args: []string{"-ec", command}, Env: proc.Inherited()})
+	var group proc.Group
+	defer group.Close()
+	result := group.Run(ctx, proc.Spec{Path: "bash", Args: []string{"-ec", command, "bash", fmt.Sprint(os.Getpid())}, Env: proc.Inherited()})
 	return result.Stdout, result.Failure()
 }
 
@@ -65,8 +68,8 @@ func TestWalls(t *testing.T) {
 		"connect":          fmt.Sprintf("exec 3<>/dev/tcp/127.0.0.1/%d", port),
 		"signal":           fmt.Sprintf("kill -0 %d", os.Getpid()),
 		"fill the disk":    `f=$(mktemp); trap 'rm $f' EXIT; head -c 5000000 /dev/zero > $f`,
-		"reach the helper": "readlink /proc/$PPID/fd/1",
-		"see a variable":   "env | grep -qv -E '^(PATH|LANG|TZ|GO[A-Z]+|TMPDIR|HOME|PWD|HOOKLAB_RUN|SHLVL|_)='",
+		"reach the helper": "readlink /proc/$1/fd/1",
+		"see a variable":   "env | grep -qv -E '^(PATH|LANG|TZ|GO[A-Z]+|TMPDIR|HOME|PWD|SHLVL|_)='",
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -78,6 +81,12 @@ func TestWalls(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestTheSupervisorIsOutOfReach(t *testing.T) {
+	t.Parallel()
+	out, err := confine.Run[string](t.Context(), job(t), "test -d /proc/$PPID; readlink /proc/$PPID/fd/0 || echo stopped")
+	sessiontest.Equal(t, "output", fmt.Sprint(out, err), "stopped\n<nil>")
 }
 
 func TestOrdinaryWorkGoesAhead(t *testing.T) {

@@ -32,18 +32,18 @@ var namespaces = []struct {
 }
 
 // startApart starts a helper in new namespaces. As the first process there, it takes all others with it when it ends.
-func startApart(group *proc.Group, cmd *exec.Cmd) error {
+func startApart(cmd *exec.Cmd) error {
 	var all uintptr
 	for _, namespace := range namespaces {
 		all |= namespace.flag
 	}
-	err := group.Start(within(all, cmd))
+	err := within(all, cmd).Start()
 	if err == nil {
 		return nil
 	}
 	for _, namespace := range namespaces {
-		trial := within(unix.CLONE_NEWUSER|namespace.flag, group.Command(proc.Spec{Path: "/bin/sh", Args: []string{"-c", ":"}}))
-		if err := group.Start(trial); err != nil {
+		trial := within(unix.CLONE_NEWUSER|namespace.flag, proc.Command(proc.Spec{Path: "/bin/sh", Args: []string{"-c", ":"}}))
+		if err := trial.Start(); err != nil {
 			return lacking(namespace.part, cmp.Or(errors.Unwrap(err), err))
 		}
 		_ = trial.Wait() // that it started is the answer

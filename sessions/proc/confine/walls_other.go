@@ -5,11 +5,9 @@ package confine
 import (
 	"os/exec"
 	"runtime"
-
-	"hooklab/sessions/proc"
 )
 
-func startApart(*proc.Group, *exec.Cmd) error {
+func startApart(*exec.Cmd) error {
 	return &Unavailable{Part: "Linux's namespaces, which fence files, the network and processes", Cause: "it runs " + runtime.GOOS}
 }
 
