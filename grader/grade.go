@@ -58,8 +58,7 @@ func Grade(ctx context.Context, lab *labs.Lab, w labs.Workspace, options Options
 		return nil, err
 	}
 	defer frozen.Remove()
-	runner := Runner{NewCopy: frozen.Open, Agent: lab.Agent, Assets: lab.Assets, Session: lab.Session, Options: options}
-	runner.Seed = cmp.Or(options.Seed, NewSeed())
+	runner := labRunner(lab, frozen, options)
 	checks := slices.DeleteFunc(slices.Clone(lab.Checks), func(c labs.Check) bool { return options.Only != "" && c.ID != options.Only })
 	results, err := Each(ctx, checks, func(check labs.Check) (Result, error) {
 		evidence, err := runner.Try(ctx, check.Tests...)
@@ -74,6 +73,11 @@ func Grade(ctx context.Context, lab *labs.Lab, w labs.Workspace, options Options
 	passed, required := report.Count()
 	report.Passed, report.Score = passed == required, float64(passed)/float64(max(required, 1))
 	return report, nil
+}
+
+func labRunner(lab *labs.Lab, frozen labs.Workspace, options Options) Runner {
+	options.Seed = cmp.Or(options.Seed, NewSeed())
+	return Runner{NewCopy: frozen.Open, Agent: lab.Agent, Assets: lab.Assets, Session: lab.Session, Options: options}
 }
 
 // freeze copies a workspace at a moment when nothing is changing it.

@@ -59,6 +59,8 @@ type Verification struct {
 	Passed bool    `json:"passed"`
 	Seed   uint32  `json:"seed"`
 	Proofs []Proof `json:"cases"`
+
+	Mutants *Mutants `json:"mutants,omitempty"` // nil unless Mutate has been called
 }
 
 // Verify proves a lab sound: its starter fails, its right answers pass, and each

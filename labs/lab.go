@@ -39,6 +39,8 @@ type Lab struct {
 	Questions []Question `doc:"questions"`
 	Answers   []Answer   `doc:"answers"` // right ones; the first is the reference
 
+	Equivalent []Equivalent `doc:"equivalent"`
+
 	Agent    hooks.Agent
 	Briefing string
 	Journal  Journal

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -17,18 +18,23 @@ import (
 type verified struct {
 	Passed bool                  `json:"passed"`
 	Labs   []grader.Verification `json:"labs"`
+
+	Mutants *grader.Mutants `json:"mutants,omitempty"` // of all the labs
 }
 
 func verifyCommand(a *app) *cobra.Command {
 	var (
 		options grader.Options
 		live    liveFlag
+		mutate  bool
+		only    []string
 	)
 	cmd := &cobra.Command{
 		Use: "verify [DIR]", Args: takes(0, 1),
 		Short: "Prove labs sound (default: the built-in ones)",
 		Long: `Prove labs sound: the starter fails, each right answer passes, each wrong turn fails
 its check and is named, and every hint and link leads to a journal section.
+With --mutate, the reference is also broken in many small ways, and each must fail a check.
 DIR is a lab, a folder of labs, or a lab's id. Its commands run with your rights.`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			all, broken, err := a.labsToVerify(append(args, "")[0])
@@ -36,6 +42,9 @@ DIR is a lab, a folder of labs, or a lab's id. Its commands run with your rights
 				return err
 			}
 			result := verified{Labs: broken}
+			if mutate || only != nil {
+				result.Mutants = grader.NoMutants()
+			}
 			options.Player = live.player()
 			for _, lab := range all {
 				if id := live.agentID(); id != "" && !lab.PlaysOnly(id) {
@@ -49,8 +58,15 @@ DIR is a lab, a folder of labs, or a lab's id. Its commands run with your rights
 				}
 				tell("Verifying %s…", lab.ID)
 				v, err := grader.Verify(cmd.Context(), lab, options)
+				if err == nil && result.Mutants != nil {
+					tell("Trying the mutants of %s…", lab.ID)
+					err = v.Mutate(cmd.Context(), lab, options, only)
+				}
 				if err != nil {
 					return doc.InFile(lab.File, err)
+				}
+				if v.Mutants != nil {
+					result.Mutants.Add(v.Mutants)
 				}
 				result.Labs = append(result.Labs, v)
 			}
@@ -60,6 +76,8 @@ DIR is a lab, a folder of labs, or a lab's id. Its commands run with your rights
 	}
 	live.bind(cmd)
 	cmd.Flags().Uint32Var(&options.Seed, "seed", 0, "draw the probes' names from this `number`, to repeat a run")
+	cmd.Flags().BoolVar(&mutate, "mutate", false, "also prove that small faults in the reference fail a check")
+	cmd.Flags().StringArrayVar(&only, "mutant", nil, "like --mutate, for the mutants whose id holds this `text`")
 	return cmd
 }
 
@@ -121,6 +139,23 @@ func (r verified) text(width int) string {
 				lines = append(lines, view.Indent(view.Safe(fmt.Sprintf("%s:%d: %s: %s", proof.File, max(proof.Line, 1), proof.Case, proof.Problem)), 4))
 			}
 		}
+		if v.Mutants != nil {
+			lines = append(lines, view.Indent(mutantsText(v.Mutants), 4))
+		}
+	}
+	if r.Mutants != nil && len(r.Mutants.Missed) > 0 {
+		lines = append(lines, "", `Add a probe that fails each missed mutant, or list its id under "equivalent" with a reason.`)
 	}
 	return view.Lines(lines...)
+}
+
+func mutantsText(m *grader.Mutants) string {
+	lines := []string{fmt.Sprintf("Mutants: %d caught, %d equivalent, %d missed", m.Caught, m.Equivalent, len(m.Missed))}
+	for _, missed := range m.Missed {
+		lines = append(lines, view.Safe(fmt.Sprintf("Missed %s:%d: %s\n    %s", missed.File, missed.Line, missed.About, missed.ID)))
+	}
+	for _, file := range m.NotExamined {
+		lines = append(lines, view.Warn.Render(view.Safe("Not mutated: "+file.File+", since "+file.Reason)))
+	}
+	return strings.Join(lines, "\n")
 }
