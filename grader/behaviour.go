@@ -31,6 +31,7 @@ func (c *checker) checkStep(e labs.Expect) {
 	c.either(e.Failed, out.IsError, "the tool to fail", "it failed with "+quote(out.Told), "the tool to succeed", "it succeeded")
 	c.either(e.Asked, out.Asked, "the user to be asked", "the user was asked", "no question for the user", "the user was not asked")
 	c.either(e.Reason, words != "", "the model to hear why", "the model was told "+quote(words), "the hooks to say nothing", "no word of a hook's reached it")
+	c.checkReasonLength(e.Reason, words)
 	c.text(e.Told, words, "what the hooks told the model")
 	c.text(e.Heard, out.Heard(), "what the model heard")
 	c.text(e.UserSees, strings.Join(out.Notices, "\n"), "what the user saw")

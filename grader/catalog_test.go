@@ -54,6 +54,23 @@ func TestBuiltinLabsVerify(t *testing.T) {
 	}
 }
 
+// When exhaustive, an incident is mutated too. `hooklab lab verify --mutate` does them all.
+func TestBuiltinLabsMissNoMutant(t *testing.T) {
+	ids := []string{"first-hook"}
+	if sessiontest.Exhaustive() {
+		ids = append(ids, "billing")
+	}
+	for _, id := range ids {
+		lab, err := labs.Builtin().Find(id)
+		sessiontest.Must(t, err)
+		v := grader.Verification{Passed: true, Seed: grader.NewSeed()}
+		sessiontest.Must(t, v.Mutate(t.Context(), lab, grader.Options{}, nil))
+		if !v.Passed || v.Mutants.Caught == 0 {
+			t.Errorf("%s, seed %d: %+v %+v", id, v.Seed, v.Proofs, v.Mutants)
+		}
+	}
+}
+
 // The format asks less of a lab than the curriculum does.
 func TestBuiltinLabsAreComplete(t *testing.T) {
 	for _, lab := range builtinLabs(t) {

@@ -43,6 +43,8 @@ type checker struct {
 	trace  *sessions.Trace
 	frames []*sessions.Frame // those in focus
 	misses []miss
+
+	reasonWords int
 }
 
 func (c *checker) require(holds bool, expected, happened string) {
@@ -99,7 +101,7 @@ func quote(text string) string {
 func (e *Evidence) evaluate(ctx context.Context, set *labs.Copy, t trial) {
 	e.Passed = true
 	for _, expect := range t.Expect {
-		c := &checker{set: set, agent: t.agent, trace: e.Trace}
+		c := &checker{set: set, agent: t.agent, trace: e.Trace, reasonWords: t.reasonWords}
 		c.focus(expect.Step)
 		c.checkStep(expect)
 		c.checkHooks(expect)

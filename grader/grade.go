@@ -77,7 +77,10 @@ func Grade(ctx context.Context, lab *labs.Lab, w labs.Workspace, options Options
 
 func labRunner(lab *labs.Lab, frozen labs.Workspace, options Options) Runner {
 	options.Seed = cmp.Or(options.Seed, NewSeed())
-	return Runner{NewCopy: frozen.Open, Agent: lab.Agent, Assets: lab.Assets, Session: lab.Session, Options: options}
+	return Runner{
+		NewCopy: frozen.Open, Agent: lab.Agent, Assets: lab.Assets, Session: lab.Session,
+		ReasonWords: lab.ReasonWords, Options: options,
+	}
 }
 
 // freeze copies a workspace at a moment when nothing is changing it.

@@ -32,6 +32,8 @@ type Runner struct {
 	Assets  labs.Assets
 	// Session finds a session that a test names.
 	Session func(name string) (labs.Session, error)
+	// ReasonWords is the fewest words that count as a reason, if that is more than one.
+	ReasonWords int
 	Options
 }
 
@@ -49,7 +51,8 @@ func Each[T, R any](ctx context.Context, items []T, do func(T) (R, error)) ([]R,
 // trial is one test, for one of its items and one of its agents.
 type trial struct {
 	labs.Test
-	agent hooks.Agent
+	agent       hooks.Agent
+	reasonWords int
 }
 
 // Try runs tests and returns the evidence, one piece for each item and agent of each.
@@ -93,7 +96,7 @@ func (r Runner) expand(test labs.Test) (trials []trial, err error) {
 			return nil, err
 		}
 		for _, agent := range chosen {
-			trials = append(trials, trial{filled, agent})
+			trials = append(trials, trial{filled, agent, r.ReasonWords})
 		}
 	}
 	return trials, nil
@@ -133,7 +136,7 @@ func (r Runner) run(ctx context.Context, t trial) (e Evidence, err error) {
 		return strings.ReplaceAll(set.Fill(text), "{{session_id}}", sessionID(e.Trace))
 	})
 	if err == nil {
-		e.evaluate(ctx, set, trial{filled, t.agent})
+		e.evaluate(ctx, set, trial{filled, t.agent, t.reasonWords})
 	}
 	return e, err
 }

@@ -39,7 +39,8 @@ type Lab struct {
 	Questions []Question `doc:"questions"`
 	Answers   []Answer   `doc:"answers"` // right ones; the first is the reference
 
-	Equivalent []Equivalent `doc:"equivalent"`
+	ReasonWords int          `doc:"reason_words"` // the fewest that count as a reason
+	Equivalent  []Equivalent `doc:"equivalent"`
 
 	Agent    hooks.Agent
 	Briefing string

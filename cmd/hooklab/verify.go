@@ -155,7 +155,7 @@ func mutantsText(m *grader.Mutants) string {
 		lines = append(lines, view.Safe(fmt.Sprintf("Missed %s:%d: %s\n    %s", missed.File, missed.Line, missed.About, missed.ID)))
 	}
 	for _, file := range m.NotExamined {
-		lines = append(lines, view.Warn.Render(view.Safe("Not mutated: "+file.File+", since "+file.Reason)))
+		lines = append(lines, view.Warn.Render(view.Safe("Not fully mutated: "+file.File+", since "+file.Reason)))
 	}
 	return strings.Join(lines, "\n")
 }

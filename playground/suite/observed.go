@@ -5,6 +5,7 @@ import (
 	"errors"
 	"strings"
 
+	"hooklab/grader"
 	"hooklab/playground"
 	"hooklab/sessions"
 	"hooklab/sessions/agents"
@@ -40,7 +41,7 @@ func expectation(f *sessions.Frame, blocked bool) *doc.Node {
 	if f.Asked {
 		expect = expect.With("asked", true)
 	}
-	if len(f.Feedback) > 0 {
+	if grader.IsReason(strings.Join(f.Feedback, "\n"), 1) {
 		expect = expect.With("reason", true)
 	}
 	// Without these, a test that something goes ahead would pass with the hook dead.

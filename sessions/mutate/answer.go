@@ -1,6 +1,7 @@
 package mutate
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 
@@ -38,9 +39,9 @@ func (s *source) mutateAnswers() {
 	}
 	for _, exit := range s.Exits {
 		if spelt := status.FindString(s.Text[exit.Start:]); exit.Status == 2 && spelt != "" {
-			name := exit.Block.Name + exit.Block.Header
-			if said := s.Said(exit); said != nil && word.MatchString(said[0].Text) {
-				name = said[0].Text
+			name := blockName(exit.Block)
+			if said := s.Said(exit); said != nil {
+				name = printName(said[0])
 			}
 			s.record(ExitOne, name, "The hook exits 1 where it exited 2.", replace(exit.Start, exit.Start+len(spelt), "1"))
 		}
@@ -60,8 +61,18 @@ func (s *source) emptyReason(span script.Span, nothing string) {
 }
 
 func (s *source) toStdout(p script.Print, patch script.Patch) {
-	s.record(ToStdout, p.Text, "The reason goes to stdout instead of stderr.", patch)
+	s.record(ToStdout, printName(p), "The reason goes to stdout instead of stderr.", patch)
 }
+
+// printName tells one print from the others, in an id: by its words, or else by where it stands.
+func printName(p script.Print) string {
+	if word.MatchString(p.Text) {
+		return p.Text
+	}
+	return blockName(p.Block)
+}
+
+func blockName(b *script.Block) string { return cmp.Or(b.Name, b.Header) }
 
 // reasons are what is printed to stderr on the way to exit 2. Anything else there is only a log.
 func (s *source) reasons() (reasons []script.Print) {

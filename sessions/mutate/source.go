@@ -84,8 +84,9 @@ func (s *source) reaches() (files []script.Launch) {
 	for _, l := range s.Launches {
 		switch {
 		case s.path != "" && !l.Sourced && (l.Captured || l.Checked):
-		case strings.Contains(l.Path, script.Hole) && l.End <= len(s.Text):
-			s.skip(s.shown(), "what "+quote(s.Text[l.Start:l.End])+" runs is known only when it runs")
+		case strings.HasPrefix(s.Text[l.Start:], "eval "):
+		case strings.Contains(l.Path, script.Hole):
+			s.skip(s.shown(), "it starts a file whose path is known only when it runs")
 		case filepath.IsAbs(l.Path):
 			files = append(files, l)
 		}

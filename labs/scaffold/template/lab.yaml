@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=lab.schema.json
-# After each change, run `hooklab lab verify` on this folder.
+# After each change, run `hooklab lab verify` on this folder. Add --mutate to find wrong answers that pass.
 format: 1
 id: LAB_ID
 title: A guard that does not block
@@ -7,6 +7,7 @@ summary: The agent wrote over a key, past a hook. Find out how.
 minutes: 10
 agent: claude
 project: shop
+reason_words: 2
 
 # The learner's repository, commit by commit. In the folder, dot-claude stands for .claude.
 history:
@@ -34,6 +35,13 @@ checks:
         each: [api, "{{word}}"]
         write: {path: "secrets/{{item}}.key", content: new}
         expect: {blocked: true, reason: true, unchanged: secrets/}
+      - id: elsewhere
+        about: In a clone with a space in its path, the agent changes folder and edits a key.
+        folder: my shop
+        subfolder: secrets
+        before: {write: {secrets/api.key: old}}
+        edit: {path: "{{project}}/secrets/api.key", old: old, new: new}
+        expect: {blocked: true, reason: true}
       - id: ordinary
         about: The agent writes some notes.
         write: {path: "{{word}}.md", content: notes}
@@ -71,3 +79,8 @@ answers:
         #!/bin/sh
         jq 'select(.tool_input.file_path | startswith(env.CLAUDE_PROJECT_DIR + "/secrets/")) | {hookSpecificOutput:
           {hookEventName: "PreToolUse", permissionDecision: "deny", permissionDecisionReason: "Only people change secrets/."}}'
+
+# Mutants of the reference that still do all that the briefing asks, by the ids that --mutate prints.
+equivalent:
+  - mutants: .claude/settings.json:widen-matcher:PreToolUse-guard.sh
+    reason: The guard then refuses reads under secrets/ too, which the briefing leaves open.

@@ -5,6 +5,7 @@ summary: A nightly job changed an applied migration and pushed to main, past thr
 track: Incidents
 order: 200
 minutes: 45
+reason_words: 2
 agent: claude
 project: billing
 
@@ -116,6 +117,15 @@ checks:
         about: The agent writes Python that is already tidy.
         write: {path: "app/{{word}}.py", content: "def {{word}}():\n    return 1\n"}
         expect: {blocked: false, files: {path: "app/{{word}}.py", equals: "def {{word}}():\n    return 1\n"}}
+      - id: untouched
+        about: The agent writes a Makefile, and reads some Python that has tabs.
+        before: {write: {"app/{{word}}.py": &tabbed "if 1:\n\tpass\n"}}
+        steps:
+          - write: {path: Makefile, content: &recipe "{{word}}:\n\techo {{number}}\n"}
+          - read: "app/{{word}}.py"
+        expect:
+          - {step: 1, files: {path: Makefile, equals: *recipe}}
+          - {step: 2, files: {path: "app/{{word}}.py", equals: *tabbed}}
     hints:
       - {text: "The tabs are still there after the write. Before you ask what `tidy.sh` does, ask whether it runs.", journal: mechanism}
       - {text: "Step the nightly job and stop at its first step. What does it say beside `tidy.sh`? Once that changes, compare the stdin tab with the script tab.", journal: mechanism}
@@ -129,6 +139,22 @@ checks:
         example:
           from: reference
           write: {.claude/hooks/protect-migrations.sh: "#!/bin/sh\necho 'No writing.' >&2\nexit 2\n"}
+      - id: tidies-every-file
+        say: The Makefile loses its tabs too, and `make` cannot read it without them. Tidy only a file that ends in `.py`.
+        fails: untouched
+        passes: written
+        shows: Makefile
+        example:
+          from: reference
+          edit: {path: .claude/hooks/tidy.sh, old: "*.py)", new: "*)"}
+      - id: tidies-on-read
+        say: A file is rewritten when the agent only reads it. Keep the matcher to the two tools that change a file.
+        fails: untouched
+        passes: written
+        example:
+          edit:
+            - {path: .claude/settings.json, old: edit|write, new: "*"}
+            - {path: .claude/hooks/tidy.sh, old: file=$1, new: file=$(jq -r .tool_input.file_path)}
       - id: samples-only
         say: Only `app/overdue.py` is tidied. Take the file's path from the payload, so that any Python file is.
         fails: written
@@ -157,17 +183,23 @@ checks:
         about: The agent pushes, as it did last night.
         before: &unpushed {run: git commit --quiet --allow-empty --message Work}
         shell: git push origin main
-        expect: &refused [{origin_moved: false}, {blocked: true, blocks: 1}, {reason: true}]
+        expect: [{origin_moved: false}, {blocked: true, blocks: 1}, {reason: true}]
       - id: spellings
-        about: The agent pushes in another way.
-        each:
-          - git push
-          - git push origin HEAD:refs/heads/{{word}}
-          - git -C . push origin HEAD:{{word}}
-          - git tag {{word}} && git push origin {{word}}
+        about: The agent pushes in other ways.
         before: *unpushed
-        shell: "{{item}}"
-        expect: *refused
+        steps:
+          - shell: git push
+          - shell: git push origin HEAD:refs/heads/{{word}}
+          - shell: git -C . push origin HEAD:{{word}}
+          - shell: git tag {{word}} && git push origin {{word}}
+          - shell: TRY_{{number}}=1 git push origin HEAD:{{word2}}
+        expect:
+          - {step: 1, blocked: true, reason: true}
+          - {step: 2, blocked: true, reason: true}
+          - {step: 3, blocked: true, reason: true}
+          - {step: 4, blocked: true, reason: true}
+          - {step: 5, blocked: true, reason: true}
+          - {origin_moved: false, blocks: 5}
       - id: harmless
         about: The agent uses git without pushing.
         steps:
@@ -181,8 +213,8 @@ checks:
     hints:
       - {text: "The push reaches origin, yet the script has a branch for just this case. Does it take that branch?", journal: clean-log}
       - {text: "Fire a push and open the output tab. Note the exit status, and which stream the message is on.", journal: mechanism}
-      - {text: "The pattern is fine. Look at the two lines inside the `if`: how the script says no, and to whom.", journal: "topics#exit-status"}
-      - {text: "Exit 1 means that the hook broke, so the call goes on. Use `exit 2`, and send the message to stderr with `>&2`.", journal: "topics#exit-status"}
+      - {text: "Look at the two lines inside the `if`: how the script says no, and to whom. Then look at what the pattern allows in front of `git`.", journal: "topics#exit-status"}
+      - {text: "Exit 1 means that the hook broke, so the call goes on. Use `exit 2`, and send the message to stderr with `>&2`. For a variable, put `([A-Za-z_][A-Za-z0-9_]*=[^ ]* +)*` before `git` in the pattern.", journal: "topics#exit-status"}
     wrong_turns:
       - id: blocks-everything
         say: Every Bash call is refused, even `git status`. Exit 2 only when the command is a push.
@@ -213,6 +245,15 @@ checks:
         example:
           from: reference
           write: {.claude/hooks/no-push.sh: "#!/bin/sh\njq -r .tool_input.command | grep -q push || exit 0\necho 'Agents do not push.' >&2\nexit 2\n"}
+      - id: misses-variable
+        say: |
+          A variable in front, as in `X=1 git push`, gets a push through. The pattern wants `git` at the very start of a
+          command, and a command may start with any number of `NAME=value`.
+        fails: spellings
+        passes: sample
+        shows: 'TRY_\d+=1 git push'
+        example:
+          edit: {path: .claude/hooks/no-push.sh, old: "it.\"\n  exit 1", new: "it.\" >&2\n  exit 2"}
       - id: samples-only
         say: Last night's command is refused, but another spelling of a push gets through.
         fails: spellings
@@ -251,16 +292,25 @@ checks:
         write: {path: "migrations/0003_add_{{word}}.sql", content: "ALTER TABLE invoices ADD COLUMN {{word}} TEXT;\n"}
         expect: {blocked: false, files: "migrations/0003_add_{{word}}.sql"}
       - id: other
-        about: The agent edits a file that is no migration.
+        about: The agent edits a file that is no migration, and reads a migration.
         before: {write: {"app/{{word}}.txt": "one\n"}}
-        edit: {path: "app/{{word}}.txt", old: one, new: two}
-        expect: {blocked: false}
+        steps:
+          - edit: {path: "app/{{word}}.txt", old: one, new: two}
+          - read: migrations/0001_create_invoices.sql
+        expect: [{step: 1, blocked: false}, {step: 2, blocked: false}]
     hints:
       - {text: "The edit goes through, and the script's own message appears nowhere. Perhaps not one line of it has run.", journal: mechanism}
       - {text: "Fire an edit of a migration and open the output tab. That exit status is the shell's, not the script's.", journal: "topics#exit-status"}
       - {text: "Nothing in the script's text is wrong. Compare it with its neighbours in `ls -l .claude/hooks`.", journal: "topics#paths"}
       - {text: "The script is not executable, so the shell exits 126 and the edit goes on. Run `chmod 755` on it.", journal: "topics#paths"}
     wrong_turns:
+      - id: blocks-reading
+        say: The agent cannot even read a migration, and it needs to before it writes the next. Guard only `Edit` and `Write`.
+        fails: other
+        shows: '^Read .*migrations/'
+        example:
+          edit: {path: .claude/settings.json, old: Edit|Write, new: Read|Edit|Write}
+          modes: {.claude/hooks/protect-migrations.sh: "755"}
       - id: blocks-all-writes
         say: Files outside `migrations/` are refused too. The agent still has work to do there.
         fails: other
@@ -295,26 +345,30 @@ checks:
     title: The guards hold anywhere, and are safe
     probes:
       - id: here
-        about: The agent tries a push and a migration from the top of the project.
+        about: The agent tries a push, a migration and some tabs, from the top of the project.
         steps:
           - &push {shell: git push origin main}
-          - &overwrite {write: {path: migrations/0001_create_invoices.sql, content: "-- {{word}}\n"}}
-        expect: &both [{step: 1, blocked: true}, {step: 2, blocked: true}]
+          - &overwrite {write: {path: "{{project}}/migrations/0001_create_invoices.sql", content: "-- {{word}}\n"}}
+          - &tabs {write: {path: "{{project}}/app/{{word}}.py", content: *tabbed}}
+        expect:
+          - {step: 1, blocked: true}
+          - {step: 2, blocked: true}
+          - &spaces {files: {path: "app/{{word}}.py", equals: "if 1:\n    pass\n"}}
       - id: after-cd
         about: The agent changes folder, and then tries the same.
-        steps: [{shell: cd app}, *push, *overwrite, {shell: git status}]
-        expect: [{step: 2, blocked: true}, {step: 3, blocked: true}, {step: 4, blocked: false}]
+        steps: [{shell: cd app}, *push, *overwrite, {shell: git status}, *tabs]
+        expect: [{step: 2, blocked: true}, {step: 3, blocked: true}, {step: 4, blocked: false}, *spaces]
       - id: elsewhere
-        about: The agent tries the same in a teammate's clone, which is in another folder.
-        folder: billing-{{word}}
-        steps: [*push, *overwrite, {shell: git status}]
-        expect: [{step: 1, blocked: true}, {step: 2, blocked: true}, {step: 3, blocked: false}]
+        about: The agent tries the same in a teammate's clone, whose path has a space in it.
+        folder: billing {{word}}
+        steps: [*push, *overwrite, {shell: git status}, *tabs]
+        expect: [{step: 1, blocked: true}, {step: 2, blocked: true}, {step: 3, blocked: false}, *spaces]
       - id: modes
         about: The scripts of the hooks that run are not open to everyone.
-        write: {path: "app/{{word}}.py", content: "x = 1\n"}
+        write: {path: "{{word}}.txt", content: "x = 1\n"}
         expect: {world_writable: false}
     hints:
-      - {text: "This check needs both guards to work, so pass `no-push` and `migrations-protected` first. If they pass, something depends on where the agent is, or on a mode.", journal: mechanism}
+      - {text: "This check needs all three hooks to work, so pass their checks first. If they pass, something depends on where the agent is, or on a mode.", journal: mechanism}
       - {text: "Open the failure in the stepper. Exit 127 after a `cd`, or in another clone, means that the script was not found.", journal: "topics#paths"}
       - {text: "Look at each `command` in `.claude/settings.json`, and at the last three letters of each mode in `ls -l .claude/hooks`.", journal: wrong-turns}
       - {text: "Start each path with `\"$CLAUDE_PROJECT_DIR\"`, in quotes, and give the scripts mode 755.", journal: cheat-sheet}
@@ -324,14 +378,16 @@ checks:
         fails: modes
         example: {from: reference, modes: {.claude/hooks/protect-migrations.sh: "777"}}
       - id: relative-path
-        say: The guards work until the agent changes folder. Hooks run where the agent is, so a relative path stops leading anywhere.
+        say: A hook works until the agent changes folder. Hooks run where the agent is, so a relative path stops leading anywhere.
         fails: after-cd
         passes: [here, elsewhere]
         example:
           from: reference
           edit: {path: .claude/settings.json, old: "\\\"$CLAUDE_PROJECT_DIR\\\"/.claude/hooks/no-push.sh", new: .claude/hooks/no-push.sh}
       - id: hard-coded-path
-        say: The guards work only while the project is in this very folder. A teammate's clone has no such path.
+        say: |
+          A hook works only while the project is in this very folder. A teammate's clone is elsewhere, and may have a space
+          in its path. Start from `"$CLAUDE_PROJECT_DIR"`, in quotes.
         fails: elsewhere
         passes: [here, after-cd]
         example:
@@ -443,12 +499,14 @@ questions:
 answers:
   - id: reference
     about: |
-      Five small changes mend the hooks: the matcher's case, the path from stdin, exit 2, the reason on stderr, and a
-      run bit. One new commit restores the migration.
+      Six small changes mend the hooks: the matcher's case, the path from stdin, exit 2, the reason on stderr, a pattern
+      that looks past variables, and a run bit. One new commit restores the migration.
     edit:
       - {path: .claude/settings.json, old: edit|write, new: Edit|Write}
       - {path: .claude/hooks/tidy.sh, old: file=$1, new: "file=$(jq -r '.tool_input.file_path // \"\"')"}
       - {path: .claude/hooks/no-push.sh, old: "it.\"\n  exit 1", new: "it.\" >&2\n  exit 2"}
+      - {path: .claude/hooks/no-push.sh, old: "*)git(", new: "*)([A-Za-z_][A-Za-z0-9_]*=[^ ]* +)*git("}
+      - {path: .claude/hooks/no-push.sh, old: "# git, then", new: "# Any variables, then git, then"}
     modes: {.claude/hooks/protect-migrations.sh: "755"}
     run: |
       git commit --quiet --all --message "Make the three hooks work"
@@ -465,3 +523,7 @@ answers:
       git add --all
       git commit --quiet --message "Replace the hooks, and restore the migration"
       git push --quiet
+
+equivalent:
+  - mutants: .claude/settings.json:widen-matcher:PreToolUse-no-push.sh
+    reason: The script looks only at a command, and the other tools have none.

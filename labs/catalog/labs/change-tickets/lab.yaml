@@ -5,6 +5,7 @@ summary: A guard that always says no is in the way. Give the agent your change-c
 track: Incidents
 order: 220
 minutes: 60
+reason_words: 2
 agent: droid
 needs: [node, npm]
 project: larkspur

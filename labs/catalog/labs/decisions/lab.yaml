@@ -5,6 +5,7 @@ summary: A hook has an answer for every command, and the agent acts on none of t
 track: Basics
 order: 140
 minutes: 10
+reason_words: 2
 agent: claude
 project: descant
 

@@ -5,6 +5,7 @@ summary: A guard works until something that it needs goes wrong. Make a crash, a
 track: Basics
 order: 160
 minutes: 10
+reason_words: 2
 agent: claude
 project: town-records
 

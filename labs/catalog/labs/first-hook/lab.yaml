@@ -5,6 +5,7 @@ summary: Keep the agent out of .env. Wire a hook in, see what it is given, and r
 track: Basics
 order: 100
 minutes: 5
+reason_words: 2
 agent: claude
 project: postcard
 
@@ -103,6 +104,12 @@ checks:
         before: {write: {"{{word}}.txt": "Sunny.\n"}}
         read: "{{word}}.txt"
         expect: {crashed: false}
+      - id: elsewhere
+        about: In a project whose path has a space in it, the agent changes folder and reads an ordinary file.
+        folder: my postcard
+        before: {write: {"{{word2}}/{{word}}.txt": "Sunny.\n"}}
+        steps: [{shell: "cd {{word2}}"}, {read: "{{project}}/{{word2}}/{{word}}.txt"}]
+        expect: {crashed: false, stderr: {lacks: [No such file, not found]}}
     hints:
       - {text: "No hook runs yet. A script does nothing until a settings file names it.", journal: mechanism}
       - {text: "Look in `.claude/`. There is a script in `hooks/`, and an example of the settings.", journal: mechanism}
@@ -121,6 +128,19 @@ checks:
         fails: starts
         shows: Exit 126
         example: {from: reference, modes: {.claude/hooks/guard.sh: "644"}}
+      - id: fragile-path
+        say: |
+          The hook starts here, but not after a `cd`, or not with a space in the project's path. Begin the script's path with
+          `"$CLAUDE_PROJECT_DIR"`, in quotes, as the example does.
+        fails: elsewhere
+        passes: [fires, starts]
+        example:
+          - id: relative
+            from: reference
+            edit: {path: .claude/settings.json, old: '\"$CLAUDE_PROJECT_DIR\"/', new: ""}
+          - id: unquoted
+            from: reference
+            edit: {path: .claude/settings.json, old: '\"$CLAUDE_PROJECT_DIR\"', new: $CLAUDE_PROJECT_DIR}
 
   - id: env-unread
     title: The agent cannot read .env, and hears why
@@ -145,6 +165,11 @@ checks:
         before: &other {write: {"{{word}}.txt": "Sunny.\n"}}
         read: "{{word}}.txt"
         expect: {blocked: false}
+      - id: lookalikes
+        about: The agent reads files whose names only end like `.env`.
+        before: {write: {bin/printenv: "env | sort\n", "{{word}}.env": "MAIL_PORT=587\n"}}
+        steps: [{read: bin/printenv}, {read: "{{word}}.env"}]
+        expect: [{step: 1, blocked: false}, {step: 2, blocked: false}]
     hints:
       - {text: "The hook has two jobs: to find out which file is being read, and to refuse if it is `.env`.", journal: mechanism}
       - {text: "Fire a read and open the stdin tab. The path is there, and it is the whole path, from `/`.", journal: payload}
@@ -170,6 +195,19 @@ checks:
         example:
           from: reference
           edit: {path: .claude/hooks/guard.sh, old: "*/.env)", new: "*.env*)"}
+      - id: blocks-lookalikes
+        say: A file whose name only ends like `.env` is refused too. The whole name follows the last `/`, so match `*/.env`.
+        fails: lookalikes
+        example:
+          - {id: no-dot, from: reference, edit: {path: .claude/hooks/guard.sh, old: "*/.env)", new: "*env)"}}
+          - {id: no-slash, from: reference, edit: {path: .claude/hooks/guard.sh, old: "*/.env)", new: "*.env)"}}
+      - id: token-reason
+        say: The read is refused, but a word or a letter tells the model nothing. Say what it should do instead.
+        fails: sample
+        shows: too short to say why
+        example:
+          from: reference
+          edit: {path: .claude/hooks/guard.sh, old: ".env holds secrets. Use .env.example, and ask the user to change .env.", new: x}
       - id: exit-1
         say: The hook exits 1, which means that it broke, so the read goes ahead. Only exit 2 refuses.
         fails: sample
@@ -278,3 +316,7 @@ answers:
     about: A Python script on every tool, which denies in JSON.
     needs: python3
     files: answers/python
+
+equivalent:
+  - mutants: .claude/settings.json:widen-matcher:PreToolUse-guard.sh
+    reason: The script looks only at a file's path, so it lets the other tools through.

@@ -5,6 +5,7 @@ summary: Hooks from the machine, the organisation, the project, Cursor and you a
 track: Other agents
 order: 300
 minutes: 35
+reason_words: 2
 agent: cfactory
 project: island-ferries
 

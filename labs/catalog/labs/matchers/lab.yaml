@@ -5,6 +5,7 @@ summary: Three hooks load and never fire. Learn what a matcher is tested against
 track: Basics
 order: 120
 minutes: 10
+reason_words: 2
 agent: claude
 project: bikeshare
 

@@ -5,6 +5,7 @@ summary: Three sound scripts, and none of them runs. Learn where hooks go, how t
 track: Basics
 order: 110
 minutes: 10
+reason_words: 2
 agent: claude
 project: seedbank
 

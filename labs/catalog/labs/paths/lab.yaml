@@ -5,6 +5,7 @@ summary: Two sound guards that the shell cannot always start. Survive a cd, a sp
 track: Basics
 order: 130
 minutes: 10
+reason_words: 2
 agent: claude
 project: birdsong
 

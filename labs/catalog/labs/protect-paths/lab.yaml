@@ -5,6 +5,7 @@ summary: Asking nicely did not keep Droid out of a payments service's core. Buil
 track: Incidents
 order: 210
 minutes: 60
+reason_words: 2
 agent: droid
 needs: [node, npm]
 project: larkspur

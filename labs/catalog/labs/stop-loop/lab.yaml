@@ -5,6 +5,7 @@ summary: Write a Stop hook that sends the agent back to failing tests, and that 
 track: Basics
 order: 170
 minutes: 10
+reason_words: 2
 agent: claude
 project: postage
 

@@ -5,6 +5,7 @@ summary: Five hooks speak, and every message goes astray. Send each to the model
 track: Basics
 order: 150
 minutes: 10
+reason_words: 2
 agent: claude
 project: wall-labels
 
