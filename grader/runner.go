@@ -28,8 +28,10 @@ var slots = make(chan struct{}, 2*runtime.GOMAXPROCS(0))
 // Runner runs tests against one project, each in a fresh copy.
 type Runner struct {
 	NewCopy labs.Copier
-	Agent   hooks.Agent
-	Assets  labs.Assets
+	// LaterCopy, if set, makes the copies for replays, which may be asked for when NewCopy's source is gone.
+	LaterCopy labs.Copier
+	Agent     hooks.Agent
+	Assets    labs.Assets
 	// Session finds a session that a test names.
 	Session func(name string) (labs.Session, error)
 	// ReasonWords is the fewest words that count as a reason, if that is more than one.
@@ -131,6 +133,9 @@ func (r Runner) run(ctx context.Context, t trial) (e Evidence, err error) {
 	}
 	if err != nil {
 		return e, err
+	}
+	if e.Trace != nil {
+		e.Trace.Replay = r.replay(t, session)
 	}
 	filled, err := t.Fill(func(text string) string {
 		return strings.ReplaceAll(set.Fill(text), "{{session_id}}", sessionID(e.Trace))

@@ -23,7 +23,7 @@ func (p Project) Fire(ctx context.Context, shot sessions.Shot, script string, c 
 		return nil, err
 	}
 	c.Subfolder = cmp.Or(c.Subfolder, p.SentFrom(shot))
-	return p.use(ctx, sessions.Script{}, c, func(request sessions.Request) (*sessions.Trace, error) {
+	fire := func(ctx context.Context, request sessions.Request) (*sessions.Trace, error) {
 		if script != "" {
 			hook, err := p.unwired(request.Site, script, spec.Name)
 			if err != nil {
@@ -36,7 +36,8 @@ func (p Project) Fire(ctx context.Context, shot sessions.Shot, script string, c 
 			trace.Steps[0].Text = "(a payload that is not JSON)" // and not the sample call, which only chose the matchers
 		}
 		return trace, err
-	})
+	}
+	return p.useTwice(ctx, sessions.Script{}, c, fire, fire)
 }
 
 // Sample is the payload that a shot would send, indented for editing, with {{project}} and {{home}} for the folders.

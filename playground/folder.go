@@ -59,7 +59,7 @@ func (p Project) InPlace() (Project, error) {
 	}
 	root := workspace.Root{Dir: filepath.Dir(p.Site.Project), Name: filepath.Base(p.Site.Project)}
 	p.keep = func() keeper { return &inPlaceKeeper{Root: root, Site: p.Site} }
-	p.NewCopy, p.inPlace = once(p.keep), true
+	p.aside, p.NewCopy, p.inPlace = p.NewCopy, once(p.keep), true
 	return p, nil
 }
 

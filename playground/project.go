@@ -29,6 +29,7 @@ type Project struct {
 
 	original *workspace.Original // of the user's own folder
 	inPlace  bool
+	aside    labs.Copier // if it is in place, what still makes copies
 	// keep, if set, makes a keeper that knows when the project has changed.
 	keep func() keeper
 }
@@ -49,12 +50,10 @@ func (p Project) Play(ctx context.Context, session labs.Session, c Conditions) (
 	if !p.inPlace { // a folder itself is played as it is
 		c.From, c.Folder = cmp.Or(c.From, session.From), cmp.Or(c.Folder, session.Folder)
 	}
-	return p.use(ctx, session.Script, c, func(request sessions.Request) (*sessions.Trace, error) {
-		if c.Player != nil {
-			return c.Player(ctx, request)
-		}
-		return sessions.Play(ctx, request)
-	})
+	if c.Player == nil {
+		c.Player = sessions.Play
+	}
+	return p.useTwice(ctx, session.Script, c, c.Player, sessions.Play)
 }
 
 func (p Project) use(ctx context.Context, script sessions.Script, c Conditions, run func(sessions.Request) (*sessions.Trace, error)) (trace *sessions.Trace, err error) {

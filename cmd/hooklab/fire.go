@@ -26,6 +26,7 @@ func fireCommand(a *app) *cobra.Command {
 		conditions      playground.Conditions
 		payload, script string
 		save            bool
+		traced          traceFlag
 	)
 	cmd := &cobra.Command{
 		Use: "fire EVENT [TOOL]", GroupID: exploring, Args: takes(1, 2),
@@ -67,14 +68,16 @@ The exit status is 0 whatever the hooks decide; use "hooklab test" to hold them 
 				tell("Saved as a test, at %s:%d.", fromHere(path), line)
 			}
 			f, findings := trace.Steps[0], project.Causes(trace, script)
+			traced.cover(cmd.Context(), trace)
 			return a.report(fired{trace, f.Outcome, f.Verdict(), findings}, func(width int) string {
 				head := view.Spread(view.Heading.Render(view.Line(f.Label()+"  "+f.Text, width)), view.Verdict(f), width)
-				return view.Blocks(head, view.Why(trace, f, width), view.Output(f, width), causes(findings, width))
+				return view.Blocks(head, view.Why(trace, f, width), view.Output(f, width), view.Covered(f, width), causes(findings, width))
 			})
 		},
 	}
 	t.bindRunning(cmd, a)
 	call.bind(cmd)
+	traced.bind(cmd)
 	bindConditions(cmd, &conditions)
 	cmd.Flags().StringVar(&payload, "payload", "", "send this `file` (- for stdin) as it is, even if it is not JSON")
 	cmd.Flags().StringVar(&script, "script", "", "run this `file` in place of the configured hooks")

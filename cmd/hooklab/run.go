@@ -17,6 +17,7 @@ func runCommand(a *app) *cobra.Command {
 		live       liveFlag
 		conditions playground.Conditions
 		verbose    bool
+		traced     traceFlag
 	)
 	cmd := &cobra.Command{
 		Use: "run SESSION", GroupID: exploring, Args: takes(1, 1),
@@ -44,14 +45,16 @@ func runCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
+			traced.cover(cmd.Context(), trace)
 			return a.report(trace, func(width int) string {
 				title := view.Dots(cmp.Or(trace.Title, args[0]), project.Agent.Profile().Title(), project.Name)
-				return view.Blocks(view.Heading.Render(view.Line(title, width)), view.Trace(trace, verbose, width))
+				return view.Blocks(view.Heading.Render(view.Line(title, width)), view.Trace(trace, verbose, width), view.CoveredSession(trace, width))
 			})
 		},
 	}
 	t.bindRunning(cmd, a)
 	live.bind(cmd)
+	traced.bind(cmd)
 	bindConditions(cmd, &conditions)
 	cmd.Flags().StringArrayVar(&conditions.Without, "without", nil, "leave out the hooks whose command holds this `text`")
 	cmd.Flags().BoolVarP(&verbose, "verbose", "v", false, "explain every hook, even those that did not fire")

@@ -1,0 +1,32 @@
+package grader
+
+import (
+	"cmp"
+	"context"
+
+	"hooklab/labs"
+	"hooklab/sessions"
+)
+
+// replay plays a trial again, with the same values filled in, and tests no expectation.
+func (r Runner) replay(t trial, session labs.Session) sessions.Replay {
+	if r.LaterCopy != nil {
+		r.NewCopy = r.LaterCopy
+	}
+	return func(ctx context.Context, adjust func(*sessions.Request)) (*sessions.Trace, error) {
+		set, err := r.NewCopy(ctx, labs.Setting{From: cmp.Or(t.From, session.From), Folder: cmp.Or(t.Folder, session.Folder)})
+		if err != nil {
+			return nil, err
+		}
+		defer set.Close()
+		if err := t.Before.Apply(ctx, r.Assets, set, set.Fill); err != nil {
+			return nil, err
+		}
+		request := sessions.Request{Agent: t.agent, Site: set.Site, Script: session.Script, Cap: HookLimit}
+		adjust(&request)
+		if t.Fire != nil {
+			return sessions.Fire(ctx, request, t.Fire.Shot())
+		}
+		return sessions.Play(ctx, request)
+	}
+}
