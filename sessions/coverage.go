@@ -106,6 +106,9 @@ func (t *Trace) replayTraced(ctx context.Context, only *hooks.Run) (map[*hooks.R
 		if reports[run], err = tracer.recordings[twin].Report(twin.Process); err != nil {
 			return nil, err
 		}
+		for i, step := range reports[run].Steps { // so that paths agree with the first run's stdin
+			reports[run].Steps[i].Command = strings.ReplaceAll(step.Command, second.Project, t.Project)
+		}
 		reports[run].Differs = difference(run, twin, t.Project, second.Project)
 	}
 	return reports, nil

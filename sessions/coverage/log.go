@@ -159,7 +159,7 @@ func (l *logReader) update(order int, kind, id, status string) {
 func (l *logReader) nextValues(id string) []string {
 	if l.values[id] == nil {
 		data, _ := os.ReadFile(l.path(id)) // with no file, the command is shown with no words
-		l.values[id] = strings.Split(strings.ReplaceAll(string(data), l.project+"/", "./"), "\x00")
+		l.values[id] = strings.Split(string(data), "\x00")
 	}
 	rest := l.values[id]
 	if len(rest) == 0 {

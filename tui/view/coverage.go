@@ -2,6 +2,7 @@ package view
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,8 +16,8 @@ import (
 )
 
 const (
-	// wholeScript is the most lines that a script may have and be shown whole. Of a longer one, only those that ran are.
-	wholeScript = 60
+	// wholeScript is the most lines that a script may have and be shown whole. A longer one is cut where nothing ran.
+	wholeScript = 25
 	// stepsPerLine is how many of a line's commands are shown under it.
 	stepsPerLine = 3
 )
@@ -117,7 +118,9 @@ func MarkedScript(report *coverage.Report, file coverage.File, width int) string
 	skipping := false
 	for i, text := range source {
 		mark, style := lineMark(report, file, i+1)
-		if mark == " " && len(source) > wholeScript {
+		next, _ := slices.BinarySearch(file.Lines, i)
+		nearRun := next < len(file.Lines) && file.Lines[next] <= i+2
+		if mark == " " && !nearRun && len(source) > wholeScript {
 			if !skipping {
 				out = append(out, Muted.Render(fmt.Sprintf("  %*s", digits, "⋮")))
 			}
@@ -147,6 +150,9 @@ func lineMark(report *coverage.Report, file coverage.File, line int) (string, li
 	return " ", Muted
 }
 
+// scratchFolder matches the folder around a copy, which means nothing to a reader.
+var scratchFolder = regexp.MustCompile(`(/[\w.-]+)*/hooklab-\d+-\d+/`)
+
 // commandsRun shows those of a line's commands that tell more than its text does.
 func commandsRun(steps []coverage.Step, text string, width int) string {
 	unquoted := strings.NewReplacer(`"`, "", "'", "").Replace
@@ -156,8 +162,9 @@ func commandsRun(steps []coverage.Step, text string, width int) string {
 		if step.Status != nil && *step.Status != 0 && !strings.HasPrefix(step.Command, "exit") {
 			status = fmt.Sprintf("  (status %d)", *step.Status)
 		}
-		if status != "" || !strings.Contains(unquoted(text), unquoted(step.Command)) {
-			lines = append(lines, Special.Render("↳ "+Line(step.Command, width-2-len(status)))+Muted.Render(status))
+		if status != "" || strings.HasSuffix(step.Command, "''") || !strings.Contains(unquoted(text), unquoted(step.Command)) {
+			command := Line(scratchFolder.ReplaceAllString(step.Command, "…/"), width-2-len(status))
+			lines = append(lines, Special.Render("↳ "+command)+Muted.Render(status))
 		}
 	}
 	if more := len(lines) - stepsPerLine; more > 1 {
