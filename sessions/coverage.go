@@ -109,6 +109,10 @@ func (t *Trace) replayTraced(ctx context.Context, only *hooks.Run) (map[*hooks.R
 		for i, step := range reports[run].Steps { // so that paths agree with the first run's stdin
 			reports[run].Steps[i].Command = strings.ReplaceAll(step.Command, second.Project, t.Project)
 		}
+		if twin.Unfinished() {
+			reports[run].Decided = nil
+			reports[run].Notes = append(reports[run].Notes, "The hook was still running at the end, so these are its lines until then.")
+		}
 		reports[run].Differs = difference(run, twin, t.Project, second.Project)
 	}
 	return reports, nil
@@ -186,7 +190,7 @@ func difference(first, traced *hooks.Run, firstProject, tracedProject string) st
 }
 
 // varying matches what differs between any two runs: a shell's prefix to its messages, and ids, times and sizes.
-var varying = regexp.MustCompile(`(?m)^\S.*?: (line )?\d+: |^.*: (.*not found|Permission denied)$|[\w-]*\d[\w-]*`)
+var varying = regexp.MustCompile(`(?m)^.*(not found|Permission denied)$|^\S.*?: (line )?\d+: |[\w-]*\d[\w-]*`)
 
 func gist(text, project string) string {
 	return varying.ReplaceAllString(strings.ReplaceAll(text, filepath.Dir(project), ""), "")

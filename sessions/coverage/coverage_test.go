@@ -176,6 +176,7 @@ deny() {
 }
 return 0 # ran
 echo never`}},
+	"Latin-1": {how: coverage.Exited, files: files{"g.sh": "# caf\xe9\necho caf\xe9 é # ran\nexit 2 # decides"}},
 	"words over lines": {how: coverage.Crashed, files: files{"g.sh": `
 >/dev/null X=1 jq -n ' # ran
   env.X' \
@@ -232,7 +233,10 @@ func TestHoweverItIsLaunched(t *testing.T) {
 			"timeout 60 sh h/g.sh", `bash -c '"$(pwd)/h/g.sh"'`, "PATH=h:$PATH; g.sh", "cat | h/g.sh", ". h/g.sh",
 			`exec "$(pwd)/h/g.sh"`,
 		},
-		"h/g.py":  {"h/g.py", "python3 -u h/g.py", "PYTHONPATH=h python3 -m g", "env PYTHONPATH=h python3 -m g"},
+		"h/g.py": {
+			"h/g.py", "python3 -u h/g.py", "PYTHONPATH=h python3 -m g", "env PYTHONPATH=h python3 -m g", "python3 -uI h/g.py",
+			"python3 -S -m h.g",
+		},
 		"h/g.cjs": {"h/g.cjs", "NODE_OPTIONS=--no-warnings node h/g.cjs"},
 	} {
 		for _, command := range commands {
@@ -277,8 +281,9 @@ sys.exit(main()) # ran`}},
 			"g.py": "import json # ran\njson.loads('1') # decides", "json.py": "x = 1 # ran",
 		}},
 	} {
-		e.command = "python3 g.py"
-		t.Run(name, e.check)
+		for _, e.command = range []string{"python3 g.py", "python3 -S g.py"} {
+			t.Run(name+"/"+e.command, e.check)
+		}
 	}
 }
 
@@ -382,11 +387,10 @@ func TestAnInlineCommandHasStepsAndNoFile(t *testing.T) {
 
 func TestWhatIsNotTracedIsExplained(t *testing.T) {
 	sessiontest.Need(t, "perl", "python3")
-	scripts := files{"g.pl": "#!/usr/bin/env perl\nexit 2;\n", "g.py": "pass\n", "crlf.sh": "#!/bin/sh\r\nexit 2\r\n"}
+	scripts := files{"g.pl": "#!/usr/bin/env perl\nexit 2;\n", "crlf.sh": "#!/bin/sh\r\nexit 2\r\n"}
 	for command, note := range map[string]string{
 		"./g.pl":            "g.pl is not traced, because it is run by perl",
 		"env perl -w g.pl":  "g.pl is not traced, because it is run by perl",
-		"python3 -I g.py":   "shuts the tracer out",
 		"python3 -c 'pass'": "it is in no file",
 		"./crlf.sh":         "ends in CRLF",
 	} {

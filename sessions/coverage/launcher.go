@@ -107,6 +107,9 @@ func (l *launcher) reroute(argv []string) []string {
 		if len(interpreter) > 0 && shells.MatchString(filepath.Base(interpreter[0])) {
 			return l.shell(slices.Concat(interpreter, []string{path}, argv[1:]))
 		}
+		if len(interpreter) > 1 && interpreters.MatchString(filepath.Base(interpreter[0])) {
+			return l.interpreted(slices.Concat(interpreter, []string{path}, argv[1:]))
+		}
 		l.started(file, append(interpreter, "")[0])
 		return argv
 	}
@@ -114,7 +117,7 @@ func (l *launcher) reroute(argv []string) []string {
 	case shells.MatchString(name):
 		return l.shell(argv)
 	case interpreters.MatchString(name):
-		l.interpreted(argv)
+		return l.interpreted(argv)
 	case wrappers.MatchString(name), runners.MatchString(name):
 		return l.wrapped(argv, runners.MatchString(name))
 	}
@@ -153,8 +156,7 @@ func (l *launcher) wrapped(argv []string, choosesInterpreter bool) []string {
 	for i := 1; i < len(argv); i++ {
 		name := filepath.Base(argv[i])
 		if interpreters.MatchString(name) && choosesInterpreter {
-			l.interpreted(argv[i:])
-			break
+			return slices.Concat(argv[:i], l.interpreted(argv[i:]))
 		}
 		_, ours := l.scope.find(argv[i])
 		info, err := os.Stat(argv[i])
@@ -169,20 +171,31 @@ func (l *launcher) wrapped(argv []string, choosesInterpreter bool) []string {
 	return argv
 }
 
-// interpreted logs what an interpreter was given to run.
-func (l *launcher) interpreted(argv []string) {
-	for _, arg := range argv[1:] {
+// ignoresTracer matches the options under which Python does not import a file from PYTHONPATH at start-up.
+var ignoresTracer = regexp.MustCompile(`^-[a-zB]*[SEI][a-zA-Z]*$`)
+
+// interpreted logs what an interpreter was given to run, and names the tracer to a Python that would not load it.
+func (l *launcher) interpreted(argv []string) []string {
+	program := filepath.Base(argv[0])
+	for i := 1; i < len(argv); i++ {
+		arg := argv[i]
 		if slices.Contains([]string{"-c", "-e", "-p", "--eval", "-"}, arg) {
-			l.log("inline", filepath.Base(argv[0]))
-			return
+			l.log("inline", program)
+			break
 		}
-		if arg == "-m" || arg != "run" && !strings.HasPrefix(arg, "-") {
-			if file, ours := l.scope.find(arg); ours {
-				l.started(file, argv[0])
-			}
-			return
+		if arg == "run" || arg != "-m" && strings.HasPrefix(arg, "-") {
+			continue
 		}
+		file, ours := l.scope.find(arg)
+		if ours {
+			l.started(file, program)
+		}
+		if (ours || arg == "-m") && strings.HasPrefix(program, "python") && slices.ContainsFunc(argv[1:i], ignoresTracer.MatchString) {
+			return slices.Insert(argv, i, l.path("sitecustomize.py"))
+		}
+		break
 	}
+	return argv
 }
 
 // started logs a file that a program other than a shell was started on, so that the report can say if it was not traced.
@@ -211,8 +224,8 @@ func (l *launcher) shell(argv []string) []string {
 	}
 	prelude := fmt.Sprintf(`_hl_dir=%s; . "$_hl_dir/prelude.sh"; `, shell.Quote(l.dir))
 	if strings.Contains(flags, "c") {
-		if _, text, err := l.instrument("", argv[at], prelude+`_hl_0=$0; `); err == nil {
-			argv[at] = text
+		if text, err := l.instrument(newID(), "", argv[at]); err == nil {
+			argv[at] = prelude + "_hl_0=$0; " + text
 		}
 		return argv
 	}
@@ -229,6 +242,7 @@ func (l *launcher) sourced(name string) string {
 }
 
 // copyOf gives the path of an instrumented copy of a script, or the name itself if it is not to be traced.
+// The header shares the first line, so that the shell's own messages have the right numbers.
 func (l *launcher) copyOf(name, header string) string {
 	path, ours := l.scope.find(name)
 	if !ours {
@@ -238,22 +252,23 @@ func (l *launcher) copyOf(name, header string) string {
 	if err != nil || slices.Contains(source, 0) {
 		return name
 	}
-	id, text, err := l.instrument(path, string(source), header+"_hl_source_{id}="+shell.Quote(name)+"; ")
-	if err != nil || l.write(id+".sh", text) != nil {
+	id := newID()
+	text, err := l.instrument(id, path, string(source))
+	header += "_hl_source_" + id + "=" + shell.Quote(name) + "; "
+	if err != nil || l.write(id+".sh", header+text) != nil {
 		return name
 	}
 	return l.path(id + ".sh")
 }
 
-// instrument describes a script in the recording, and returns the text to run. The header shares the first line,
-// so that the shell's own messages have the right numbers.
-func (l *launcher) instrument(path, source, header string) (id, text string, err error) {
-	id = rand.Text()[:10]
-	text, commands := instrumentShell(id, source)
-	about := script{Path: path, Language: Shell, Text: source, Commands: commands}
-	for _, c := range commands {
+func newID() string { return rand.Text()[:10] }
+
+// instrument describes a script in the recording, and returns the text to run.
+func (l *launcher) instrument(id, path, source string) (string, error) {
+	text, about := instrumentShell(id, source)
+	about.Path = path
+	for _, c := range about.Commands {
 		about.Runnable = append(about.Runnable, c.Line)
 	}
-	header = strings.Replace(header, "_hl_source_{id}", "_hl_source_"+id, 1) + `_hl_log "file ` + id + `" || :; `
-	return id, header + text, l.writeJSON(id+".json", about)
+	return `_hl_log "file ` + id + `" || :; ` + text, l.writeJSON(id+".json", about)
 }

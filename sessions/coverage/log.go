@@ -52,6 +52,10 @@ func (r *Recording) Report(result proc.Result) (*Report, error) {
 	l.report.Decided = l.decide(result)
 	l.listSteps()
 	l.listUntraced()
+	// A file that was only compiled, as by node --check, has no place here unless that is what failed.
+	l.report.Files = slices.DeleteFunc(l.report.Files, func(f File) bool {
+		return len(f.Lines) == 0 && (l.report.Decided == nil || l.report.Decided.File != f.Name)
+	})
 	return l.report, nil
 }
 
@@ -102,6 +106,9 @@ func (l *logReader) addScript(id string) {
 		}
 	}
 	l.scripts[id], l.names[id] = s, name
+	if s.Unread != "" {
+		l.note("%s is traced only as far as hooklab could parse it, which stopped at %s.", name, s.Unread)
+	}
 	at := slices.IndexFunc(*list, func(f File) bool { return f.Name == name })
 	if at < 0 {
 		at, *list = len(*list), append(*list, File{Name: name, Language: s.Language, Text: s.Text})
@@ -228,7 +235,7 @@ func (l *logReader) listUntraced() {
 		case program == "":
 			l.note("%s is not traced, because it is not a script.", file)
 		case strings.HasPrefix(program, "python") || program == "node":
-			l.note("%s is not traced: %s did not start, or ran it with an option or a loader that shuts the tracer out.", file, program)
+			l.note("%s is not traced: %s did not start, or did not run the file as it is written.", file, program)
 		default:
 			l.note("%s is not traced, because it is run by %s. hooklab traces sh, bash, Python and Node.", file, program)
 		}

@@ -46,6 +46,7 @@ type script struct {
 	Text     string    `json:"text"`
 	Runnable []int     `json:"runnable"`
 	Commands []command `json:"commands"`
+	Unread   string    `json:"unread"` // the syntax error at which instrumenting stopped
 }
 
 // Record prepares to trace the scripts in a project and in any other folders given.

@@ -1,10 +1,12 @@
 package coverage
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -56,12 +58,20 @@ const via = `${_hl_via:+"$_hl_via"} ${_hl_via:+"$_hl_shell"} `
 var inPlace = strings.Fields("set shift return break continue eval . source unset trap getopts caller command builtin")
 
 // instrumentShell instruments a script up to its first syntax error, as far as a shell would run it.
-func instrumentShell(id, source string) (string, []command) {
+func instrumentShell(id, source string) (string, script) {
 	in := &instrumenter{id: id, source: source}
 	var statements []*syntax.Stmt
-	// The parser takes CRLF for a line end, but to a shell the CR is part of a word.
-	for s, err := range syntax.NewParser().StmtsSeq(strings.NewReader(strings.ReplaceAll(source, "\r", "%"))) {
+	about := script{Language: Shell, Text: source}
+	// The parser takes CRLF for a line end, and refuses what is not UTF-8. To a shell such bytes are parts of words.
+	plain := []byte(source)
+	for i, b := range plain {
+		if b == '\r' || b >= utf8.RuneSelf {
+			plain[i] = '%'
+		}
+	}
+	for s, err := range syntax.NewParser().StmtsSeq(bytes.NewReader(plain)) {
 		if err != nil {
+			about.Unread = err.Error()
 			break
 		}
 		statements = append(statements, s)
@@ -72,7 +82,8 @@ func instrumentShell(id, source string) (string, []command) {
 	for _, s := range statements {
 		in.statement(s, setting{})
 	}
-	return apply(source, 0, uint(len(source)), append(in.inserts, in.renames...)), in.commands
+	about.Commands = in.commands
+	return apply(source, 0, uint(len(source)), append(in.inserts, in.renames...)), about
 }
 
 // apply gives a part of the source with the edits that lie in it. Those at one offset keep their order.

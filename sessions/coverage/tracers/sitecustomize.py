@@ -1,4 +1,8 @@
-"""Logs the lines that Python runs in a project's files. Python imports it at start-up, from PYTHONPATH."""
+"""Logs the lines that Python runs in a project's files.
+
+Python imports it at start-up, from PYTHONPATH. Under -S, -E or -I it would not, so there it is run as the script,
+with the real one as its argument.
+"""
 import os
 import sys
 
@@ -77,6 +81,8 @@ def trace(folder):
             write(kind, ids[frame.f_code.co_filename], frame.f_lineno, *more)
 
     def on_crash(kind, error, traceback):
+        while traceback and traceback.tb_frame.f_globals is globals():
+            traceback = traceback.tb_next
         places, entry = [], traceback
         while entry:
             places.append((entry.tb_frame.f_code.co_filename, entry.tb_lineno))
@@ -85,7 +91,7 @@ def trace(folder):
             places.append((error.filename, error.lineno or 1))
         for name, line in [place for place in places if id_of(place[0])][-1:]:
             write("crash", ids[name], line)
-        sys.__excepthook__(kind, error, traceback)
+        sys.__excepthook__(kind, error.with_traceback(traceback), traceback)
 
     def watch_writes(stream):
         plain = stream.write
@@ -124,9 +130,28 @@ def trace(folder):
     sys.settrace(on_call)
 
 
+def run_script():
+    """Runs the script or the module that follows, as Python would have."""
+    as_module = sys.argv[0] == "-m"
+    if not sys.flags.isolated:
+        sys.path.insert(0, os.getcwd() if as_module else os.path.dirname(os.path.realpath(sys.argv[0])))
+    if as_module:
+        import runpy
+
+        del sys.argv[0]
+        return runpy.run_module(sys.argv[0], run_name="__main__", alter_sys=True)
+    main = sys.modules["__main__"] = type(sys)("__main__")
+    main.__file__ = os.path.abspath(sys.argv[0])
+    with open(main.__file__, "rb") as file:
+        source = file.read()
+    exec(compile(source, main.__file__, "exec", dont_inherit=True), vars(main))
+
+
 def start():
     here = os.path.dirname(os.path.abspath(__file__))
     sys.path[:] = [entry for entry in sys.path if entry != here]
+    if __name__ == "__main__":
+        del sys.argv[0]
     before = set(sys.modules)
     trace(here)
     # A project may have its own json.py or token.py, which ours must not hide.
@@ -134,6 +159,8 @@ def start():
     for name in set(sys.modules) - before:
         if os.path.isfile(os.path.join(beside, name + ".py")):
             del sys.modules[name]
+    if __name__ == "__main__":
+        return run_script()
     # This file hides the installation's own.
     ours = sys.modules.pop("sitecustomize")
     try:
