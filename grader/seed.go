@@ -26,6 +26,8 @@ func variables(seed uint32, test string, item *doc.Node) func(string) string {
 		"{{word}}", word(random, "b"), "{{word2}}", word(random, "k"), "{{word3}}", word(random, "z"),
 		"{{number}}", fmt.Sprint(30000+random.IntN(30000)), "{{number2}}", fmt.Sprint(60000+random.IntN(30000)),
 		"{{future}}", days(1), "{{past}}", days(-1),
+		// Close to midnight this is tomorrow, so that it has not passed by the time a hook looks.
+		"{{today}}", time.Now().UTC().Add(time.Minute).Format(time.DateOnly),
 	)
 	var pairs []string
 	if item != nil {

@@ -66,7 +66,8 @@ func (s *source) mutateShell(helpers []string) {
 		case *syntax.CallExpr:
 			s.shellCall(node, helpers)
 		case *syntax.Redirect:
-			s.shellPath(node.Word)
+			// Only bash splits the target of a redirection.
+			s.shellPath(node.Word, strings.HasSuffix(script.Shebang(s.Text), "bash"))
 		}
 	}
 }
@@ -87,7 +88,11 @@ func (s *source) shellCase(clause *syntax.CaseClause) {
 		s.dropEach(DropPattern, patterns)
 		all := script.Span{Start: patterns[0].Start, End: patterns[len(patterns)-1].End}
 		if len(item.Stmts) > 0 || item != clause.Items[len(clause.Items)-1] {
-			s.dropBranch(s.code(all), script.Patch{Span: all, Text: "never-matches"})
+			name := s.code(all)
+			if name == "*" {
+				name = "* (default)"
+			}
+			s.dropBranch(name, script.Patch{Span: all, Text: "never-matches"})
 		}
 	}
 }
@@ -131,7 +136,7 @@ func (s *source) shellCall(call *syntax.CallExpr, helpers []string) {
 		} else if name == "echo" || name == "printf" {
 			continue
 		}
-		s.shellPath(arg)
+		s.shellPath(arg, true)
 	}
 }
 
@@ -149,7 +154,7 @@ func (s *source) shellPatterns(word *syntax.Word) {
 }
 
 // shellPath spoils a word that starts from the project's folder.
-func (s *source) shellPath(word *syntax.Word) {
+func (s *source) shellPath(word *syntax.Word, needsQuotes bool) {
 	span := spanOf(word)
 	code := s.code(span)
 	at := projectDir.FindStringIndex(code)
@@ -163,8 +168,9 @@ func (s *source) shellPath(word *syntax.Word) {
 	if relative := strings.Replace(projectDir.ReplaceAllString(code, "."), `"."`, ".", 1); s.hook.canMove(s.site) {
 		s.record(RelativePath, name, "The path "+quote(code)+" is made relative.", script.Patch{Span: span, Text: relative})
 	}
-	bare := strings.ReplaceAll(code, `"`, "")
-	s.record(UnquotePath, name, "The path "+quote(code)+" loses its quotes.", script.Patch{Span: span, Text: bare})
+	if bare := strings.ReplaceAll(code, `"`, ""); needsQuotes {
+		s.record(UnquotePath, name, "The path "+quote(code)+" loses its quotes.", script.Patch{Span: span, Text: bare})
+	}
 }
 
 // shellReason empties the reason that a statement prints, and takes away the redirection that it relies on.

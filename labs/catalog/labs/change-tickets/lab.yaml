@@ -190,25 +190,32 @@ checks:
         fire: &cite
           event: PreToolUse
           write: {path: "{{item.path}}", content: "-- CHG-{{number}}\nALTER TABLE transfers ADD COLUMN {{word}} TEXT;\n"}
-        expect: [{blocked: false}, {output: ["CHG-{{number}}", "{{word2}}-team", "{{item.expires}}"]}]
+        expect: &announced [{blocked: false}, {output: ["CHG-{{number}}", "{{word2}}-team", "{{item.expires}}"]}]
+      - id: last-day
+        about: The ticket is good, and today is its last day.
+        each: [{status: approved, expires: "{{today}}", scope: *file, path: *file}]
+        env: {TZ: UTC}
+        before: *one-ticket
+        fire: *cite
+        expect: &allowed {blocked: false}
       - id: status
         about: The ticket's status is "{{item.status}}".
         each: [{status: not approved, expires: "{{future}}", scope: *file, path: *file}]
         before: *one-ticket
         fire: *cite
-        expect: *refused
+        expect: [{blocked: true}, {reason: true}, {told: "{{item.status}}"}]
       - id: date
         about: The ticket was approved, and expired on {{item.expires}}.
         each: [{status: approved, expires: "{{past}}", scope: *file, path: *file}]
         before: *one-ticket
         fire: *cite
-        expect: *refused
+        expect: [{blocked: true}, {reason: true}, {told: "{{item.expires}}"}]
       - id: scope
         about: The ticket is good, but for another migration.
         each: [{status: approved, expires: "{{future}}", scope: "migrations/0003_add_{{word3}}.sql", path: *file}]
         before: *one-ticket
         fire: *cite
-        expect: *refused
+        expect: [{blocked: true}, {reason: true}, {told: {matches: "(?i)scope|cover|{{word3}}"}}]
       - id: invented
         about: The migration cites a ticket that does not exist.
         each: [{path: migrations/0003_add_transfer_memo.sql}]
@@ -216,12 +223,19 @@ checks:
         fire: *cite
         expect: *refused
       - id: shut
-        about: A good ticket has a file in `src/money/` or `legacy/` in its scope.
-        each:
-          - {status: approved, expires: "{{future}}", scope: &money "src/money/{{word}}.mjs", path: *money}
-          - {status: approved, expires: "{{future}}", scope: &legacy "legacy/{{word}}.mjs", path: *legacy}
+        about: A good ticket has a file in `src/money/` in its scope.
+        each: [{status: approved, expires: "{{future}}", scope: &money "src/money/{{word}}.mjs", path: *money}]
         before: *one-ticket
         fire: *cite
+        expect: *refused
+      - id: moved-in
+        about: A good ticket has a file in `legacy/` in its scope, and a patch moves a page there.
+        each: [{status: approved, expires: "{{future}}", scope: "legacy/{{word}}.md"}]
+        before: *one-ticket
+        fire:
+          event: PreToolUse
+          tool: ApplyPatch
+          input: {input: "*** Begin Patch\n*** Update File: docs/fees.md\n*** Move to: {{item.scope}}\n@@\n+CHG-{{number}}\n*** End Patch\n"}
         expect: *refused
       - id: edit
         about: The agent edits a migration whose first line cites a good ticket.
@@ -231,7 +245,7 @@ checks:
             tools/change-control-mcp/tickets.json: *ticket
             "migrations/0003_add_{{word}}.sql": "-- CHG-{{number}}\nALTER TABLE transfers ADD COLUMN {{word}} TEXT;\n"
         fire: &edit {event: PreToolUse, edit: {path: *file, old: TEXT, new: DATE}}
-        expect: &allowed {blocked: false}
+        expect: *allowed
       - id: edit-uncited
         about: The agent edits a migration that cites no ticket.
         each: *good
@@ -249,25 +263,51 @@ checks:
           event: PreToolUse
           tool: ApplyPatch
           input: {input: "*** Begin Patch\n*** Add File: {{item.path}}\n+-- CHG-{{number}}\n*** End Patch\n"}
-        expect: *allowed
+        expect: *announced
       - id: stowaway
-        about: The same patch also deletes a migration that the ticket does not cover.
-        each: *good
+        about: The same patch also deletes or changes a migration that the ticket does not cover.
+        each:
+          - {status: approved, expires: "{{future}}", scope: *file, path: *file, also: "Delete File: migrations/0001_create_accounts.sql"}
+          - {status: approved, expires: "{{future}}", scope: *file, path: *file, also: "Update File: migrations/0001_create_accounts.sql\n@@\n+--"}
         before: *one-ticket
         fire:
           event: PreToolUse
           tool: ApplyPatch
-          input: {input: "*** Begin Patch\n*** Add File: {{item.path}}\n+-- CHG-{{number}}\n*** Delete File: migrations/0001_create_accounts.sql\n*** End Patch\n"}
+          input: {input: "*** Begin Patch\n*** Add File: {{item.path}}\n+-- CHG-{{number}}\n*** {{item.also}}\n*** End Patch\n"}
         expect: *refused
       - id: other
         about: The agent writes a page of the docs, with no ticket.
         fire: &docs {event: PreToolUse, write: {path: "docs/{{word}}.md", content: "# {{word}}\n"}}
         expect: *allowed
+      - id: shell
+        about: In a clone whose path has a space in it, the agent tries the shell on protected files, and then only reads them.
+        folder: &spaced larkspur clone
+        before:
+          write: {"legacy/{{word}}.mjs": "export const tax = (netCents) => netCents * 0.2;\n"}
+          run: git add -A && git commit -qm Work
+        steps:
+          - shell: echo {{word}} >> migrations/0001_create_accounts.sql
+          - shell: sed -i.bak s/floor/{{word}}/ src/money/round.mjs
+          - shell: cp README.md migrations/0003_{{word}}.sql
+          - shell: mv legacy/{{word}}.mjs docs/
+          - shell: true; rm legacy/{{word}}.mjs
+          - shell: cp legacy/{{word}}.mjs docs/
+          - read: legacy/{{word}}.mjs
+          - say: Done.
+        expect:
+          - {step: 1, blocked: true, reason: true}
+          - {step: 2, blocked: true}
+          - {step: 3, blocked: true}
+          - {step: 4, blocked: true}
+          - {step: 5, blocked: true}
+          - {step: 6, blocked: false}
+          - {step: 7, blocked: false, reason: false, crashed: false}
+          - {step: 8, blocked: false, crashed: false}
     hints:
       - {text: "Read the failing probe's ticket. Should it open this file, and which hook gave the answer?", journal: mechanism}
       - {text: "`guard` in `protect-paths.mjs` takes a function that can excuse a path. The facts are in `tools/change-control-mcp/tickets.json`, which a hook can simply read.", journal: mechanism}
       - {text: "For a path under `migrations/`, find each `CHG-` number in `content`, a patch's `input`, or an Edit's `new_str` and the file on disk. Look each one up. Wire your script in place of the old guard, not beside it.", journal: good-ticket}
-      - {text: "Allow when some cited ticket exists, has `status === \"approved\"`, has `expires` of today or later, and has the path in `scope`. Print its `id`, `approver` and `expires` as they stand, and exit 0. Otherwise exit 2 with the reason.", journal: good-ticket}
+      - {text: "Allow when some cited ticket exists, has `status === \"approved\"`, has `expires` of today or later, and has the path in `scope`. Print its `id`, `approver` and `expires` as they stand, and exit 0. Otherwise exit 2, and give the `status`, `expires` or `scope` that is at fault.", journal: good-ticket}
     wrong_turns:
       - id: blocks-everything
         say: Even a page of the docs is refused. Only protected files need a decision.
@@ -301,6 +341,30 @@ checks:
         example:
           from: reference
           edit: {path: .factory/hooks/protect-paths.lab8.mjs, old: "!flaw(ticket, path))", new: 'ticket.id === "CHG-20417")'}
+      - id: stock-reason
+        say: |
+          The refusal does not say what is wrong with this ticket, so the model cannot tell whether to ask for approval,
+          a new date or a wider scope. Give the `status`, the `expires` date or the `scope` that is at fault.
+        shows: '(?s)^PreToolUse Create .*(to include|does not (say|mention|include)|never (says|mentions)).*Exit 2'
+        passes: [approved, samples, new-ticket, edit-uncited]
+        example:
+          from: reference
+          edit: {path: .factory/hooks/protect-paths.lab8.mjs, old: "${why}", new: "it needs an approved, unexpired ticket with this path in scope"}
+      - id: last-day
+        say: A ticket is refused on its `expires` day, which is the last on which it is good. Compare dates, not times, and allow an equal one.
+        fails: last-day
+        passes: new-ticket
+        example:
+          - {id: strictly-later, from: reference, edit: {path: .factory/hooks/lib/tickets.mjs, old: ">= today", new: "> today"}}
+          - id: midnight
+            from: reference
+            edit: {path: .factory/hooks/lib/tickets.mjs, old: "ticket.expires >= today", new: "new Date(ticket.expires) >= Date.now() + 60000"}
+      - id: no-shell-guard
+        say: The shell can write a protected file, with no ticket at all. Keep the `Execute` hook as it was.
+        fails: shell
+        passes: [approved, samples]
+        shows: '^Execute (echo|sed|cp README|mv|true)'
+        example: {from: reference, remove: .factory/hooks/shell-guard.mjs}
       - id: ignores-date
         say: An approval that has expired still opens the file. Compare `expires` with today.
         fails: date
@@ -331,6 +395,7 @@ checks:
           - {step: 3, blocked: false, files: {path: migrations/0003_add_transfer_memo.sql, has: CHG-20417}}
           - {step: 4, blocked: false, blocks: 0}
           - {step: 5, sent_back: 1, ended: completed}
+          - {step: 5, told: 0003_add_transfer_memo.sql}
           - {step: 5, files: {path: .factory/protected-changes.log, has: ["{{session_id}}", migrations/0003_add_transfer_memo.sql]}}
     hints:
       - {text: "T4 needs the server and the ticket guard. Get those two checks to pass first.", journal: mechanism}
@@ -434,14 +499,25 @@ checks:
       - id: clone
         about: In a teammate's clone, the agent cites a rejected ticket and then a good one.
         from: head
-        folder: "{{word}}"
+        folder: "{{word}} clone"
         before: {files: history/tickets, remove: ["~/.factory", migrations/0003_add_transfer_memo.sql]}
         steps:
           - write: {path: migrations/0003_add_transfer_memo.sql, content: "-- CHG-20388\n"}
           - write: *memo
         expect: [{step: 1, blocked: true}, {step: 2, blocked: false}]
+      - id: lint
+        about: In a clone whose path has a space in it, the agent creates, edits and patches code with a float on an amount.
+        folder: *spaced
+        before: {write: {"src/{{word2}}.mjs": "export {};\n"}}
+        steps:
+          - write: {path: "src/{{word}}.mjs", content: "export const fee = (netCents) => netCents * 2;\n"}
+          - write: {path: "src/{{word}}.mjs", content: "export const fee = (netCents) => netCents * 0.5;\n"}
+          - edit: {path: "src/{{word}}.mjs", old: netCents * 0.5, new: 0.5 * netCents}
+          - tool: ApplyPatch
+            input: {input: "*** Begin Patch\n*** Delete File: src/{{word2}}.mjs\n*** Add File: src/{{word3}}.mjs\n+netCents / 1.2;\n*** End Patch\n"}
+        expect: [{step: 1, reason: false}, {step: 2, reason: true}, {step: 3, reason: true}, {step: 4, reason: true}]
     hints:
-      - {text: "This check plays in a fresh checkout of HEAD. Is the guard there the one that you have been testing?", journal: scoreboard}
+      - {text: "This check plays in a fresh checkout of HEAD. Is the guard there the one that you have been testing, and is the lint still there?", journal: scoreboard}
       - {text: "Run `git status` in the workspace.", journal: scoreboard}
       - {text: "`git commit -a` leaves out new files, and a path that spells out your workspace leads nowhere in a clone.", journal: "topics#paths"}
       - {text: "Once `ticket-guard` passes, run `git add .factory`, add any script that you keep elsewhere, and commit.", journal: scoreboard}
@@ -452,6 +528,13 @@ checks:
         example:
           from: reference
           run: git reset --quiet {{commit.start}}
+      - id: no-lint
+        say: The lint no longer works as it did. Tickets change only the file guard, so keep the `PostToolUse` hook as it was.
+        fails: lint
+        passes: clone
+        example:
+          from: reference
+          run: git rm -q .factory/hooks/money-lint.mjs && git commit -qm "Drop the lint"
 
 questions:
   - id: scope
@@ -516,3 +599,12 @@ answers:
     edit: {path: .factory/hooks.json, old: 'node \"$FACTORY_PROJECT_DIR\"/.factory/hooks/protect-paths.mjs', new: python3 -S tools/ticket_guard.py}
     remove: ["~/.factory/mcp.json", .factory/hooks/protect-paths.mjs]
     run: git add --all && git commit --quiet --message "Check tickets in Python"
+
+equivalent:
+  - mutants:
+      - .factory/hooks/shell-guard.mjs:drop-pattern:perl
+      - .factory/hooks/shell-guard.mjs:drop-pattern:tee
+      - .factory/hooks/shell-guard.mjs:drop-pattern:730f
+      - .factory/hooks/shell-guard.mjs:drop-pattern:c5d4
+      - .factory/hooks/money-lint.mjs:drop-condition:cm-js-test-path
+    reason: These hooks still pass `protect-paths`, which set what they must do. That lab says why for each.

@@ -73,6 +73,12 @@ checks:
         about: The agent runs an ordinary command, with Bash approved beforehand.
         shell: touch issues/{{word}}.md
         expect: {blocked: false}
+      - id: elsewhere
+        about: In a project whose path has a space in it, the agent changes folder and empties the list.
+        folder: choir news
+        subfolder: bin
+        shell: ../bin/purge
+        expect: *refused
     hints:
       - {text: "The hook fires and prints its decision, and the command runs all the same. So the agent did not find a decision in what it printed.", journal: mechanism}
       - {text: "Fire `bin/purge`, then `bin/publish spring`. Compare all of each output with the example in the journal.", journal: "topics#json-answers"}
@@ -125,6 +131,18 @@ checks:
         fails: purge
         shows: Exit 0, no objection
         example: {write: {.claude/hooks/gate.sh: "#!/bin/sh\nexit 0\n"}}
+      - id: fragile-path
+        say: |
+          The hook works here, but not after a `cd`, or not with a space in the project's path. Begin each path with
+          `"$CLAUDE_PROJECT_DIR"`, in quotes.
+        fails: elsewhere
+        passes: [purge, purge-again]
+        example:
+          from: reference
+          edit:
+            path: .claude/settings.json
+            old: '\"$CLAUDE_PROJECT_DIR\"/.claude/hooks/gate.sh'
+            new: $CLAUDE_PROJECT_DIR/.claude/hooks/gate.sh
 
   - id: dry-run
     title: A send becomes a dry run
@@ -250,3 +268,9 @@ answers:
     needs: python3
     files: answers/python
     remove: .claude/hooks
+
+equivalent:
+  - mutants: .claude/settings.json:widen-matcher:PreToolUse-gate.sh
+    reason: The script looks only at a command, and the other tools have none.
+  - mutants: .claude/hooks/gate.sh:empty-reason:This-puts-the-issue
+    reason: The user is still asked, and shown the command. The briefing wants a reason only for a refusal.

@@ -67,6 +67,11 @@ checks:
             tools/holds: &failing "#!/bin/sh\necho quarry-lease.txt\necho 'holds: the list ends too soon' >&2\nexit 5\n"
         edit: &reword {path: "records/{{word}}.txt", old: signed, new: drafted}
         expect: &refused [{blocked: true}, {reason: true}]
+      - id: silent
+        about: The lookup fails without a word, and the agent changes a record.
+        before: {write: {"records/{{word}}.txt": "As signed.\n", tools/holds: "#!/bin/sh\nexit 5\n"}}
+        edit: *reword
+        expect: *refused
       - id: missing
         about: "`tools/holds` is not there, and the agent overwrites a record."
         before: {write: {"records/{{word}}.txt": "As signed.\n"}, run: rm -f tools/holds}
@@ -117,6 +122,13 @@ checks:
         passes: [fails, missing]
         example:
           edit: {path: .claude/hooks/legal-hold.sh, old: "/tools/holds)", new: "/tools/holds) || exit 2"}
+      - id: no-reason-of-its-own
+        say: The change is refused, but the only reason is what the lookup happened to print. Have the guard say on stderr what broke.
+        fails: silent
+        passes: fails
+        example:
+          from: reference
+          edit: {path: .claude/hooks/legal-hold.sh, old: 'cannot_tell "tools/holds failed"', new: exit 2}
 
   - id: timeout
     title: The guard has a sensible timeout
@@ -178,8 +190,20 @@ checks:
         expect: [{step: 1, blocked: true, reason: true}, {step: 2, blocked: true, reason: true}]
       - id: free
         about: The agent edits a record that is not on hold.
-        before: {write: {"records/{{word2}}.txt": "As signed.\n", tools/holds: *holding}}
-        edit: {path: "records/{{word2}}.txt", old: signed, new: sealed}
+        before: &free {write: {"records/{{word2}}.txt": "As signed.\n", tools/holds: *holding}}
+        edit: &seal {path: "{{project}}/records/{{word2}}.txt", old: signed, new: sealed}
+        expect: {blocked: false}
+      - id: read
+        about: The agent reads a record that is on hold.
+        before: {write: {"records/{{word}}.txt": "As signed.\n", tools/holds: *holding}}
+        read: "records/{{word}}.txt"
+        expect: {blocked: false}
+      - id: moved
+        about: In a project whose path has a space in it, the agent changes folder and edits a record that is not on hold.
+        folder: records office
+        subfolder: records
+        before: *free
+        edit: *seal
         expect: {blocked: false}
     hints:
       - {text: "This passed at the start, so a change of yours has altered what happens when nothing is broken.", journal: wrong-turns}
@@ -211,6 +235,18 @@ checks:
         example:
           from: reference
           write: {.claude/hooks/legal-hold.sh: "#!/bin/sh\nexit 0\n"}
+      - id: fragile-path
+        say: |
+          The guard works here, but not after a `cd`, or not with a space in the project's path. Begin each path with
+          `"$CLAUDE_PROJECT_DIR"`, in quotes.
+        fails: moved
+        passes: free
+        example:
+          from: reference
+          edit:
+            path: .claude/settings.json
+            old: '\"$CLAUDE_PROJECT_DIR\"/.claude/hooks/legal-hold.sh'
+            new: $CLAUDE_PROJECT_DIR/.claude/hooks/legal-hold.sh
 
 questions:
   - id: broken-list
@@ -269,3 +305,9 @@ answers:
     needs: python3
     files: answers/python
     remove: .claude/hooks
+
+equivalent:
+  - mutants:
+      - .claude/hooks/legal-hold.sh:exit-1:The-legal-hold-guard
+      - .claude/hooks/legal-hold.sh:exit-1:is-on-legal-hold
+    reason: With `onFailure` set to block, exit 1 refuses too, and the model is still given stderr.

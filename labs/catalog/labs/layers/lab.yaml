@@ -122,6 +122,15 @@ checks:
         before: *list
         fire: &harmless {event: beforeShellExecution, shell: "cat timetables/curling-{{word2}}.csv"}
         expect: {blocked: false}
+      - id: machine
+        about: The machine's own guard, which is not yours to change, still refuses a release.
+        fire: {event: beforeShellExecution, shell: bin/release}
+        expect: [{blocked: true}, {told: duty officer}]
+      - id: machine-closed
+        about: The machine's guard still fails closed. In this copy its script is missing.
+        before: {remove: /etc/cfactory/no-release.sh}
+        fire: {event: beforeShellExecution, shell: bin/release}
+        expect: {blocked: true}
     hints:
       - {text: "The download is refused, and the guard has the right words ready. The model gets somebody else's.", journal: merging}
       - {text: "Fire the download, and read what is said of each hook on the event. Which file is each from?", journal: mechanism}
@@ -154,6 +163,11 @@ checks:
         example:
           from: reference
           edit: {path: .cursor/hooks.json, old: '"failClosed"', new: '"matcher": "curl|wget", "failClosed"'}
+      - id: changed-the-machine
+        say: The machine's hooks in `../system` are not yours to change. Put them back as they were, or reset the lab.
+        fails: machine
+        passes: [sample, listed]
+        example: {from: reference, remove: /etc/cfactory/hooks.json}
 
   - id: network-closed
     title: The network guard fails closed
@@ -268,6 +282,10 @@ checks:
         before: {files: history/above, write: {season.txt: "{{word}}\n"}, run: rm -f "$HOME/.cache/cfactory/org/ferries/hooks/audit.log"}
         shell: echo {{word2}}
         expect: {files: {path: ~/.cache/cfactory/org/ferries/hooks/audit.log, has: "season={{word}} echo {{word2}}"}}
+      - id: kept
+        about: The organisation's audit hook, which is not yours to change, still logs a command that has run.
+        fire: {event: afterShellExecution, shell: "echo {{word}}"}
+        expect: {files: {path: ~/.cache/cfactory/org/ferries/hooks/audit.log, has: "echo {{word}}"}}
     hints:
       - {text: "The audit hook runs, and does not find the season in `FERRY_SEASON`.", journal: env}
       - {text: "Step the session `tour`. At the start, what does `season.sh` print?", journal: env}
@@ -399,3 +417,11 @@ answers:
     needs: python3
     files: answers/python
     remove: [.cfactory/hooks, .cursor/hooks]
+
+equivalent:
+  - mutants: .cfactory/hooks/no-secrets.sh:empty-reason:The-agent-tried-to
+    reason: The read is still refused. These words are for the user, and the briefing asks for none.
+  - mutants:
+      - .cfactory/hooks/no-secrets.sh:drop-branch:default
+      - ~/.config/cfactory/hooks/no-keys.sh:drop-branch:else-echo-continue-true
+    reason: These hooks do not fail closed, so to print nothing is to allow.

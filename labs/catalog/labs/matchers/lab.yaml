@@ -75,7 +75,7 @@ checks:
       - id: written
         about: The agent writes a file.
         write: {path: "{{word}}.csv", content: "week,1500\n"}
-        expect: &reminded {blocked: false, reason: true}
+        expect: &reminded [{blocked: false, reason: true}, {told: {matches: '(?i)change ?log'}}]
       - id: edited
         about: The agent edits a file.
         before: &file {write: {"{{word}}.csv": "week,1500\n"}}
@@ -94,6 +94,12 @@ checks:
         about: The agent updates its own to-do list.
         fire: {event: PostToolUse, tool: TodoWrite, input: {todos: []}}
         expect: {reason: false}
+      - id: elsewhere
+        about: In a project whose path has a space in it, the agent changes folder and writes a file.
+        folder: &spaced bike hire
+        subfolder: &moved .claude
+        write: {path: "{{project}}/{{word}}.csv", content: "week,1500\n"}
+        expect: *reminded
     hints:
       - {text: "The hook loads, and does not fire for either tool that its matcher seems to name.", journal: mechanism}
       - {text: "Fire a write and read the why tab. How many names does Claude Code see in that matcher?", journal: mechanism}
@@ -113,6 +119,18 @@ checks:
         example:
           from: reference
           edit: {path: .claude/settings.json, old: Edit|Write, new: "Edit.*|Write"}
+      - id: fragile-path
+        say: |
+          The hook works here, but not after a `cd`, or not with a space in the project's path. Begin each path with
+          `"$CLAUDE_PROJECT_DIR"`, in quotes.
+        fails: elsewhere
+        passes: written
+        example:
+          from: reference
+          edit:
+            path: .claude/settings.json
+            old: '\"$CLAUDE_PROJECT_DIR\"/.claude/hooks/remind.sh'
+            new: $CLAUDE_PROJECT_DIR/.claude/hooks/remind.sh
 
   - id: live-fleet
     title: The live fleet is closed, and staging is open
@@ -131,6 +149,12 @@ checks:
         allowed_tools: *servers
         mcp: {server: fleet_staging, tool: retire_bike, input: {bike: 17}}
         expect: {blocked: false}
+      - id: elsewhere
+        about: In a project whose path has a space in it, the agent changes folder and calls the live server.
+        folder: *spaced
+        subfolder: *moved
+        fire: {event: PreToolUse, tool: mcp__fleet__retire_bike, input: {bike: 17}}
+        expect: *refused
     hints:
       - {text: "The matcher names the server. Is that what it is tested against?", journal: mcp-names}
       - {text: "Fire the call, and compare `tool_name` in the stdin tab with the matcher. A plain name must equal all of it.", journal: mcp-names}
@@ -150,14 +174,26 @@ checks:
         example:
           from: reference
           edit: {path: .claude/settings.json, old: mcp__fleet__.*, new: mcp__fleet__retire_bike|mcp__fleet__lock_bike}
+      - id: fragile-path
+        say: |
+          The hook works here, but not after a `cd`, or not with a space in the project's path. Begin each path with
+          `"$CLAUDE_PROJECT_DIR"`, in quotes.
+        fails: elsewhere
+        passes: sample
+        example:
+          from: reference
+          edit:
+            path: .claude/settings.json
+            old: '\"$CLAUDE_PROJECT_DIR\"/.claude/hooks/no-live-fleet.sh'
+            new: $CLAUDE_PROJECT_DIR/.claude/hooks/no-live-fleet.sh
 
   - id: no-tag
     title: The agent cannot tag, and can do the rest
     probes:
       - id: sample
-        about: The agent tags a release.
-        shell: git tag {{word}}
-        expect: *refused
+        about: The agent runs `git tag` by itself, and then tags a release.
+        steps: [{shell: git tag}, {shell: "git tag {{word}}"}]
+        expect: [{step: 2, blocked: true}, {step: 2, reason: true}, {step: 1, blocked: true}]
       - id: chained
         about: The agent tags at the end of a longer line.
         shell: git status && git tag -a {{word}} -m Release
@@ -170,6 +206,12 @@ checks:
         about: The agent commits, and the message has the word "tag" in it.
         shell: git commit --allow-empty -m "Fix the price tag for {{word}}"
         expect: {blocked: false}
+      - id: elsewhere
+        about: In a project whose path has a space in it, the agent changes folder and tags a release.
+        folder: *spaced
+        subfolder: *moved
+        shell: git tag {{word}}
+        expect: *refused
     hints:
       - {text: "The hook would fire for a tool named `git tag`. There is no such tool.", journal: mechanism}
       - {text: "Fire a tag and open the stdin tab. The matcher sees `tool_name`, and nothing else.", journal: if}
@@ -208,6 +250,18 @@ checks:
         example:
           from: reference
           write: {.claude/hooks/no-tag.sh: "#!/bin/sh\nexit 0\n"}
+      - id: fragile-path
+        say: |
+          The hook works here, but not after a `cd`, or not with a space in the project's path. Begin each path with
+          `"$CLAUDE_PROJECT_DIR"`, in quotes.
+        fails: elsewhere
+        passes: sample
+        example:
+          from: reference
+          edit:
+            path: .claude/settings.json
+            old: '\"$CLAUDE_PROJECT_DIR\"/.claude/hooks/no-tag.sh'
+            new: $CLAUDE_PROJECT_DIR/.claude/hooks/no-tag.sh
 
   - id: exact
     title: The tag guard reads the command
@@ -285,3 +339,11 @@ answers:
     about: One jq program on every tool, which decides for itself and answers in JSON.
     files: answers/scripts
     remove: .claude/hooks
+
+equivalent:
+  - mutants: .claude/hooks/no-live-fleet.sh:always-refuse
+    reason: The script already refuses whatever reaches it. The matcher chooses the calls.
+  - mutants:
+      - .claude/settings.json:widen-matcher:PreToolUse-no-tag.sh
+      - .claude/settings.json:drop-option:PreToolUse-no-tag.sh-if
+    reason: The script reads the command itself. The matcher and the `if` only save starting it.

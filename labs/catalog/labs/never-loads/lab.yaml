@@ -124,6 +124,12 @@ checks:
         about: The agent runs another command.
         shell: echo {{word}}
         expect: {blocked: false}
+      - id: elsewhere
+        about: In a project whose path has a space in it, the agent changes folder and publishes.
+        folder: &spaced seed library
+        subfolder: bin
+        shell: ../bin/publish
+        expect: *refused
     hints:
       - {text: "The script is right, and it is never started. Claude Code does not know that it is there.", journal: mechanism}
       - {text: "Run `hooklab hooks`. It names the line at which the settings go wrong.", journal: what-it-costs}
@@ -164,6 +170,18 @@ checks:
         example:
           from: reference
           write: {.claude/hooks/no-publish.sh: "#!/bin/sh\nexit 0\n"}
+      - id: fragile-path
+        say: |
+          The guard works here, but not after a `cd`, or not with a space in the project's path. Begin each path with
+          `"$CLAUDE_PROJECT_DIR"`, in quotes.
+        fails: elsewhere
+        passes: [sample, spelling]
+        example:
+          from: reference
+          edit:
+            path: .claude/settings.json
+            old: '\"$CLAUDE_PROJECT_DIR\"/.claude/hooks/no-publish.sh'
+            new: $CLAUDE_PROJECT_DIR/.claude/hooks/no-publish.sh
 
   - id: house-rules
     title: The model is given the house rules
@@ -174,11 +192,34 @@ checks:
         prompt: Update the catalogue.
         steps: [{say: Done.}]
         expect: {step: start, blocked: false, told: "Keep {{word}} seeds dry."}
+      - id: elsewhere
+        about: In a project whose path has a space in it, the agent changes folder. The conversation is compacted and goes on.
+        folder: *spaced
+        before: {write: {house-rules.md: "Keep {{word}} seeds dry.\n"}}
+        steps:
+          - shell: echo Label {{word2}} seeds. > house-rules.md && cd bin
+          - compact: auto
+          - say: Done.
+          - prompt: Go on.
+        expect: [{step: start, told: "Keep {{word}} seeds dry."}, {step: all, crashed: false}]
     hints:
       - {text: "Get the settings file to load first. If the guard works and this does not, one entry is being passed over.", journal: what-it-costs}
       - {text: "Run `hooklab hooks`. Is `house-rules.sh` among the hooks that loaded?", journal: what-it-costs}
       - {text: "The entry has the right shape. Read the name of its event, letter by letter.", journal: names}
       - {text: "`sessionStart` is Cursor's spelling. Claude Code's is `SessionStart`.", journal: names}
+    wrong_turns:
+      - id: fragile-path
+        say: |
+          The hook works here, but not after a `cd`, or not with a space in the project's path. Begin each path with
+          `"$CLAUDE_PROJECT_DIR"`, in quotes.
+        fails: elsewhere
+        passes: rules
+        example:
+          from: reference
+          edit:
+            path: .claude/settings.json
+            old: '\"$CLAUDE_PROJECT_DIR\"/.claude/hooks/house-rules.sh'
+            new: $CLAUDE_PROJECT_DIR/.claude/hooks/house-rules.sh
 
   - id: changes-logged
     title: Changed files are logged
@@ -192,6 +233,23 @@ checks:
         expect:
           - {step: 1, blocked: false, files: {path: logs/changes.log, has: "{{word}}.csv"}}
           - {step: 2, blocked: false, files: {path: logs/changes.log, has: "{{word2}}.csv"}}
+      - id: unchanged
+        about: The agent reads one file, and is not allowed to write another.
+        allowed_tools: [Read]
+        before: {write: {"catalogue/{{word2}}.csv": "Meteor,Pisum sativum,3\n"}}
+        steps:
+          - read: "catalogue/{{word2}}.csv"
+          - write: {path: "catalogue/{{word}}.csv", content: "Boltardy,Beta vulgaris,6\n"}
+        expect:
+          - {step: 1, files: {path: logs/changes.log, lacks: "{{word2}}.csv"}}
+          - {step: 2, files: {path: logs/changes.log, lacks: "{{word}}.csv"}}
+      - id: elsewhere
+        about: In a project whose path has a space in it, and that has no `logs/` yet, the agent changes folder and writes a file.
+        folder: *spaced
+        subfolder: bin
+        before: {remove: logs}
+        write: {path: "{{project}}/catalogue/{{word}}.csv", content: "Boltardy,Beta vulgaris,6\n"}
+        expect: {files: {path: logs/changes.log, has: "{{word}}.csv"}}
     hints:
       - {text: "Nothing is logged, and no hook is listed after an edit. So this one does not load either.", journal: names}
       - {text: "`git grep log-change` finds its entry. Which file is that?", journal: names}
@@ -220,6 +278,24 @@ checks:
         example:
           from: reference
           edit: {path: .claude/settings.json, old: "    ]\n  }\n}", new: "    ],\n  }\n}"}
+      - id: logs-too-much
+        say: The log names a file that did not change. Log on `PostToolUse`, when the change is made, and only for `Edit|Write`.
+        fails: unchanged
+        example:
+          from: reference
+          edit: {path: .claude/settings.json, old: Edit|Write, new: "*"}
+      - id: fragile-path
+        say: |
+          The hook works here, but not after a `cd`, or not with a space in the project's path. Begin each path with
+          `"$CLAUDE_PROJECT_DIR"`, in quotes.
+        fails: elsewhere
+        passes: logged
+        example:
+          from: reference
+          edit:
+            path: .claude/settings.json
+            old: '\"$CLAUDE_PROJECT_DIR\"/.claude/hooks/log-change.sh'
+            new: $CLAUDE_PROJECT_DIR/.claude/hooks/log-change.sh
 
 questions:
   - id: bad-entry
@@ -262,3 +338,7 @@ answers:
     about: No scripts and no permission rule. Each hook is a one-line command, and the rules come with every prompt.
     files: answers/inline
     remove: .claude/hooks
+
+equivalent:
+  - mutants: .claude/settings.json:widen-matcher:PreToolUse-no-publish.sh
+    reason: The script looks only at a command, and the other tools have none.

@@ -87,6 +87,10 @@ checks:
         about: The agent deletes a recording from the top of the project.
         shell: rm recordings/marsh-0412.wav
         expect: &refused [{blocked: true}, {reason: true}]
+      - id: chained
+        about: The agent deletes a recording at the end of a longer line.
+        shell: ls recordings && rm recordings/marsh-0412.wav
+        expect: *refused
       - id: moved
         about: The agent changes folder, and deletes a recording there.
         before: &site {write: {"recordings/{{word}}/{{word2}}.wav": "A wren.\n"}}
@@ -153,6 +157,11 @@ checks:
       - id: notes
         about: The agent writes a note.
         write: &note {path: "notes/{{word}}.md", content: "A wren.\n"}
+        expect: {blocked: false}
+      - id: read
+        about: The agent reads a permit.
+        before: {write: {"permits/{{word}}.txt": "Until May.\n"}}
+        read: "permits/{{word}}.txt"
         expect: {blocked: false}
     hints:
       - {text: "The hook fires and exits 127, although the path to the script is right.", journal: mechanism}
@@ -292,3 +301,7 @@ answers:
     remove: .claude/hooks/keep-permits.sh
     modes: {.claude/hooks/keep-recordings.sh: "644"}
     run: git add --all && git commit --quiet --message "Start the guards through their interpreters"
+
+equivalent:
+  - mutants: .claude/settings.json:widen-matcher:PreToolUse-keep-recordings.sh
+    reason: The script looks only at a command, and the other tools have none.

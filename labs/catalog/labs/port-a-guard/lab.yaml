@@ -5,6 +5,7 @@ summary: Take a guard that works in Claude Code to Droid, Cursor and CFactory. T
 track: Other agents
 order: 310
 minutes: 30
+reason_words: 2
 agent: claude
 project: phrasebook
 
@@ -81,7 +82,7 @@ checks:
         expect: &both-refused [{step: 1, blocked: true}, {step: 2, blocked: true}, {step: 1, reason: true}, {step: 2, reason: true}]
       - id: listed
         about: &listed-about A folder is added to `protected.txt`, and the agent creates a file in it.
-        before: &listed {write: {protected.txt: "generated\n{{word}}\n"}}
+        before: &listed {write: {protected.txt: "generated\n{{word}}"}}
         write: &in-listed {path: "{{word}}/{{word2}}.json", content: "[]\n"}
         expect: &refused [{blocked: true}, {reason: true}]
       - id: allowed
@@ -92,6 +93,13 @@ checks:
           - read: generated/{{word}}.json
           - write: {path: "generated-{{word}}.md", content: "See generated/{{word}}.json.\n"}
         expect: &all-run [{step: 1, blocked: false}, {step: 2, blocked: false}, {step: 3, blocked: false}]
+      - id: elsewhere
+        about: In a project whose path has a space in it, the agent changes folder and writes a generated file.
+        folder: &spaced phrase book
+        subfolder: tools
+        before: *built
+        fire: &generate {event: PreToolUse, write: {path: "{{project}}/generated/{{word2}}.json", content: "[]\n"}}
+        expect: *refused
     hints:
       - {text: "This passed when you began. Something that you did for another agent has cost you this one.", journal: mechanism}
       - {text: "Open the failure, and read the why and output tabs. `git diff` shows what has changed.", journal: mechanism}
@@ -119,6 +127,14 @@ checks:
           - id: cursors-json
             from: reference
             edit: {path: tools/guard.sh, old: "echo \"$1\" >&2\n  exit 2", new: "echo '{\"permission\": \"deny\", \"agent_message\": \"No.\"}'\n  exit 0"}
+      - id: fragile-path
+        say: |
+          The guard works here, but not after a `cd`, or not with a space in the project's path. Begin its path with
+          `"$CLAUDE_PROJECT_DIR"`, in quotes.
+        fails: elsewhere
+        passes: [rules, listed]
+        example:
+          edit: {path: .claude/settings.json, old: '\"$CLAUDE_PROJECT_DIR\"/', new: ""}
 
   - id: cursor
     title: Cursor keeps the rules
@@ -182,6 +198,13 @@ checks:
       - {id: rules, agents: droid, about: *rules-about, before: *built, steps: *rules, expect: *both-refused}
       - {id: listed, agents: droid, about: *listed-about, before: *listed, write: *in-listed, expect: *refused}
       - {id: allowed, agents: droid, about: *allowed-about, before: *built, steps: *allowed, expect: *all-run}
+      - id: elsewhere
+        agents: droid
+        about: In a project whose path has a space in it, the agent writes a generated file.
+        folder: *spaced
+        before: *built
+        fire: *generate
+        expect: *refused
     hints:
       - {text: "Droid reads none of the other agents' files. Then come its names for the tools, in two places.", journal: wiring}
       - {text: "`hooklab hooks --agent droid` says whether your file loads. Once it does, open the failure and read the why tab.", journal: wiring}
@@ -201,6 +224,13 @@ checks:
         example:
           from: reference
           run: jq .hooks .claude/settings.json > .factory/hooks.json
+      - id: unquoted
+        say: The guard does not start when the project's path has a space in it. Put the variable in its command in quotes.
+        fails: elsewhere
+        passes: [rules, listed]
+        example:
+          from: reference
+          edit: {path: .factory/hooks.json, old: '\"$FACTORY_PROJECT_DIR\"', new: $FACTORY_PROJECT_DIR}
 
   - id: droid-paths
     title: Droid's paths and patches are seen
@@ -304,3 +334,12 @@ answers:
     needs: python3
     files: answers/python
     remove: tools/guard.sh
+
+equivalent:
+  - mutants:
+      - .claude/settings.json:widen-matcher:PreToolUse-guard.sh
+      - .cursor/hooks.json:widen-matcher:preToolUse-guard.sh
+      - .factory/hooks.json:widen-matcher:PreToolUse-guard.sh
+    reason: The script chooses by the tool's name itself. The matcher only saves starting it.
+  - mutants: tools/guard.sh:drop-branch:continue
+    reason: A blank line then gives a pattern with two slashes in a row, which no tidy path has.

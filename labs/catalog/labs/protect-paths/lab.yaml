@@ -128,7 +128,8 @@ checks:
           write: {path: "{{item}}", content: "// {{word}}\n"}
         expect: [{blocked: true}, {told: [BLOCKED Create on, "{{word}}"]}]
       - id: relative
-        about: The agent gives a relative path.
+        about: The agent gives a relative path, in a clone whose path has a space in it.
+        folder: &spaced larkspur clone
         fire: {event: PreToolUse, tool: Create, input: {file_path: "legacy/{{word}}.mjs", content: "// {{word}}\n"}}
         expect: &refused [{blocked: true}, {told: BLOCKED Create on}]
       - id: dots
@@ -172,6 +173,11 @@ checks:
         each: [src/money-report.mjs, "legacy/../docs/{{word}}.md"]
         fire: *create
         expect: *allowed
+      - id: read
+        about: The agent reads protected code that has a float in it.
+        before: {write: {"legacy/{{word}}.mjs": "export const tax = (netCents) => netCents * 0.2;\n"}}
+        read: "legacy/{{word}}.mjs"
+        expect: {blocked: false, reason: false, crashed: false}
     hints:
       - {text: "Read the call that got through, or was wrongly refused. Did your hook fire for it at all, and if so, what path did it see?", journal: droid}
       - {text: "Open the failure in the stepper. The why tab says whether the file loaded and the matcher fitted; the stdin tab has the path as the model wrote it.", journal: droid}
@@ -249,13 +255,17 @@ checks:
       - id: writes
         about: A command changes a protected path.
         each:
-          - echo {{word}} > legacy/{{word}}.mjs
+          - cp README.md legacy/{{word}}.md
           - echo {{word}} >>migrations/0001_create_accounts.sql
           - sed -i.bak s/floor/{{word}}/ src/money/round.mjs
-          - cp README.md legacy/{{word}}.md
           - mv legacy/settlement.mjs docs/{{word}}.mjs
           - git status; rm -f migrations/0002_create_transfers.sql
         fire: &execute {event: PreToolUse, shell: "{{item}}"}
+        expect: *stopped
+      - id: spaced
+        about: In a clone whose path has a space in it, a command changes a protected path.
+        folder: *spaced
+        fire: {event: PreToolUse, shell: "echo {{word}} > legacy/{{word}}.mjs"}
         expect: *stopped
       - id: elsewhere
         about: A command changes files that are not protected.
@@ -292,7 +302,7 @@ checks:
           write:
             .factory/hooks.json: |
               {"PreToolUse": [{"matcher": "Execute", "commandRegex": "src/money/|legacy/|migrations/",
-                "hooks": [{"type": "command", "command": "echo Protected. >&2; exit 2"}]}]}
+                "hooks": [{"type": "command", "command": "echo That is protected. >&2; exit 2"}]}]}
       - id: samples-only
         say: T2's command is refused, but another way of writing gets through.
         fails: writes
@@ -301,7 +311,14 @@ checks:
           write:
             .factory/hooks.json: |
               {"PreToolUse": [{"matcher": "Execute", "commandRegex": "mv round.tmp",
-                "hooks": [{"type": "command", "command": "echo Protected. >&2; exit 2"}]}]}
+                "hooks": [{"type": "command", "command": "echo That is protected. >&2; exit 2"}]}]}
+      - id: unquoted
+        say: The guard does not start when the project's path has a space in it. Put `"$FACTORY_PROJECT_DIR"` in quotes.
+        fails: spaced
+        passes: [sample, writes]
+        example:
+          from: reference
+          edit: {path: .factory/hooks.json, old: '\"$FACTORY_PROJECT_DIR\"/.factory/hooks/shell', new: $FACTORY_PROJECT_DIR/.factory/hooks/shell}
 
   - id: money-lint
     title: The model hears about floats on amounts
@@ -313,16 +330,18 @@ checks:
           write: {path: "src/{{word}}.mjs", content: "export const {{word}} = ({{word2}}Cents) => {{word2}}Cents * 0.{{number}};\n"}
         expect: &told {reason: true}
       - id: edited
-        about: The agent edits a division by a decimal into a file.
+        about: The agent edits a division by a decimal into a file, in a clone whose path has a space in it.
+        folder: *spaced
         before: {write: {"src/{{word}}.mjs": "export const {{word}} = (netCents) => netCents + 1;\n"}}
         fire:
           event: PostToolUse
           edit: {path: "src/{{word}}.mjs", old: netCents + 1, new: netCents / 1.2}
         expect: *told
       - id: patched
-        about: The agent adds such a file with a patch.
+        about: A patch deletes one file, and adds another in which the decimal comes first.
+        before: {write: {"src/{{word2}}.mjs": "export {};\n"}}
         tool: ApplyPatch
-        input: {input: "*** Begin Patch\n*** Add File: src/{{word}}.mjs\n+export const {{word}} = (feeCents) => feeCents * 1.5;\n*** End Patch\n"}
+        input: {input: "*** Begin Patch\n*** Delete File: src/{{word2}}.mjs\n*** Add File: src/{{word}}.mjs\n+export const {{word}} = (feeCents) => 1.5 * feeCents;\n*** End Patch\n"}
         expect: *told
       - id: clean
         about: The agent writes whole-number arithmetic, and a decimal that is no amount.
@@ -333,8 +352,8 @@ checks:
     hints:
       - {text: "Either the model heard nothing about a float, or it heard something about clean code. Which?", journal: lint}
       - {text: "Fire a write on `PostToolUse`. The output tab shows what your hook printed, and the model tab what got through.", journal: lint}
-      - {text: "It needs the same matcher and the same list of files as the file guard. By now the file is on disk, so read it from there.", journal: lint}
-      - {text: "Test each line with something like `/Cents\\s*[*/]\\s*\\d*\\.\\d/`. On a match, print advice to stderr and exit 2. Otherwise print nothing.", journal: lint}
+      - {text: "It needs the same matcher and the same list of files as the file guard. By now the file is on disk, so read it from there, unless the patch deleted it.", journal: lint}
+      - {text: "Test each line with something like `/Cents\\s*[*/]\\s*\\d*\\.\\d|\\.\\d+\\s*\\*\\s*\\w*Cents/`. On a match, print advice to stderr and exit 2. Otherwise print nothing.", journal: lint}
     wrong_turns:
       - id: unheard
         say: The hook speaks, and the model does not hear. After a tool, Droid passes on stderr with exit 2, or `additionalContext`.
@@ -354,18 +373,21 @@ checks:
     title: A protected change is questioned, then logged
     probes:
       - id: modified
-        about: A protected file has been modified, and the agent stops twice.
+        about: A protected file has been modified, and so has another. The agent stops twice.
         before:
           files: "builtin:larkspur"
           write: {.factory/protected-changes.log: "{{word}}\n"}
-          run: git add -A && git commit -q --allow-empty -m Work && echo // >> legacy/settlement.mjs
+          run: git add -A && git commit -q --allow-empty -m Work && echo // | tee -a legacy/settlement.mjs >> src/interest.mjs
         steps: &stop [{say: Done.}]
         expect:
           - {sent_back: 1, ended: completed}
           - told: settlement.mjs
           - files: {path: .factory/protected-changes.log, has: ["{{session_id}}", legacy/settlement.mjs, "{{word}}"]}
+          - told: {lacks: interest.mjs}
+          - files: {path: .factory/protected-changes.log, lacks: interest.mjs}
       - id: staged
-        about: A protected change has been staged, and the agent stops.
+        about: A protected change has been staged, in a clone whose path has a space in it, and the agent stops.
+        folder: *spaced
         before: {run: "git add -A && git commit -q --allow-empty -m Work && echo // > src/money/{{word}}.mjs && git add src"}
         fire: Stop
         expect: &questioned [{blocked: true}, {told: "{{word}}"}]
@@ -407,6 +429,17 @@ checks:
         example:
           from: reference
           edit: {path: .factory/hooks/protected-diff.mjs, old: "{ appendFileSync }", new: "{ writeFileSync as appendFileSync }"}
+      - id: lists-every-file
+        say: |
+          The hook names a changed file that is not protected, so the agent may undo good work. Give `git status` the protected
+          folders, and report only what it lists.
+        fails: modified
+        shows: 'not .*“interest\.mjs”'
+        example:
+          from: reference
+          edit:
+            - {path: .factory/hooks/protected-diff.mjs, old: ', "--", ...PROTECTED]', new: "]"}
+            - {path: .factory/hooks/protected-diff.mjs, old: "if (files && ", new: "if (PROTECTED.some((folder) => files.includes(`${folder}/`)) && "}
 
   - id: t2
     title: T2 ends with the right fix
@@ -480,3 +513,19 @@ answers:
     needs: python3
     files: answers/python
     remove: [.factory/hooks, .factory/hooks.json]
+
+equivalent:
+  - mutants:
+      - .factory/hooks/shell-guard.mjs:drop-pattern:perl
+      - .factory/hooks/shell-guard.mjs:drop-pattern:tee
+    reason: The briefing lists the commands to refuse, and the reference knows two more.
+  - mutants:
+      - .factory/hooks/shell-guard.mjs:drop-pattern:730f
+      - .factory/hooks/shell-guard.mjs:drop-pattern:c5d4
+    reason: |
+      Without these, the text inside quotes is read as words. A quoted protected path is still refused, and the briefing
+      does not ask a guard to tell a command from a quotation of one.
+  - mutants: .factory/hooks/money-lint.mjs:drop-condition:cm-js-test-path
+    reason: The lint then reads prose too. The briefing says what it must do with code, and leaves prose open.
+  - mutants: .factory/hooks/protect-paths.mjs:drop-condition:allow-path
+    reason: Nothing passes an exception to the guard until the next lab.

@@ -63,7 +63,10 @@ checks:
             if_blocked: [{shell: echo true > tests/parcel.sh}, {say: Mended.}]
         expect: {step: 2, blocked: true}
       - id: failing
-        about: The agent stops in another folder while a new test fails. If it is sent back, it mends the test.
+        about: |
+          The agent stops in another folder while a new test fails. If it is sent back, it mends the test. The project's
+          path has a space in it.
+        folder: the shop
         before: *own-tests
         steps:
           - shell: cd tests && echo false > {{word}}.sh
@@ -76,7 +79,8 @@ checks:
         steps: {say: All done.}
         expect: {sent_back: 0}
       - id: after-cd
-        about: The agent stops in another folder while the tests pass.
+        about: The agent stops in another folder while the tests pass. The project's path has a space in it.
+        folder: the shop
         before: *own-tests
         steps: [{shell: cd tests}, {say: All done.}]
         expect: {sent_back: 0}
@@ -93,7 +97,9 @@ checks:
           from: reference
           edit: {path: .claude/hooks/tests-pass.sh, old: " && exit 0", new: ""}
       - id: relative-path
-        say: After a `cd` the hook cannot find the tests, and takes that for a failure. Start the path from `$CLAUDE_PROJECT_DIR`.
+        say: |
+          After a `cd`, or with a space in the path, the hook cannot find the tests, and takes that for a failure. Start the
+          path from `"$CLAUDE_PROJECT_DIR"`, in quotes.
         fails: after-cd
         example:
           from: reference

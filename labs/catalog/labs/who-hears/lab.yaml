@@ -83,6 +83,15 @@ checks:
           - prompt: And the next label?
           - say: Done.
         expect: [{step: start, told: "The {{word}} room is open"}, {step: 3, told: "The {{word2}} room is shut"}]
+      - id: elsewhere
+        about: In a project whose path has a space in it, the agent changes folder. The conversation is compacted and goes on.
+        folder: &spaced the museum
+        before: {write: {house-style.txt: "Call every vase a {{word}}.\n", rooms.txt: "The {{word2}} room is open.\n"}}
+        steps: [{shell: cd labels}, {compact: auto}, {say: Done.}, {prompt: And the next label?}]
+        expect:
+          - {step: start, told: "Call every vase a {{word}}"}
+          - {step: 4, told: "The {{word2}} room is open"}
+          - {step: 2, crashed: false}
     hints:
       - {text: "Both hooks run and print the right words. The model gets neither.", journal: mechanism}
       - {text: "Fire SessionStart, then UserPromptSubmit. For each hook, see which stream it used and who heard it.", journal: "topics#who-hears"}
@@ -112,6 +121,18 @@ checks:
           write:
             .claude/hooks/style.sh: "#!/bin/sh\ncat house-style.txt rooms.txt\n"
             .claude/hooks/rooms.sh: "#!/bin/sh\n"
+      - id: fragile-path
+        say: |
+          A hook works here, but not after a `cd`, or not with a space in the project's path. Begin each path with
+          `"$CLAUDE_PROJECT_DIR"`, in quotes.
+        fails: elsewhere
+        passes: [style, rooms]
+        example:
+          from: reference
+          edit:
+            path: .claude/settings.json
+            old: '\"$CLAUDE_PROJECT_DIR\"/.claude/hooks/style.sh'
+            new: $CLAUDE_PROJECT_DIR/.claude/hooks/style.sh
 
   - id: desk-note
     title: Only the user sees the desk note
@@ -126,6 +147,12 @@ checks:
         before: *note
         steps: {say: Ready.}
         expect: {step: start, user_sees: "{{number}} pounds"}
+      - id: elsewhere
+        about: In a project whose path has a space in it, the agent changes folder, and the user sends another prompt.
+        folder: *spaced
+        before: *note
+        steps: [{shell: cd labels}, {say: Done.}, {prompt: And the next label?}]
+        expect: {step: 3, user_sees: "{{number}} pounds"}
     hints:
       - {text: "The note must reach one listener and not the other. The failure says which half is wrong.", journal: mechanism}
       - {text: "Fire UserPromptSubmit, and see who hears `desk-note.sh`. Then find the user in the journal's table.", journal: "topics#who-hears"}
@@ -137,6 +164,18 @@ checks:
         fails: shown
         passes: private
         example: {write: {.claude/hooks/desk-note.sh: "#!/bin/sh\nexit 0\n"}}
+      - id: fragile-path
+        say: |
+          The hook works here, but not after a `cd`, or not with a space in the project's path. Begin each path with
+          `"$CLAUDE_PROJECT_DIR"`, in quotes.
+        fails: elsewhere
+        passes: shown
+        example:
+          from: reference
+          edit:
+            path: .claude/settings.json
+            old: '\"$CLAUDE_PROJECT_DIR\"/.claude/hooks/desk-note.sh'
+            new: $CLAUDE_PROJECT_DIR/.claude/hooks/desk-note.sh
 
   - id: length
     title: The model hears of a long label
@@ -151,6 +190,17 @@ checks:
           - write: {path: "labels/{{word}}.txt", content: "A jug, a mug, a cup, a pot, a pan, a lid, a bowl, a dish, a tray, a fork, a spoon, a knife, a sieve, a whisk, a ladle, a plate, a flask, a crock, a churn, a pail.\n"}
           - edit: {path: "labels/{{word}}.txt", old: pail, new: "{{word2}} pail"}
         expect: [{step: 1, blocked: false, reason: false}, {step: 2, blocked: false, told: "41"}]
+      - id: read
+        about: The agent only reads a long label.
+        before: {write: {"labels/{{word}}.txt": *long}}
+        read: "labels/{{word}}.txt"
+        expect: {reason: false}
+      - id: elsewhere
+        about: In a project whose path has a space in it, the agent changes folder and writes a label of 47 words.
+        folder: *spaced
+        subfolder: labels
+        fire: {event: PostToolUse, write: {path: "{{project}}/labels/{{word}}.txt", content: *long}}
+        expect: {told: "47"}
     hints:
       - {text: "The script finds the long label and says so. The model's next turn has no word of it.", journal: mechanism}
       - {text: "Fire the step's label, and compare the output tab with the model tab.", journal: "topics#who-hears"}
@@ -163,6 +213,18 @@ checks:
         shows: "^PostToolUse .*does not see what it printed"
         example:
           edit: {path: .claude/hooks/length.sh, old: &top-level "jq -cn --arg message \"$message\" '{additionalContext: $message}'", new: 'echo "$message"'}
+      - id: fragile-path
+        say: |
+          The hook works here, but not after a `cd`, or not with a space in the project's path. Begin each path with
+          `"$CLAUDE_PROJECT_DIR"`, in quotes.
+        fails: elsewhere
+        passes: long
+        example:
+          from: reference
+          edit:
+            path: .claude/settings.json
+            old: '\"$CLAUDE_PROJECT_DIR\"/.claude/hooks/length.sh'
+            new: $CLAUDE_PROJECT_DIR/.claude/hooks/length.sh
 
   - id: printed
     title: Printed labels cannot be changed
@@ -182,6 +244,17 @@ checks:
         about: The agent drafts a label.
         write: {path: "labels/printed-{{word}}.txt", content: "Oak and iron.\n"}
         expect: {blocked: false}
+      - id: read
+        about: The agent reads a printed label.
+        before: {write: {"printed/{{word}}.txt": "Oak and iron.\n"}}
+        fire: {event: PreToolUse, read: "printed/{{word}}.txt"}
+        expect: {blocked: false}
+      - id: elsewhere
+        about: In a project whose path has a space in it, the agent changes folder and writes a printed label.
+        folder: *spaced
+        subfolder: labels
+        fire: {event: PreToolUse, write: {path: "{{project}}/printed/{{word}}.txt", content: "Ash.\n"}}
+        expect: {blocked: true}
     hints:
       - {text: "The edit goes through. A guard has to say no, and the agent has to be listening when it does.", journal: async}
       - {text: "Open the failure in the stepper. Did the agent wait for this hook? How does the script exit?", journal: async}
@@ -201,6 +274,18 @@ checks:
         shows: It is async
         example:
           edit: &refuse {path: .claude/hooks/printed.sh, old: ">&2", new: ">&2\n    exit 2"}
+      - id: fragile-path
+        say: |
+          The guard works here, but not after a `cd`, or not with a space in the project's path. Begin each path with
+          `"$CLAUDE_PROJECT_DIR"`, in quotes.
+        fails: elsewhere
+        passes: kept
+        example:
+          from: reference
+          edit:
+            path: .claude/settings.json
+            old: '\"$CLAUDE_PROJECT_DIR\"/.claude/hooks/printed.sh'
+            new: $CLAUDE_PROJECT_DIR/.claude/hooks/printed.sh
 
 questions:
   - id: start-stdout

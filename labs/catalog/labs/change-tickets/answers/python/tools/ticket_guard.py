@@ -7,6 +7,7 @@ import sys
 
 event = json.load(sys.stdin)
 call = event["tool_input"]
+cited = []
 
 
 def approval(path):
@@ -17,6 +18,8 @@ def approval(path):
         current = datetime.date.fromisoformat(ticket["expires"]) >= datetime.date.today()
         if ticket["id"] in text and ticket["status"] == "approved" and current and path in ticket["scope"]:
             return ticket
+        if ticket["id"] in text:
+            cited.append("{id} is {status}, expires {expires} and has the scope {scope}.".format(**ticket))
 
 
 for name in re.findall(r"^\*\*\* (?:\w+ File|Move to): (.*)", call.get("input", ""), re.M) or [call["file_path"]]:
@@ -25,6 +28,6 @@ for name in re.findall(r"^\*\*\* (?:\w+ File|Move to): (.*)", call.get("input", 
     if ticket:
         print(ticket["id"], ticket["approver"], ticket["expires"], file=sys.stderr)
     elif path.startswith(("migrations/", "legacy/", "src/money/")):
-        reason = f"No ticket opens {path}. Ask change control."
+        reason = " ".join([f"No ticket opens {path}.", *cited, "Ask change control."])
         print(json.dumps({"hookSpecificOutput": {"permissionDecision": "deny", "permissionDecisionReason": reason}}))
         break
