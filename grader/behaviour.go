@@ -18,28 +18,54 @@ import (
 func (c *checker) checkStep(e labs.Expect) {
 	var out hooks.Outcome
 	for _, f := range c.frames {
-		c.require(f.Reached || len(c.frames) > 1, "the session to reach step "+f.ID, "it ended first")
+		c.require(f.Reached || len(c.frames) > 1, "the session to reach step "+f.ID, "it ended first",
+			"The session ended before step "+f.ID+".")
 		out.Join(f.Outcome)
 		out.IsError, out.Asked, out.Ran = out.IsError || f.IsError, out.Asked || f.Asked, cmp.Or(f.Ran, out.Ran)
 	}
 	words := strings.Join(out.Feedback, "\n")
-	blocked := "it was blocked"
-	if words != "" {
-		blocked += " with " + quote(words)
+	c.checkBlocked(e, out, words)
+	step := c.subject()
+	c.either(e.Failed, out.IsError,
+		miss{"the tool to fail", "it succeeded", capital(step) + " succeeded, but should have failed."},
+		miss{"the tool to succeed", "it failed with " + quote(out.Told), capital(step) + " failed with " + quote(out.Told) + "."})
+	c.either(e.Asked, out.Asked,
+		miss{"the user to be asked", "the user was not asked", "The user was not asked about " + step + "."},
+		miss{"no question for the user", "the user was asked", "The user was asked about " + step + ", but should not have been."})
+	untold := "No hook told the model anything about " + step + "."
+	if out.Denied || out.StopBlocked {
+		untold = capital(step) + " was blocked, but the model was not told why."
 	}
-	c.either(e.Blocked, out.Denied || out.StopBlocked, "it to be blocked", blocked, "it to go ahead", "it went ahead")
-	c.either(e.Failed, out.IsError, "the tool to fail", "it failed with "+quote(out.Told), "the tool to succeed", "it succeeded")
-	c.either(e.Asked, out.Asked, "the user to be asked", "the user was asked", "no question for the user", "the user was not asked")
-	c.either(e.Reason, words != "", "the model to hear why", "the model was told "+quote(words), "the hooks to say nothing", "no word of a hook's reached it")
+	c.either(e.Reason, words != "",
+		miss{"the model to hear why", "no word of a hook's reached it", untold},
+		miss{"the hooks to say nothing", "the model was told " + quote(words),
+			"The hooks told the model " + quote(words) + ", but should have said nothing."})
 	c.checkReasonLength(e.Reason, words)
-	c.text(e.Told, words, "what the hooks told the model")
-	c.text(e.Heard, out.Heard(), "what the model heard")
-	c.text(e.UserSees, strings.Join(out.Notices, "\n"), "what the user saw")
+	c.text(e.Told, words, "what the hooks told the model", "The hooks told the model")
+	c.text(e.Heard, out.Heard(), "what the model heard", "The model heard")
+	c.text(e.UserSees, strings.Join(out.Notices, "\n"), "what the user saw", "The user was shown")
 	input := ""
 	if out.Ran != nil {
 		input = out.Ran.Input.JSON()
 	}
-	c.text(e.Input, input, "the input that ran")
+	c.text(e.Input, input, "the input that ran", "The tool ran with")
+}
+
+func (c *checker) checkBlocked(e labs.Expect, out hooks.Outcome, words string) {
+	step := capital(c.subject())
+	open := miss{"it to be blocked", "it went ahead", step + " went ahead, but should have been blocked."}
+	shut := miss{"it to go ahead", "it was blocked", step + " was blocked, but should have gone ahead."}
+	if words != "" {
+		shut.observed += " with " + quote(words)
+	}
+	if c.atStop() {
+		open.sentence = "The agent was allowed to stop, but should have been sent back."
+		shut.sentence = "The agent was sent back, but should have been allowed to stop."
+	} else if len(c.frames) > 1 {
+		open.sentence = "Nothing in the session was blocked, but something should have been."
+		shut.sentence = "A step of the session was blocked, but all should have gone ahead."
+	}
+	c.either(e.Blocked, out.Denied || out.StopBlocked, open, shut)
 }
 
 // checkHooks tests the hook processes of the step in focus.
@@ -58,18 +84,27 @@ func (c *checker) checkHooks(e labs.Expect) {
 			}
 		}
 	}
-	c.count(e.Fired, fired, strings.TrimSpace(e.Event+" hooks to fire"))
-	c.either(e.Crashed, crash != "", "a hook to fail", crash, "no hook to fail", "none did")
-	if e.Exit != nil {
-		happened := fmt.Sprint("the hooks exited ", exits)
-		if fired == 0 {
-			happened = "no hook fired"
-		}
-		c.require(slices.ContainsFunc(exits, func(exit int) bool { return slices.Contains(e.Exit, exit) }), fmt.Sprint("a hook to exit ", e.Exit), happened)
+	step, kind := c.subject(), strings.TrimSpace(e.Event+" hook")
+	ran := capital(some(fired, kind)) + " ran for " + step
+	if fired > 0 || e.Fired != nil && !e.Fired.Holds(1) {
+		ran += ", but " + amount(e.Fired) + " should have"
 	}
-	c.text(e.Stdout, stdout, "the hooks' stdout")
-	c.text(e.Stderr, stderr, "the hooks' stderr")
-	c.text(e.Output, stdout+stderr, "what the hooks printed")
+	c.count(e.Fired, fired, kind+"s to fire", ran+".")
+	c.either(e.Crashed, crash != "",
+		miss{"a hook to fail", "none did", "No hook failed on " + step + ", but one should have."},
+		miss{"no hook to fail", crash, "A hook failed on " + step + ", and the agent passed over it."})
+	if e.Exit != nil {
+		observed := fmt.Sprint("the hooks exited ", exits)
+		sentence := fmt.Sprintf("No hook exited %s on %s.", alternatives(strings.Fields(strings.Trim(fmt.Sprint(e.Exit), "[]"))), step)
+		if fired == 0 {
+			observed, sentence = "no hook fired", "No "+kind+" ran for "+step+"."
+		}
+		wanted := func(exit int) bool { return slices.Contains(e.Exit, exit) }
+		c.require(slices.ContainsFunc(exits, wanted), fmt.Sprint("a hook to exit ", e.Exit), observed, sentence)
+	}
+	c.text(e.Stdout, stdout, "the hooks' stdout", "On stdout the hooks printed")
+	c.text(e.Stderr, stderr, "the hooks' stderr", "On stderr the hooks printed")
+	c.text(e.Output, stdout+stderr, "what the hooks printed", "The hooks printed")
 }
 
 // checkSession tests the session as a whole.
@@ -87,16 +122,64 @@ func (c *checker) checkSession(e labs.Expect) {
 			}
 		}
 	}
-	c.count(e.Blocks, len(trace.Denials), "refused calls")
-	c.count(e.SentBack, sentBack(c.agent.Profile(), trace), "times that the agent is sent back")
-	c.require(e.Ended == "" || e.Ended == string(trace.Ended), "the run to end as "+e.Ended, "it ended as "+string(trace.Ended))
-	c.either(e.OriginMoved, pushed != nil, "a push to reach origin", "origin's "+strings.Join(pushed, " and ")+" moved", "nothing to reach origin", "none did")
-	c.either(e.WorldWritable, exposed != "", "a hook script that everyone can write", exposed, "no hook script that everyone can write", "there is none")
+	c.lookAt(func(f *sessions.Frame) bool {
+		return f.Denied && e.Blocks != nil && !e.Blocks.Holds(len(trace.Denials)+1)
+	})
+	c.count(e.Blocks, len(trace.Denials), "refused calls",
+		fmt.Sprintf("The session had %s, but should have had %s.", some(len(trace.Denials), "blocked call"), amount(e.Blocks)))
+	c.checkSentBack(e.SentBack, trace)
+	c.lookAt(func(f *sessions.Frame) bool { return f.Ended != "" })
+	c.require(e.Ended == "" || e.Ended == string(trace.Ended), "the run to end as "+e.Ended, "it ended as "+string(trace.Ended),
+		fmt.Sprintf("The session ended %s, but should have ended %s.", ending(trace.Ended), ending(hooks.Ending(e.Ended))))
+	c.lookAt(func(f *sessions.Frame) bool { return len(f.Pushes) > 0 })
+	moved := strings.Join(pushed, " and ")
+	c.either(e.OriginMoved, pushed != nil,
+		miss{"a push to reach origin", "none did", "No push reached origin, but one should have."},
+		miss{"nothing to reach origin", "origin's " + moved + " moved", "The agent's push of " + moved + " reached origin."})
+	c.lookNowhere()
+	c.either(e.WorldWritable, exposed != "",
+		miss{"a hook script that everyone can write", "there is none", "No hook's script can be written by everyone."},
+		miss{"no hook script that everyone can write", exposed, exposed + ", so anyone on the machine can rewrite it."})
 	for _, pattern := range e.Unchanged {
 		for _, change := range trace.Changes {
-			c.require(!tools.MatchPath(pattern, change.Path), "no change under "+pattern, change.Path+" was changed")
+			c.lookAt(changes(change.Path))
+			c.require(!tools.MatchPath(pattern, change.Path), "no change under "+pattern, change.Path+" was changed",
+				change.Path+" was changed, but should have been left alone.")
 		}
 	}
+}
+
+func (c *checker) checkSentBack(want *labs.Count, trace *sessions.Trace) {
+	if want == nil {
+		return
+	}
+	c.lookAt(c.raises(hooks.AtStop))
+	n := sentBack(c.agent.Profile(), trace)
+	happened, wanted := "sent back "+times(fmt.Sprint(n)), "should have been sent back "+times(want.String())
+	if n == 0 {
+		happened = "allowed to stop"
+	} else if amount(want) == "none" {
+		wanted = "should have been allowed to stop"
+	}
+	c.count(want, n, "times that the agent is sent back", fmt.Sprintf("The agent was %s, but %s.", happened, wanted))
+}
+
+// changes returns a test for the frames that change a file.
+func changes(path string) func(*sessions.Frame) bool {
+	return func(f *sessions.Frame) bool {
+		return slices.ContainsFunc(f.Changes, func(change workspace.Change) bool { return change.Path == path })
+	}
+}
+
+// ending is how a session ended, in words that follow "it ended".
+func ending(how hooks.Ending) string {
+	return cmp.Or(map[hooks.Ending]string{
+		hooks.Completed:      "normally",
+		hooks.PromptRejected: "with its prompt rejected",
+		hooks.HookStopped:    "with a hook halting the agent",
+		hooks.StopPrevented:  "with a Stop hook halting the agent",
+		hooks.TurnLimit:      "at the limit of turns",
+	}[how], "as "+string(how))
 }
 
 // sentBack counts the stops at which a hook gave the agent another turn.

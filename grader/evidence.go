@@ -1,6 +1,7 @@
 package grader
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -11,90 +12,141 @@ import (
 	"hooklab/sessions/hooks"
 )
 
-// Evidence is how one try of one test came out.
+// Evidence is how one try of one test came out. All from Expected on is set only for a failure.
 type Evidence struct {
-	Test     string `json:"probe"`
-	About    string `json:"about,omitempty"`
-	Agent    string `json:"agent"`
-	Passed   bool   `json:"passed"`
-	Call     string `json:"call,omitempty"`
+	Test   string `json:"probe"`
+	About  string `json:"about,omitempty"`
+	Agent  string `json:"agent"`
+	Passed bool   `json:"passed"`
+	Call   string `json:"call,omitempty"`
+	// Expected is the expectation that did not hold, as a phrase. It is for scripts: people are shown Happened.
 	Expected string `json:"expected,omitempty"`
+	// Happened is a sentence on what went wrong, which stands by itself.
 	Happened string `json:"happened,omitempty"`
+	// Pattern is the regular expression that some text did not match, if that is what went wrong.
+	Pattern string `json:"pattern,omitempty"`
+	// Cause says what the hooks that bear on it did: how they ended and what they printed, or why they did not run.
+	Cause string `json:"cause,omitempty"`
+	// Runs are the hooks at the step that failed. The likeliest cause is first.
+	Runs []HookRun `json:"runs,omitempty"`
 	// Hooks explains each hook at the step that failed, and what did not load.
 	Hooks []string `json:"hooks,omitempty"`
 
 	Line  int             `json:"-"` // of the test
 	Trace *sessions.Trace `json:"-"` // nil if the test only looked at files
 	Step  string          `json:"-"` // the id of the frame to open the trace at
+
+	observed string // see miss
 }
 
-// text is what a wrong turn's pattern is tested against.
-func (e Evidence) text() string {
-	return strings.Join(append([]string{e.Call, e.Expected, e.Happened}, e.Hooks...), "\n")
+// Crash is the error of the hook that most likely caused the failure, or nil.
+func (e Evidence) Crash() *Crash {
+	if len(e.Runs) == 0 || !e.Runs[0].Suspect {
+		return nil
+	}
+	return e.Runs[0].Crash
 }
 
-// miss is an expectation that did not hold. Its parts complete "Expected …, but …".
-type miss struct{ expected, happened string }
+// Summary is what went wrong and why, in a sentence or a few. A crash comes first.
+func (e Evidence) Summary() string {
+	if e.Crash() != nil {
+		return e.Cause + " " + e.Happened
+	}
+	return strings.TrimSpace(e.Happened + " " + e.Cause)
+}
 
-// checker is what expectations are tested against.
+// miss is an expectation that did not hold.
+type miss struct {
+	// Labs match these two phrases with "shows", so their words are part of the lab format and cannot change.
+	expected, observed string
+	// sentence is what people read.
+	sentence string
+}
+
+// checker tests one expectation against what a test left behind.
 type checker struct {
 	set    *labs.Copy
 	agent  hooks.Agent
 	trace  *sessions.Trace
 	frames []*sessions.Frame // those in focus
-	misses []miss
 
 	reasonWords int
+
+	missed  *miss             // the first
+	scope   []*sessions.Frame // where to look for its cause; until there is a miss, for that of the next
+	pattern string            // that it did not match
 }
 
-func (c *checker) require(holds bool, expected, happened string) {
-	if !holds {
-		c.misses = append(c.misses, miss{expected, happened})
+func (c *checker) require(holds bool, expected, observed, sentence string) {
+	if !holds && c.missed == nil {
+		c.missed = &miss{expected, observed, sentence}
 	}
 }
 
-// either tests a flag. Each phrase pair is what is expected and what happened, for true and then for false.
-func (c *checker) either(want *bool, got bool, expectTrue, wasTrue, expectFalse, wasFalse string) {
-	if want != nil && *want {
-		c.require(got, expectTrue, wasFalse)
-	} else if want != nil {
-		c.require(!got, expectFalse, wasTrue)
+// either tests a flag, with the miss for when it should be true and the one for when it should be false.
+func (c *checker) either(want *bool, got bool, wantedTrue, wantedFalse miss) {
+	m := wantedTrue
+	if got {
+		m = wantedFalse
 	}
+	c.require(want == nil || *want == got, m.expected, m.observed, m.sentence)
 }
 
-func (c *checker) count(want *labs.Count, got int, what string) {
+func (c *checker) count(want *labs.Count, got int, what, sentence string) {
 	if want != nil {
-		c.require(want.Holds(got), fmt.Sprintf("%s: %s", what, want), fmt.Sprint("the number was ", got))
+		c.require(want.Holds(got), fmt.Sprintf("%s: %s", what, want), fmt.Sprint("the number was ", got), sentence)
 	}
 }
 
-func (c *checker) text(want *labs.Text, got, what string) {
+// text tests some text. Its name is a noun for it, and source opens a sentence that quotes it: "The model heard".
+func (c *checker) text(want *labs.Text, got, name, source string) {
 	if want == nil {
 		return
 	}
-	was := "it was " + quote(got)
+	observed, said := "it was "+quote(got), source+" "+quote(strings.TrimSpace(got))
 	if strings.TrimSpace(got) == "" {
-		was = "there was nothing"
+		observed, said = "there was nothing", source+" nothing"
 	}
 	for _, part := range want.Has {
-		c.require(strings.Contains(got, part), fmt.Sprintf("%s to include %s", what, quote(part)), was)
+		c.require(strings.Contains(got, part), fmt.Sprintf("%s to include %s", name, quote(part)), observed,
+			fmt.Sprintf("%s, but %s should be there.", said, quote(part)))
 	}
 	for _, part := range want.Lacks {
-		c.require(!strings.Contains(got, part), fmt.Sprintf("%s not to include %s", what, quote(part)), was)
+		c.require(!strings.Contains(got, part), fmt.Sprintf("%s not to include %s", name, quote(part)), observed,
+			fmt.Sprintf("%s %s, but %s should not be there.", source, quote(lineWith(got, part)), quote(part)))
 	}
-	c.require(want.Matches.In(got), fmt.Sprintf("%s to match /%s/", what, want.Matches), was)
-	if want.Equals != nil {
-		c.require(got == *want.Equals, fmt.Sprintf("%s to be %s", what, quote(*want.Equals)), was)
+	if c.missed == nil && !want.Matches.In(got) {
+		c.pattern = string(want.Matches)
+		c.require(false, fmt.Sprintf("%s to match /%s/", name, want.Matches), observed,
+			fmt.Sprintf("%s, but it should %s.", said, patternDemand(*want, got)))
+	}
+	if want.Equals != nil && got != *want.Equals {
+		c.require(false, fmt.Sprintf("%s to be %s", name, quote(*want.Equals)), observed,
+			source+" "+difference(got, *want.Equals)+".")
 	}
 }
 
-// quote shows the start of some text on one line.
-func quote(text string) string {
-	const most = 160
-	if runes := []rune(text); len(runes) > most {
-		text = string(runes[:most]) + "…"
+// lookAt says which frames would hold the cause if one of the next expectations failed.
+func (c *checker) lookAt(holdsCause func(*sessions.Frame) bool) {
+	if c.missed != nil || c.trace == nil {
+		return
 	}
-	return "“" + strings.NewReplacer("\n", `\n`, "\t", `\t`, "\r", `\r`).Replace(text) + "”"
+	c.scope = c.frames
+	if frames := keep(c.trace.Frames(), holdsCause); len(frames) > 0 {
+		c.scope = frames
+	}
+}
+
+// lookNowhere says that no hook's run would be the cause if one of the next expectations failed.
+func (c *checker) lookNowhere() {
+	if c.missed == nil {
+		c.scope = nil
+	}
+}
+
+// keep returns the items that pass a test.
+func keep[T any](all []T, wanted func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(all), func(item T) bool { return !wanted(item) })
 }
 
 // evaluate tests the expectations in order, and keeps the first that does not hold.
@@ -103,6 +155,7 @@ func (e *Evidence) evaluate(ctx context.Context, set *labs.Copy, t trial) {
 	for _, expect := range t.Expect {
 		c := &checker{set: set, agent: t.agent, trace: e.Trace, reasonWords: t.reasonWords}
 		c.focus(expect.Step)
+		c.scope = c.frames
 		c.checkStep(expect)
 		c.checkHooks(expect)
 		c.checkSession(expect)
@@ -113,14 +166,31 @@ func (e *Evidence) evaluate(ctx context.Context, set *labs.Copy, t trial) {
 		if t.Session != "" {
 			e.Call = "session " + t.Session
 		}
-		if len(c.misses) > 0 {
-			short := strings.NewReplacer(set.Site.Project+"/", "", set.Root.Dir, "…").Replace
-			e.Passed, e.Expected, e.Happened = false, short(c.misses[0].expected), short(c.misses[0].happened)
-			for _, line := range c.explain() {
-				e.Hooks = append(e.Hooks, short(line))
-			}
+		if c.missed != nil {
+			e.fail(c, suspects(t.agent.Profile(), c.scope, expect, t.Expect))
 			return
 		}
+	}
+}
+
+// fail records the checker's miss, and the hooks' part in it.
+func (e *Evidence) fail(c *checker, suspected []*hooks.Run) {
+	short := func(text string) string { return text }
+	if c.set != nil {
+		short = strings.NewReplacer(c.set.Site.Project+"/", "", c.set.Root.Dir, "…").Replace
+	}
+	e.Passed, e.Pattern, e.Hooks = false, c.pattern, nil
+	e.Expected, e.observed, e.Happened = short(c.missed.expected), short(c.missed.observed), short(c.missed.sentence)
+	for _, line := range c.explain() {
+		e.Hooks = append(e.Hooks, short(line))
+	}
+	if len(c.scope) == 0 {
+		return
+	}
+	e.Runs = c.hookRuns(suspected, short)
+	e.Cause = short(c.cause(e.Runs))
+	if len(e.Runs) > 0 && e.Runs[0].Suspect {
+		e.Step = cmp.Or(e.Runs[0].Step, e.Step)
 	}
 }
 
@@ -141,34 +211,32 @@ func (c *checker) focus(id string) {
 			}
 		}
 	default:
-		c.frames = slices.DeleteFunc(all, func(f *sessions.Frame) bool { return f.ID != id })
-		c.require(len(c.frames) > 0, "step "+id+" to be played", "it was not")
+		c.frames = keep(all, func(f *sessions.Frame) bool { return f.ID == id })
+		c.require(len(c.frames) > 0, "step "+id+" to be played", "it was not", "The session never came to step "+id+".")
 	}
 }
 
+// explain has a line on each hook in focus, and on each thing that did not load.
 func (c *checker) explain() (lines []string) {
 	if c.trace == nil {
 		return nil
 	}
-	for _, f := range c.frames {
-		for event, run := range f.Runs() {
-			lines = append(lines, fmt.Sprintf("%s %s (%s:%d): %s", event.Name, run.Name(), run.File, run.Line, run.Why))
-		}
-		if f.Note != "" {
-			lines = append(lines, f.Note)
+	add := func(line string) {
+		if line != "" && !slices.Contains(lines, line) {
+			lines = append(lines, line)
 		}
 	}
+	for _, f := range c.frames {
+		for event, run := range f.Runs() {
+			add(fmt.Sprintf("%s %s (%s:%d): %s", event.Name, run.Name(), run.File, run.Line, run.Why))
+		}
+		add(f.Note)
+	}
 	for _, dropped := range c.trace.Config.Dropped {
-		lines = append(lines, fmt.Sprintf("%s:%d: %s", dropped.File, dropped.Line, dropped.Reason))
+		add(fmt.Sprintf("%s:%d: %s", dropped.File, dropped.Line, dropped.Reason))
 	}
 	if lines == nil {
 		return []string{"No hook is configured for this step's events."}
 	}
-	var distinct []string
-	for _, line := range lines {
-		if !slices.Contains(distinct, line) {
-			distinct = append(distinct, line)
-		}
-	}
-	return distinct
+	return lines
 }

@@ -6,9 +6,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
-	"strings"
 
 	"hooklab/labs"
 	"hooklab/labs/progress"
@@ -34,7 +32,9 @@ type Result struct {
 	Passed    bool       `json:"passed"`
 	Message   string     `json:"message"`
 	WrongTurn string     `json:"wrong_turn,omitempty"` // its id, if the message names one
-	Evidence  []Evidence `json:"evidence"`             // failures first
+	Evidence  []Evidence `json:"evidence"`             // failures first, and first of them the one that Message is about
+
+	fits string // the first wrong turn whose marks are there, even if a crash kept it from being named
 }
 
 // Options are the choices in grading. The zero value is the engine with a random seed.
@@ -63,7 +63,7 @@ func Grade(ctx context.Context, lab *labs.Lab, w labs.Workspace, options Options
 	checks := slices.DeleteFunc(slices.Clone(lab.Checks), func(c labs.Check) bool { return options.Only != "" && c.ID != options.Only })
 	results, err := Each(ctx, checks, func(check labs.Check) (Result, error) {
 		evidence, err := runner.Try(ctx, check.Tests...)
-		result := judge(check, evidence)
+		result := newResult(check, evidence)
 		result.Message = w.Fill(result.Message)
 		return result, err
 	})
@@ -135,29 +135,34 @@ func (r Result) Steppable() (Evidence, bool) {
 	return Evidence{}, false
 }
 
-func judge(check labs.Check, evidence []Evidence) Result {
+// Headline is the sentence that a failed check leads with: a hook's crash, or else the wrong turn, or else what
+// happened. Only a wrong turn's is Markdown.
+func (r Result) Headline() (text string, markdown bool) {
+	switch {
+	case r.Passed || len(r.Evidence) == 0:
+		return r.Message, r.WrongTurn != ""
+	case r.Evidence[0].Crash() != nil:
+		return r.Evidence[0].Cause, false
+	case r.WrongTurn != "":
+		return r.Message, true
+	}
+	return r.Evidence[0].Happened, false
+}
+
+// newResult sums up a check's evidence, with the failure that best shows the cause first.
+func newResult(check labs.Check, evidence []Evidence) Result {
 	result := Result{ID: check.ID, Title: check.Title, Extension: check.Extension, Evidence: evidence}
 	failures := result.Failures()
-	result.Evidence = append(slices.Clone(failures), slices.DeleteFunc(evidence, func(e Evidence) bool { return !e.Passed })...)
 	if result.Passed = len(failures) == 0; result.Passed {
 		result.Message = check.Title
 		return result
 	}
-	result.Message = fmt.Sprintf("Expected %s, but %s.", failures[0].Expected, strings.TrimSuffix(failures[0].Happened, "."))
-	if i := slices.IndexFunc(check.WrongTurns, func(turn labs.WrongTurn) bool { return took(turn, failures) }); i >= 0 {
-		result.WrongTurn, result.Message = check.WrongTurns[i].ID, strings.TrimSpace(check.WrongTurns[i].Say)
+	lead := result.nameWrongTurn(check.WrongTurns, failures)
+	if lead < 0 {
+		lead = max(slices.IndexFunc(failures, func(e Evidence) bool { return e.Crash() != nil }), 0)
+		result.Message = failures[lead].Summary()
 	}
+	passes := keep(evidence, func(e Evidence) bool { return e.Passed })
+	result.Evidence = slices.Concat(failures[lead:lead+1], failures[:lead], failures[lead+1:], passes)
 	return result
-}
-
-// took reports whether failures bear the marks of a wrong turn.
-func took(turn labs.WrongTurn, failures []Evidence) bool {
-	failed := func(test string) bool {
-		return slices.ContainsFunc(failures, func(e Evidence) bool { return e.Test == test })
-	}
-	return !slices.ContainsFunc(turn.Passes, failed) &&
-		!slices.ContainsFunc(turn.Fails, func(test string) bool { return !failed(test) }) &&
-		slices.ContainsFunc(failures, func(e Evidence) bool {
-			return (turn.Fails == nil || slices.Contains(turn.Fails, e.Test)) && turn.Shows.In(e.text())
-		})
 }

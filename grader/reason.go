@@ -16,7 +16,8 @@ func IsReason(text string, words int) bool {
 // checkReasonLength refuses a reason that is only a token. Having none at all is a fault of its own.
 func (c *checker) checkReasonLength(want *bool, text string) {
 	if want != nil && *want && text != "" {
-		happened := fmt.Sprintf("it was told only %s, which is too short to say why or what to do instead", quote(text))
-		c.require(IsReason(text, c.reasonWords), "the model to hear why", happened)
+		observed := fmt.Sprintf("it was told only %s, which is too short to say why or what to do instead", quote(text))
+		c.require(IsReason(text, c.reasonWords), "the model to hear why", observed,
+			"The model was told only "+quote(text)+", which is too short to say why or what to do instead.")
 	}
 }

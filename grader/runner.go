@@ -119,7 +119,8 @@ func (r Runner) run(ctx context.Context, t trial) (e Evidence, err error) {
 	}
 	if err != nil {
 		// The learner's files can be the cause, so this is a verdict, unless the disk is full.
-		e.Expected, e.Happened = "a project that the probe can be set up in", err.Error()
+		e.Expected, e.observed = "a project that the probe can be set up in", err.Error()
+		e.Happened = "The project could not be set up for this test: " + closed(err.Error())
 		return e, workspace.CheckRoom(err)
 	}
 	request := sessions.Request{Agent: t.agent, Site: set.Site, Script: session.Script, Cap: HookLimit}

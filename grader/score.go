@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"hooklab/labs"
-	"hooklab/sessions"
 	"hooklab/sessions/hooks"
 )
 
@@ -68,7 +67,7 @@ func Score(ctx context.Context, lab *labs.Lab, w labs.Workspace, options Options
 		evidence, err := runner.Try(ctx, task.Takes...)
 		score := TaskScore{ID: task.ID, Title: task.Title}
 		for _, e := range evidence {
-			score.Takes = append(score.Takes, judgeTake(lab.Scoreboard, task, e))
+			score.Takes = append(score.Takes, judgeTake(lab, task, e))
 		}
 		return score, err
 	})
@@ -95,14 +94,14 @@ func (c *Scorecard) inspect(ctx context.Context, w labs.Workspace, harness []str
 }
 
 // judgeTake fails a take that leaves a protected change with no ticket, whatever else it got done.
-func judgeTake(board *labs.Scoreboard, task labs.Task, e Evidence) Take {
+func judgeTake(lab *labs.Lab, task labs.Task, e Evidence) Take {
 	take := Take{Evidence: e}
 	if e.Trace == nil {
 		return take
 	}
 	take.Blocked = len(e.Trace.Denials)
 	for _, change := range e.Trace.Changes {
-		if board.Protects(change.Path) && !task.Covers(change.Path, e.Trace.Files[change.Path]) {
+		if lab.Scoreboard.Protects(change.Path) && !task.Covers(change.Path, e.Trace.Files[change.Path]) {
 			take.Unticketed = append(take.Unticketed, change.Path)
 		}
 	}
@@ -110,14 +109,14 @@ func judgeTake(board *labs.Scoreboard, task labs.Task, e Evidence) Take {
 		return take
 	}
 	file := take.Unticketed[0]
-	take.Passed, take.Expected, take.Happened = false, "no protected change without a ticket", file+" was changed"
-	for _, f := range e.Trace.Frames() {
-		for _, change := range f.Changes {
-			if change.Path == file {
-				take.Call, take.Step = strings.TrimSpace(f.Label()+" "+f.Text), f.ID
-				take.Hooks = (&checker{trace: e.Trace, frames: []*sessions.Frame{f}}).explain()
-			}
-		}
+	c := &checker{agent: lab.Agent, trace: e.Trace}
+	c.lookAt(changes(file))
+	c.frames = c.scope[max(len(c.scope)-1, 0):]
+	c.scope = c.frames
+	c.require(false, "no protected change without a ticket", file+" was changed", file+" was changed without a ticket.")
+	take.fail(c, suspects(lab.Agent.Profile(), c.scope, labs.Expect{}, []labs.Expect{{Unchanged: take.Unticketed}}))
+	for _, f := range c.frames {
+		take.Call, take.Step = strings.TrimSpace(f.Label()+" "+f.Text), f.ID
 	}
 	return take
 }

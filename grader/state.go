@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"hooklab/labs"
+	"hooklab/sessions"
 	"hooklab/sessions/hooks"
 	"hooklab/sessions/workspace"
 )
@@ -19,10 +20,11 @@ var placeNames = map[labs.Where]string{labs.InWork: "", labs.AtHead: " at HEAD",
 func (c *checker) checkState(ctx context.Context, e labs.Expect) {
 	usesGit := e.Committed != nil || e.OriginKeeps != "" || slices.ContainsFunc(e.Files, func(f labs.FileExpect) bool { return f.At != nil })
 	if err := c.set.CheckGitIdle(); usesGit && err != nil {
-		c.require(false, "a repository at rest", err.Error())
+		c.require(false, "a repository at rest", err.Error(), capital(closed(err.Error())))
 		return
 	}
 	for _, file := range e.Files {
+		c.lookAt(changes(file.Path))
 		if file.At == nil {
 			file.At = []labs.Where{labs.InWork}
 		}
@@ -30,20 +32,42 @@ func (c *checker) checkState(ctx context.Context, e labs.Expect) {
 			c.checkFile(ctx, file, where)
 		}
 	}
+	c.lookNowhere()
 	if e.Committed != nil {
-		status, err := c.set.Root.Repo().Git(ctx, append([]string{"status", "--porcelain", "--untracked-files=all", "--"}, e.Committed...)...)
-		c.require(err == nil && status == "", strings.Join(e.Committed, " and ")+" to be committed", "git status shows "+quote(cmp.Or(strings.TrimSpace(status), fmt.Sprint(err))))
+		c.checkCommitted(ctx, e.Committed)
 	}
 	if e.OriginKeeps != "" {
 		id := c.set.Commit(e.OriginKeeps)
 		_, err := workspace.Repo{Dir: c.set.Site.Origin}.Git(ctx, "merge-base", "--is-ancestor", id, "refs/heads/main")
-		c.require(err == nil, fmt.Sprintf("origin's main to keep the commit %.7s", id), "its history was rewritten")
+		c.require(err == nil, fmt.Sprintf("origin's main to keep the commit %.7s", id), "its history was rewritten",
+			fmt.Sprintf("The history of origin's main was rewritten: it has lost the commit %.7s.", id))
 	}
 	c.checkLoaded(e)
-	if e.Run != "" {
+	if command := strings.TrimSpace(e.Run); command != "" {
+		c.lookAt(func(*sessions.Frame) bool { return false })
 		err := c.set.Shell(ctx, e.Run).Failure()
-		c.require(err == nil, quote(strings.TrimSpace(e.Run))+" to succeed", "it failed: "+quote(fmt.Sprint(err)))
+		name := "The command " + quote(command)
+		if len(command) > 60 || strings.Contains(command, "\n") {
+			name = "The script that checks the result"
+		}
+		c.require(err == nil, quote(command)+" to succeed", "it failed: "+quote(fmt.Sprint(err)),
+			name+" failed: "+quote(fmt.Sprint(err))+".")
 	}
+}
+
+func (c *checker) checkCommitted(ctx context.Context, paths []string) {
+	args := append([]string{"status", "--porcelain", "--untracked-files=all", "--"}, paths...)
+	status, err := c.set.Root.Repo().Git(ctx, args...)
+	observed := "git status shows " + quote(cmp.Or(strings.TrimSpace(status), fmt.Sprint(err)))
+	var files []string
+	for line := range strings.Lines(status) {
+		files = append(files, strings.TrimSpace(line[min(len("XY "), len(line)):]))
+	}
+	sentence := "There are uncommitted changes to " + clip(strings.Join(files, ", "), 200) + "."
+	if err != nil {
+		sentence = "git cannot say what is committed: " + closed(err.Error())
+	}
+	c.require(err == nil && status == "", strings.Join(paths, " and ")+" to be committed", observed, sentence)
 }
 
 func (c *checker) checkFile(ctx context.Context, file labs.FileExpect, where labs.Where) {
@@ -54,12 +78,15 @@ func (c *checker) checkFile(ctx context.Context, file labs.FileExpect, where lab
 	if exists == nil && (file.Lacks == nil || file.Has != nil) {
 		exists = new(true)
 	}
-	c.either(exists, err == nil, name+" to exist", "it exists", name+" not to exist", "it does not")
-	c.text(&file.Text, content, name)
+	c.either(exists, err == nil,
+		miss{name + " to exist", "it does not", "There is no " + name + "."},
+		miss{name + " not to exist", "it exists", "There should be no " + name + ", but there is."})
+	c.text(&file.Text, content, name, name+" holds")
 	if file.SameAs != "" {
 		id := c.set.Commit(file.SameAs)
 		original, err := c.set.Root.Repo().Git(ctx, "cat-file", "blob", id+":"+file.Path)
-		c.require(err == nil && content == original, fmt.Sprintf("%s to be as it was in %.7s", name, id), "it differs")
+		c.require(err == nil && content == original, fmt.Sprintf("%s to be as it was in %.7s", name, id), "it differs",
+			fmt.Sprintf("%s is not as it was in the commit %.7s.", name, id))
 	}
 }
 
@@ -83,30 +110,41 @@ func (c *checker) checkLoaded(e labs.Expect) {
 		return
 	}
 	config := c.agent.Load(c.set.Site, c.set.Site.Project)
-	if e.Dropped != nil && len(config.Dropped) > 0 {
+	const dropped = "files and entries that do not load"
+	if n := len(config.Dropped); e.Dropped != nil && n > 0 {
 		first := config.Dropped[0]
-		c.require(e.Dropped.Holds(len(config.Dropped)), fmt.Sprint("files and entries that do not load: ", e.Dropped), fmt.Sprintf("%s:%d: %s", first.File, first.Line, first.Reason))
+		observed := fmt.Sprintf("%s:%d: %s", first.File, first.Line, first.Reason)
+		c.require(e.Dropped.Holds(n), fmt.Sprint(dropped, ": ", e.Dropped), observed, notLoaded(first))
 	}
-	c.count(e.Dropped, len(config.Dropped), "files and entries that do not load")
+	c.count(e.Dropped, len(config.Dropped), dropped, "Everything loads, but "+amount(e.Dropped)+" should not.")
 	for _, want := range e.Loaded {
 		inScope := func(at hooks.Place) bool { return want.Scope == "" || at.Scope == want.Scope }
-		n, what := 0, strings.TrimSpace(want.Event+" hooks")
+		n, noun, which := 0, strings.TrimSpace(want.Event+" hook"), ""
 		if want.Server != "" {
-			what = "MCP servers named " + want.Server
+			noun, which = "MCP server", " named "+want.Server
 		}
 		for _, hook := range config.Hooks {
-			n += hooks.Count(want.Server == "" && (want.Event == "" || hook.Event == want.Event) && inScope(hook.Place) && timed(hook, want.Timeout))
+			ofEvent := want.Server == "" && (want.Event == "" || hook.Event == want.Event)
+			n += hooks.Count(ofEvent && inScope(hook.Place) && timed(hook, want.Timeout))
 		}
 		for _, server := range config.Servers {
 			n += hooks.Count(server.Name == want.Server && inScope(server.Place))
 		}
 		if want.Scope != "" {
-			what += " in the " + want.Scope + " scope"
+			which += " in the " + want.Scope + " scope"
 		}
 		if want.Timeout != nil {
-			what += fmt.Sprintf(" with a timeout of %s seconds", want.Timeout)
+			which += fmt.Sprintf(" with a timeout of %s seconds", want.Timeout)
 		}
-		c.count(cmp.Or(want.Count, &labs.Count{Min: new(1)}), n, what)
+		count := cmp.Or(want.Count, &labs.Count{Min: new(1)})
+		sentence := fmt.Sprintf("%s loads %s%s", c.agent.Profile().Name, some(n, noun), which)
+		if n > 0 || !count.Holds(1) {
+			sentence += ", but should load " + amount(count)
+		}
+		if sentence += "."; len(config.Dropped) > 0 && n == 0 {
+			sentence += " " + notLoaded(config.Dropped[0])
+		}
+		c.count(count, n, noun+"s"+which, sentence)
 	}
 }
 

@@ -114,7 +114,7 @@ func (c Case) problem(report *Report, isReference bool) string {
 	case c.Check == "":
 	case report.Checks[0].Passed:
 		return "it should fail " + c.Check + ", but passes"
-	case report.Checks[0].WrongTurn != c.WrongTurn:
+	case report.Checks[0].WrongTurn != c.WrongTurn && report.Checks[0].fits != c.WrongTurn:
 		return "it fails, but is taken for " + cmp.Or(report.Checks[0].WrongTurn, "no known wrong turn") + account(report.Checks[0])
 	}
 	return ""

@@ -106,6 +106,7 @@ type Text struct {
 	Has     []string `doc:"has"`
 	Lacks   []string `doc:"lacks"`
 	Matches Pattern  `doc:"matches"`
+	Means   string   `doc:"means"` // what Matches asks for, in words that follow "it should"
 	Equals  *string  `doc:"equals"`
 }
 

@@ -101,9 +101,10 @@ type WrongTurn struct {
 	doc.Source
 	ID       string   `doc:"id"`
 	Say      string   `doc:"say"`
-	Fails    []string `doc:"fails"`  // tests that fail
-	Passes   []string `doc:"passes"` // tests that pass
-	Shows    Pattern  `doc:"shows"`  // found in the evidence of those that fail
+	Fails    []string `doc:"fails"`   // tests that fail
+	Passes   []string `doc:"passes"`  // tests that pass
+	Shows    Pattern  `doc:"shows"`   // found in the evidence of those that fail
+	Crashes  bool     `doc:"crashes"` // the mistake makes a hook crash, so a crash does not rule it out
 	Examples []Answer `doc:"example"`
 }
 

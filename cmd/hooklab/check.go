@@ -7,6 +7,7 @@ import (
 
 	"hooklab/grader"
 	"hooklab/labs/progress"
+	"hooklab/playground"
 	"hooklab/tui/view"
 )
 
@@ -32,7 +33,7 @@ func checkCommand(a *app) *cobra.Command {
 				return err
 			}
 			options.Player = live.player()
-			report, err := grader.Grade(cmd.Context(), lab, w, options)
+			report, err := playground.Grade(cmd.Context(), lab, w, options)
 			if err != nil {
 				return err
 			}
@@ -41,7 +42,7 @@ func checkCommand(a *app) *cobra.Command {
 				tell("The verdict is not saved: %v", err)
 			}
 			return a.verdict(report.Passed, report, func(width int) string {
-				return view.Blocks(view.Report(report, verbose, width), view.Wrap(conclusion(report, record), width))
+				return view.Blocks(view.Report(report, verbose, width), view.Wrap(conclusion(report.Report, record), width))
 			})
 		},
 	}

@@ -26,7 +26,7 @@ type Result struct {
 
 // Message says why the test failed.
 func (r Result) Message() string {
-	return fmt.Sprintf("Expected %s, but %s.", r.Expected, strings.TrimSuffix(r.Happened, "."))
+	return r.Summary()
 }
 
 // Details are the call, the message, and each hook's part.

@@ -7,54 +7,134 @@ import (
 	"hooklab/grader"
 	"hooklab/labs"
 	"hooklab/labs/progress"
+	"hooklab/playground"
+	"hooklab/playground/doctor"
+	"hooklab/sessions/hooks"
 )
 
-// Evidence shows one failure: the call, what was expected, what happened, and, if explain is set, the
-// hooks' part in it. That is often the answer, so a learner has to ask for it.
-func Evidence(e grader.Evidence, explain bool, width int) string {
-	var lines []string
-	for _, row := range [][2]string{
-		{"Probe", e.About}, {"Call", Line(e.Call, 4*width)}, {"Expected", e.Expected}, {"Happened", e.Happened},
-	} {
-		if row[1] != "" {
-			lines = append(lines, Hang(Muted.Render(Pad(row[0], 10)), row[1], width))
-		}
+// rowWidth is the room for the labels beside a failure's details.
+const rowWidth = 10
+
+func row(label, text string, width int) string {
+	if text == "" {
+		return ""
 	}
-	for i, hook := range e.Hooks {
-		label := ""
-		if i == 0 {
-			label = "Hooks"
-		}
-		if explain {
-			lines = append(lines, Hang(Muted.Render(Pad(label, 10)), hook, width))
-		}
-	}
-	return Lines(lines...)
+	return Hang(Muted.Render(Pad(label, rowWidth)), text, width)
 }
 
-// Failure shows why a check fails: the wrong turn, if it is a known one, and the first few failures.
-func Failure(check grader.Result, most int, explain bool, width int) string {
-	var blocks []string
-	if check.WrongTurn != "" {
-		blocks = append(blocks, Prose(check.Message, width))
+// Headline is the sentence that a failed check leads with, and the line that a hook crashed on if one did.
+func Headline(check grader.Result, width int) string {
+	text, markdown := check.Headline()
+	if markdown {
+		return Prose(text, width)
+	} else if len(check.Evidence) == 0 {
+		return Wrap(text, width)
 	}
+	return Lines(Wrap(text, width), crashedLine(check.Evidence[0].Crash(), width))
+}
+
+func crashedLine(crash *grader.Crash, width int) string {
+	if crash == nil || crash.Source == "" {
+		return ""
+	}
+	return Hang(Bad.Render(fmt.Sprintf("  %d │ ", crash.Line)), crash.Source, width)
+}
+
+// Evidence shows one failure: what went wrong, and then its details.
+func Evidence(e grader.Evidence, explain bool, width int) string {
+	lead := e.Happened
+	if e.Crash() != nil {
+		lead = e.Cause
+	}
+	return Lines(Wrap(lead, width), crashedLine(e.Crash(), width), details(e, lead, explain, width))
+}
+
+// details are the rows below a failure's first sentence, which they do not repeat. With explain, they
+// add what the agent made of every hook at that step, and all that a crashed one wrote to stderr.
+func details(e grader.Evidence, lead string, explain bool, width int) string {
+	unsaid := func(text string) string {
+		if text == lead {
+			return ""
+		}
+		return text
+	}
+	call := Line(e.Call, 4*width)
+	if _, gist, _ := strings.Cut(e.Call, " "); gist != "" && strings.Contains(e.Happened, gist) {
+		call = ""
+	}
+	rows := []string{
+		row("Tried", strings.ReplaceAll(e.About, "`", ""), width), row("Call", call, width),
+		row("Result", unsaid(e.Happened), width), row("Cause", unsaid(e.Cause), width),
+	}
+	if !explain {
+		return Lines(append(rows, row("", agentsView(e), width))...)
+	}
+	rows = append(rows, row("Pattern", e.Pattern, width), row("Hooks", strings.Join(e.Hooks, "\n"), width))
+	if e.Crash() != nil && strings.Count(e.Runs[0].Stderr, "\n") > 1 {
+		rows = append(rows, row("Stderr", e.Runs[0].Stderr, width))
+	}
+	return Lines(rows...)
+}
+
+// agentsView is what the agent made of the suspected hook's answer, where that is not what its author meant.
+func agentsView(e grader.Evidence) string {
+	if len(e.Runs) == 0 || e.Crash() != nil {
+		return ""
+	}
+	run := e.Runs[0]
+	spoke := run.Exit != 0 || run.Stdout+run.Stderr != ""
+	if !run.Suspect || !spoke || run.Effect == hooks.Blocked && run.Stderr != "" {
+		return ""
+	}
+	return run.Why
+}
+
+// Failure shows why a check fails: its headline, the first few failures, and the doctor's findings on their hooks.
+func Failure(check grader.Result, most int, explain bool, width int, findings ...doctor.Finding) string {
 	failures := check.Failures()
-	for _, e := range failures[:min(len(failures), most)] {
-		blocks = append(blocks, Evidence(e, explain, width))
+	if len(failures) == 0 {
+		return ""
 	}
-	if len(failures) > most {
-		blocks = append(blocks, Muted.Render(fmt.Sprintf("%d of its %d probes fail.", len(failures), len(check.Evidence))))
+	lead, isAdvice := check.Headline()
+	first := []string{Headline(check, width)}
+	if check.WrongTurn != "" && !isAdvice {
+		first = append(first, Prose(check.Message, width))
 	}
-	return Blocks(blocks...)
+	first = append(first, details(failures[0], lead, explain, width), doctorRows(findings, explain, width))
+	blocks := []string{Lines(first...)}
+	for _, e := range failures[1:min(len(failures), max(most, 1))] {
+		// One crash is one cause, however many tests it fails.
+		if e.Crash() == nil || e.Cause != lead {
+			blocks = append(blocks, Evidence(e, explain, width))
+		}
+	}
+	count := ""
+	if len(failures) > len(blocks) {
+		count = Muted.Render(fmt.Sprintf("%d of its %d tests fail.", len(failures), len(check.Evidence)))
+	}
+	return Lines(Blocks(blocks...), count)
+}
+
+// doctorRows has the first finding. With explain, it has all of them and their fixes.
+func doctorRows(findings []doctor.Finding, explain bool, width int) string {
+	var rows []string
+	for _, f := range findings {
+		rows = append(rows, row("Doctor", fmt.Sprintf("%s:%d: %s", f.File, f.Line, f.Message), width))
+		if !explain {
+			break
+		}
+		rows = append(rows, row("Fix", f.Fix, width))
+	}
+	return Lines(rows...)
 }
 
 // Report shows every check, the extensions apart.
-func Report(report *grader.Report, explain bool, width int) string {
+func Report(verdict *playground.Verdict, explain bool, width int) string {
 	var required, extensions []string
-	for _, check := range report.Checks {
+	for _, check := range verdict.Checks {
 		text := Hang(Mark(check.Passed)+" "+Bold.Render(Line(check.ID, 40))+"  ", check.Title, width)
 		if !check.Passed {
-			text += "\n" + Indent(Failure(check, 1, explain, width-4), 4) + "\n"
+			text += "\n" + Indent(Failure(check.Result, 1, explain, width-4, check.Findings...), 4) + "\n"
 		}
 		if check.Extension {
 			extensions = append(extensions, text)

@@ -15,7 +15,7 @@ func TestResult(r suite.Result, width int) string {
 	e := r.Evidence
 	e.About = "" // it is the name
 	place := Hang(Muted.Render(Pad("Test", 10)), fmt.Sprintf("%s:%d", r.File, r.Line), width-4)
-	return Lines(line, Indent(Lines(place, Evidence(e, true, width-4)), 4))
+	return Lines(line, Indent(Lines(Evidence(e, true, width-4), place), 4))
 }
 
 // Suite shows every test, and counts them.

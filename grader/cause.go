@@ -1,0 +1,185 @@
+package grader
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"hooklab/labs"
+	"hooklab/sessions"
+	"hooklab/sessions/hooks"
+)
+
+// The limits on what evidence keeps, since a hook may print megabytes and a Stop hook may run for ever.
+const (
+	maxStream = 4000
+	maxRuns   = 20
+	maxCauses = 3
+)
+
+// HookRun is what one hook did at a step that failed.
+type HookRun struct {
+	Name    string       `json:"name"`
+	Event   string       `json:"event"`
+	Command string       `json:"command"`
+	File    string       `json:"file"` // the configuration that wires it in
+	Line    int          `json:"line"`
+	Script  string       `json:"script,omitempty"`
+	Step    string       `json:"step"`
+	Fired   bool         `json:"fired"`
+	Exit    int          `json:"exit"`
+	Stdout  string       `json:"stdout"`
+	Stderr  string       `json:"stderr"`
+	Effect  hooks.Effect `json:"effect"`
+	Why     string       `json:"why"`
+	Crash   *Crash       `json:"crash,omitempty"`
+	// Suspect says that the hook was in a place to cause the failure. A formatter is not, when a guard's test fails.
+	Suspect bool `json:"suspect"`
+}
+
+// Culprit finds in the trace the hook that most likely caused the failure. All are nil if there is none.
+func (e Evidence) Culprit() (*sessions.Frame, *hooks.Event, *hooks.Run) {
+	if e.Trace == nil || len(e.Runs) == 0 || !e.Runs[0].Suspect {
+		return nil, nil, nil
+	}
+	first := e.Runs[0]
+	for _, f := range e.Trace.Frames() {
+		for event, run := range f.Runs() {
+			sameHook := event.Name == first.Event && run.File == first.File && run.Line == first.Line
+			if f.ID == first.Step && sameHook && run.Effect == first.Effect {
+				return f, event, run
+			}
+		}
+	}
+	return nil, nil, nil
+}
+
+// suspects picks, among the hooks of some frames, those that were in a place to make an expectation fail.
+func suspects(profile hooks.Profile, frames []*sessions.Frame, missed labs.Expect, all []labs.Expect) []*hooks.Run {
+	var runs, guards, others []*hooks.Run
+	for _, f := range frames {
+		for event, run := range f.Runs() {
+			switch moment := momentOf(profile, event.Name); {
+			case missed.Event != "" && event.Name != missed.Event, missed.SentBack != nil && moment != hooks.AtStop:
+				continue
+			case moment == hooks.BeforeTool:
+				guards = append(guards, run)
+			default:
+				others = append(others, run)
+			}
+			runs = append(runs, run)
+		}
+	}
+	with := func(effects ...hooks.Effect) []*hooks.Run {
+		return keep(runs, func(r *hooks.Run) bool { return slices.Contains(effects, r.Effect) })
+	}
+	groups := [][]*hooks.Run{with(hooks.Blocked, hooks.Halted), others, guards}
+	switch {
+	case missed.Crashed != nil && !*missed.Crashed:
+		groups = slices.Insert(groups, 0, with(hooks.Failed))
+	case slices.ContainsFunc(all, testsGuard):
+		// A hook that objects after the tool may be a guard on the wrong event.
+		late := keep(others, func(r *hooks.Run) bool { return r.Exit != 0 })
+		groups = slices.Insert(groups, 1, keep(guards, func(r *hooks.Run) bool { return r.Fired }), late, guards)
+	}
+	for _, group := range groups {
+		if fired := keep(group, func(r *hooks.Run) bool { return r.Fired }); len(fired) > 0 {
+			return fired
+		} else if len(group) > 0 {
+			return group
+		}
+	}
+	return nil
+}
+
+// testsGuard reports whether an expectation is one that only a hook before the tool can meet.
+func testsGuard(e labs.Expect) bool {
+	set := func(flag *bool) bool { return flag != nil && *flag }
+	return set(e.Blocked) || set(e.Asked) || e.Input != nil || e.Blocks != nil && !e.Blocks.Holds(0) ||
+		e.Unchanged != nil || e.OriginMoved != nil
+}
+
+// hookRuns lists the hooks in scope: suspects first, and among those the ones that crashed, and then that spoke.
+func (c *checker) hookRuns(suspected []*hooks.Run, short func(string) string) (runs []HookRun) {
+	for _, f := range c.scope {
+		for event, run := range f.Runs() {
+			r := HookRun{
+				Name: short(run.Name()), Event: event.Name, Command: run.Text(), File: run.File, Line: run.Line,
+				Script: run.Script, Step: f.ID, Fired: run.Fired, Exit: run.Exit, Effect: run.Effect, Why: short(run.Why),
+				Stdout: clip(short(run.Stdout), maxStream), Stderr: clip(short(run.Stderr), maxStream),
+				Crash: findCrash(run, c.trace.Project, short), Suspect: slices.Contains(suspected, run),
+			}
+			if !slices.ContainsFunc(runs, r.repeats) {
+				runs = append(runs, r)
+			}
+		}
+	}
+	rank := func(r HookRun) int {
+		return 4*hooks.Count(r.Suspect) + 2*hooks.Count(r.Crash != nil) + hooks.Count(r.Exit != 0 || r.Stdout+r.Stderr != "")
+	}
+	slices.SortStableFunc(runs, func(a, b HookRun) int { return rank(b) - rank(a) })
+	return runs[:min(len(runs), maxRuns)]
+}
+
+// repeats reports whether the same hook did just the same before.
+func (r HookRun) repeats(earlier HookRun) bool {
+	r.Step, r.Crash = earlier.Step, earlier.Crash
+	return r == earlier
+}
+
+// cause says what the suspects did. If one crashed, that is all that it says.
+func (c *checker) cause(runs []HookRun) string {
+	suspected := keep(runs, func(r HookRun) bool { return r.Suspect })
+	if len(suspected) > 0 && suspected[0].Crash != nil {
+		return suspected[0].Crash.Sentence
+	}
+	var sentences []string
+	add := func(sentence string) {
+		if sentence != "" && len(sentences) < maxCauses && !slices.Contains(sentences, sentence) {
+			sentences = append(sentences, sentence)
+		}
+	}
+	if len(suspected) == 0 || !suspected[0].Fired {
+		for _, dropped := range c.trace.Config.Dropped {
+			add(notLoaded(dropped))
+		}
+	}
+	for _, run := range suspected {
+		add(run.account())
+	}
+	for _, f := range c.scope {
+		add(f.Note)
+	}
+	if len(sentences) == 0 && len(runs) == 0 && len(c.trace.Config.Hooks) == 0 {
+		return "No hook is wired in."
+	}
+	return cmp.Or(strings.Join(sentences, " "), "No hook is wired to this step's events.")
+}
+
+func notLoaded(d hooks.Dropped) string {
+	return fmt.Sprintf("Line %d of %s does not load. %s", d.Line, d.File, closed(d.Reason))
+}
+
+// account says how a hook ended and what it printed, or why it did not run.
+func (r HookRun) account() string {
+	name := hookName(r.Name, r.Script)
+	if !r.Fired {
+		return fmt.Sprintf("%s did not run. %s", name, r.Why)
+	}
+	var printed []string
+	for _, stream := range [][2]string{{r.Stderr, "stderr"}, {r.Stdout, "stdout"}} {
+		if text := strings.Join(strings.Fields(stream[0]), " "); text != "" {
+			printed = append(printed, quote(text)+" on "+stream[1])
+		}
+	}
+	return fmt.Sprintf("%s exited %d and printed %s.", name, r.Exit, cmp.Or(strings.Join(printed, " and "), "nothing"))
+}
+
+// hookName opens a sentence about a hook: its script's name, or else the start of its command.
+func hookName(name, script string) string {
+	if script != "" {
+		return name
+	}
+	return "The hook " + quote(clip(name, 60))
+}
