@@ -26,9 +26,13 @@ func (c *checker) checkStep(e labs.Expect) {
 	words := strings.Join(out.Feedback, "\n")
 	c.checkBlocked(e, out, words)
 	step := c.subject()
+	if !out.Denied {
+		c.lookNowhere() // the tool's own result is no hook's doing
+	}
 	c.either(e.Failed, out.IsError,
 		miss{"the tool to fail", "it succeeded", capital(step) + " succeeded, but should have failed."},
 		miss{"the tool to succeed", "it failed with " + quote(out.Told), capital(step) + " failed with " + quote(out.Told) + "."})
+	c.lookAt(noFrame)
 	c.either(e.Asked, out.Asked,
 		miss{"the user to be asked", "the user was not asked", "The user was not asked about " + step + "."},
 		miss{"no question for the user", "the user was asked", "The user was asked about " + step + ", but should not have been."})

@@ -3,6 +3,7 @@ package grader
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -87,10 +88,28 @@ func suspects(profile hooks.Profile, frames []*sessions.Frame, missed labs.Expec
 		if fired := keep(group, func(r *hooks.Run) bool { return r.Fired }); len(fired) > 0 {
 			return fired
 		} else if len(group) > 0 {
-			return group
+			return nearMisses(group, frames)
 		}
 	}
 	return nil
+}
+
+var notInName = regexp.MustCompile(`\W+`)
+
+// nearMisses narrows hooks that did not fire to those whose matcher has a word of the call, if any has.
+func nearMisses(skipped []*hooks.Run, frames []*sessions.Frame) []*hooks.Run {
+	calls := ""
+	for _, f := range frames {
+		calls += strings.ToLower(f.Tool + " " + f.Text + " ")
+	}
+	near := keep(skipped, func(r *hooks.Run) bool {
+		inCall := func(word string) bool { return word != "" && strings.Contains(calls, word) }
+		return slices.ContainsFunc(notInName.Split(strings.ToLower(r.Matcher), -1), inCall)
+	})
+	if len(near) == 0 {
+		return skipped
+	}
+	return near
 }
 
 // testsGuard reports whether an expectation is one that only a hook before the tool can meet.
@@ -140,7 +159,7 @@ func (c *checker) cause(runs []HookRun) string {
 			sentences = append(sentences, sentence)
 		}
 	}
-	if len(suspected) == 0 || !suspected[0].Fired {
+	if len(suspected) == 0 || !suspected[0].Fired { // what does not load may have been meant to run
 		for _, dropped := range c.trace.Config.Dropped {
 			add(notLoaded(dropped))
 		}
@@ -151,14 +170,14 @@ func (c *checker) cause(runs []HookRun) string {
 	for _, f := range c.scope {
 		add(f.Note)
 	}
-	if len(sentences) == 0 && len(runs) == 0 && len(c.trace.Config.Hooks) == 0 {
-		return "No hook is wired in."
+	if len(sentences) == 0 && len(c.trace.Config.Hooks) == 0 {
+		return c.agent.Profile().Name + " loads no hooks."
 	}
-	return cmp.Or(strings.Join(sentences, " "), "No hook is wired to this step's events.")
+	return cmp.Or(strings.Join(sentences, "\n"), "No hook is wired to this step's events.")
 }
 
 func notLoaded(d hooks.Dropped) string {
-	return fmt.Sprintf("Line %d of %s does not load. %s", d.Line, d.File, closed(d.Reason))
+	return fmt.Sprintf("%s:%d: %s", d.File, d.Line, closed(d.Reason))
 }
 
 // account says how a hook ended and what it printed, or why it did not run.

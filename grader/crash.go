@@ -64,6 +64,9 @@ func findCrash(run *hooks.Run, project string, short func(string) string) *Crash
 	}
 	switch {
 	case crash.Sentence != "":
+		if run.Script == "" {
+			name = "The hook on " + run.Event // the error names its command
+		}
 		crash.Sentence = name + " could not start: " + closed(short(crash.Sentence))
 	case run.Exit == 0 || run.Effect == hooks.Blocked && crash.accident == "":
 		crash.Sentence = fmt.Sprintf("%s hit an error%s and carried on: %s", name, where, closed(crash.Error))

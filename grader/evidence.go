@@ -26,6 +26,7 @@ type Evidence struct {
 	// Pattern is the regular expression that some text did not match, if that is what went wrong.
 	Pattern string `json:"pattern,omitempty"`
 	// Cause says what the hooks that bear on it did: how they ended and what they printed, or why they did not run.
+	// It has a line for each.
 	Cause string `json:"cause,omitempty"`
 	// Runs are the hooks at the step that failed. The likeliest cause is first.
 	Runs []HookRun `json:"runs,omitempty"`
@@ -52,7 +53,7 @@ func (e Evidence) Summary() string {
 	if e.Crash() != nil {
 		return e.Cause + " " + e.Happened
 	}
-	return strings.TrimSpace(e.Happened + " " + e.Cause)
+	return strings.TrimSpace(e.Happened + " " + strings.ReplaceAll(e.Cause, "\n", " "))
 }
 
 // miss is an expectation that did not hold.
@@ -127,6 +128,7 @@ func (c *checker) text(want *labs.Text, got, name, source string) {
 }
 
 // lookAt says which frames would hold the cause if one of the next expectations failed.
+// If none passes the test, those in focus would.
 func (c *checker) lookAt(holdsCause func(*sessions.Frame) bool) {
 	if c.missed != nil || c.trace == nil {
 		return
@@ -136,6 +138,8 @@ func (c *checker) lookAt(holdsCause func(*sessions.Frame) bool) {
 		c.scope = frames
 	}
 }
+
+func noFrame(*sessions.Frame) bool { return false }
 
 // lookNowhere says that no hook's run would be the cause if one of the next expectations failed.
 func (c *checker) lookNowhere() {

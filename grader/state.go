@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"hooklab/labs"
-	"hooklab/sessions"
 	"hooklab/sessions/hooks"
 	"hooklab/sessions/workspace"
 )
@@ -44,7 +43,7 @@ func (c *checker) checkState(ctx context.Context, e labs.Expect) {
 	}
 	c.checkLoaded(e)
 	if command := strings.TrimSpace(e.Run); command != "" {
-		c.lookAt(func(*sessions.Frame) bool { return false })
+		c.lookAt(noFrame)
 		err := c.set.Shell(ctx, e.Run).Failure()
 		name := "The command " + quote(command)
 		if len(command) > 60 || strings.Contains(command, "\n") {

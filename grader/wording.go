@@ -63,7 +63,7 @@ func (c *checker) subject() string {
 	switch {
 	case c.atStop():
 		return "the agent's stop"
-	case f.Kind == sessions.StartFrame || f.Kind == sessions.PromptFrame:
+	case f.Kind == sessions.StartFrame || c.raises(hooks.AtPrompt)(f):
 		return "the prompt"
 	case f.Kind == sessions.EventFrame:
 		return "the " + f.Label() + " event"

@@ -30,16 +30,23 @@ func sign(turn labs.WrongTurn, failures []Evidence, counts func(Evidence) bool) 
 
 func anyFailure(Evidence) bool { return true }
 
-// cannotStart is how the agents word the statuses that a shell gives for a command that it cannot run.
-var cannotStart = regexp.MustCompile(`Exit 12[67]`)
+var (
+	// cannotStart is how the agents word the statuses that a shell gives for a command that it cannot run.
+	cannotStart = regexp.MustCompile(`Exit 12[67]`)
+	notFound    = regexp.MustCompile(`not found|No such file|[Cc]annot (find|open)`)
+)
 
 // consistent reports whether a failure can have been caused by a wrong turn. A hook that crashed looks like one
 // that chose to exit 1, or to do nothing, so its failure speaks only for a turn that is about crashing.
 func consistent(turn labs.WrongTurn, e Evidence) bool {
 	crash := e.Crash()
 	switch {
-	case crash == nil || turn.Crashes:
+	case crash == nil:
 		return true
+	case turn.Crash != "":
+		return turn.Crash.In(crash.Error)
+	case turn.Passes != nil && notFound.MatchString(crash.Error):
+		return true // the same hook works in another test, so the path that it lost is what the turn is about
 	case turn.Shows == "":
 		return false
 	case turn.Shows.In(crash.Error + crash.accident):

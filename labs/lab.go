@@ -99,12 +99,13 @@ type Hint struct {
 // WrongTurn is a mistake that a check knows by how its tests come out. The first that fits is named.
 type WrongTurn struct {
 	doc.Source
-	ID       string   `doc:"id"`
-	Say      string   `doc:"say"`
-	Fails    []string `doc:"fails"`   // tests that fail
-	Passes   []string `doc:"passes"`  // tests that pass
-	Shows    Pattern  `doc:"shows"`   // found in the evidence of those that fail
-	Crashes  bool     `doc:"crashes"` // the mistake makes a hook crash, so a crash does not rule it out
+	ID     string   `doc:"id"`
+	Say    string   `doc:"say"`
+	Fails  []string `doc:"fails"`  // tests that fail
+	Passes []string `doc:"passes"` // tests that pass
+	Shows  Pattern  `doc:"shows"`  // found in the evidence of those that fail
+	// Crash is found in the error of a hook that crashes because of this mistake. Other crashes rule the turn out.
+	Crash    Pattern  `doc:"crash"`
 	Examples []Answer `doc:"example"`
 }
 
@@ -117,30 +118,6 @@ type Answer struct {
 	// Needs are programs beyond the lab's own. Without them the answer cannot be verified.
 	Needs []string `doc:"needs"`
 	Change
-}
-
-// Question is a prediction, which has choices and is marked at once, or an open question.
-type Question struct {
-	doc.Source
-	ID      string   `doc:"id"`
-	Ask     string   `doc:"ask"`
-	Choices []string `doc:"choices"`
-	Answer  int      `doc:"answer"` // the right choice, counted from 1
-	Key     string   `doc:"key"`    // the explanation; for an open question, only the facilitator's
-}
-
-// Open reports whether the learner answers in their own words.
-func (q Question) Open() bool { return q.Choices == nil }
-
-// Right reports whether a prediction was the right one.
-func (q Question) Right(answer string) bool { return !q.Open() && answer == q.Choices[q.Answer-1] }
-
-// Validate implements doc.Validator.
-func (q *Question) Validate() error {
-	if !q.Open() && (q.Answer < 1 || q.Answer > len(q.Choices)) {
-		return fmt.Errorf(`"answer" should be the number of the right choice, from 1 to %d`, len(q.Choices))
-	}
-	return required("a question", "id", q.ID, "ask", q.Ask, "key", q.Key)
 }
 
 // Validate implements doc.Validator.

@@ -25,11 +25,14 @@ type Check struct {
 
 // Grade checks a lab's workspace, and asks the doctor about each failure.
 func Grade(ctx context.Context, lab *labs.Lab, w labs.Workspace, options grader.Options) (*Verdict, error) {
+	// The doctor reads while the tests wait for their processes, so that a verdict takes no longer for it.
+	usual := make(chan []doctor.Finding, 1)
+	go func() { usual <- doctor.Examine(w.Sealed(), lab.Agent) }()
 	report, err := grader.Grade(ctx, lab, w, options)
+	byAgent := map[string][]doctor.Finding{lab.Agent.Profile().ID: <-usual}
 	if err != nil {
 		return nil, err
 	}
-	byAgent := map[string][]doctor.Finding{}
 	examine := func(id string) []doctor.Finding {
 		if _, done := byAgent[id]; !done {
 			if agent, err := agents.Find(id); err == nil {

@@ -39,6 +39,8 @@ type Answer struct {
 	Open     bool   `json:"open"`
 	Text     string `json:"answer"`
 	Key      string `json:"key"`
+	// Revision is what the learner wrote after reading the key. It is not what is marked.
+	Revision string `json:"revision,omitempty"`
 	Mark
 	// Stale says that the mark was given to an earlier answer, and so counts for nothing.
 	Stale bool `json:"stale"`
@@ -94,6 +96,7 @@ func (w *Work) Answers(marks Marks) (answers []Answer) {
 	}
 	for _, q := range w.Lab.Questions {
 		a := Answer{Question: q.ID, Ask: strings.TrimSpace(q.Ask), Open: q.Open(), Text: w.Record.Answers[q.ID], Key: keyText(q)}
+		a.Revision = w.Record.Revisions[q.ID]
 		switch given, marked := marks.Given[w.markKey(q.ID)]; {
 		case q.Open():
 			a.Mark, a.Stale = given.Mark, marked && given.Answer != a.Text

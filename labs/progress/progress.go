@@ -30,6 +30,9 @@ type Lab struct {
 	Checks  map[string]bool   `json:"checks,omitempty"`  // the last verdicts
 	Hints   map[string]int    `json:"hints,omitempty"`   // how many of each check's are shown
 	Answers map[string]string `json:"answers,omitempty"` // by question
+	// Revisions has an entry, at first empty, for each open question whose model answer was read. What is
+	// written after that goes here, so that Answers stays the learner's unaided work.
+	Revisions map[string]string `json:"revisions,omitempty"`
 
 	SawWalkThrough bool `json:"saw_walk_through,omitempty"`
 	SawReference   bool `json:"saw_reference,omitempty"`
@@ -119,6 +122,9 @@ func (f File) UpdateLab(id string, change func(*Lab)) (Lab, error) {
 		}
 		if lab.Answers == nil {
 			lab.Answers = map[string]string{}
+		}
+		if lab.Revisions == nil {
+			lab.Revisions = map[string]string{}
 		}
 		change(&lab)
 		p.Labs[id], p.Last = &lab, id

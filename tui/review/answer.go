@@ -28,6 +28,7 @@ func (s *learner) answerPage(a cohort.Answer) page {
 		text: func(width int) string {
 			return view.Blocks(view.Prose(a.Ask, width), view.Labelled("Answer", cmp.Or(a.Text, "(none)"), width),
 				view.Lines(view.Muted.Render("Key"), view.Prose(a.Key, width)),
+				view.Labelled("Then wrote", a.Revision, width),
 				view.Lines(view.Labelled("Mark", mark, width), view.Labelled("Comment", a.Comment, width)))
 		},
 		keys: []ui.Key{

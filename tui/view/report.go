@@ -2,6 +2,7 @@ package view
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"hooklab/grader"
@@ -9,6 +10,7 @@ import (
 	"hooklab/labs/progress"
 	"hooklab/playground"
 	"hooklab/playground/doctor"
+	"hooklab/sessions"
 	"hooklab/sessions/hooks"
 )
 
@@ -58,16 +60,12 @@ func details(e grader.Evidence, lead string, explain bool, width int) string {
 		}
 		return text
 	}
-	call := Line(e.Call, 4*width)
-	if _, gist, _ := strings.Cut(e.Call, " "); gist != "" && strings.Contains(e.Happened, gist) {
-		call = ""
-	}
 	rows := []string{
-		row("Tried", strings.ReplaceAll(e.About, "`", ""), width), row("Call", call, width),
+		row("Tried", strings.ReplaceAll(e.About, "`", ""), width), row("Call", Line(unnamedCall(e), 4*width), width),
 		row("Result", unsaid(e.Happened), width), row("Cause", unsaid(e.Cause), width),
 	}
 	if !explain {
-		return Lines(append(rows, row("", agentsView(e), width))...)
+		return Lines(rows...)
 	}
 	rows = append(rows, row("Pattern", e.Pattern, width), row("Hooks", strings.Join(e.Hooks, "\n"), width))
 	if e.Crash() != nil && strings.Count(e.Runs[0].Stderr, "\n") > 1 {
@@ -76,14 +74,25 @@ func details(e grader.Evidence, lead string, explain bool, width int) string {
 	return Lines(rows...)
 }
 
-// agentsView is what the agent made of the suspected hook's answer, where that is not what its author meant.
-func agentsView(e grader.Evidence) string {
-	if len(e.Runs) == 0 || e.Crash() != nil {
+// unnamedCall is the failure's call, unless its sentence names it or the step is only talk.
+func unnamedCall(e grader.Evidence) string {
+	label, rest, _ := strings.Cut(e.Call, " ")
+	_, afterTool, _ := strings.Cut(rest, " ") // a fired event's label is two words
+	named := func(text string) bool { return text != "" && strings.Contains(e.Happened, text) }
+	if kind := sessions.Kind(label); named(rest) || named(afterTool) || kind == sessions.SayFrame || kind == sessions.StartFrame {
+		return ""
+	}
+	return e.Call
+}
+
+// agentsReading is what the agent made of the suspected hook's answer, if there was more to it than a plain yes or no.
+func agentsReading(e grader.Evidence) string {
+	if len(e.Runs) == 0 || !e.Runs[0].Suspect || e.Crash() != nil {
 		return ""
 	}
 	run := e.Runs[0]
-	spoke := run.Exit != 0 || run.Stdout+run.Stderr != ""
-	if !run.Suspect || !spoke || run.Effect == hooks.Blocked && run.Stderr != "" {
+	silent, refusal := run.Exit == 0 && run.Stdout+run.Stderr == "", run.Effect == hooks.Blocked && run.Stderr != ""
+	if silent && run.Effect != hooks.Blocked || refusal {
 		return ""
 	}
 	return run.Why
@@ -100,7 +109,16 @@ func Failure(check grader.Result, most int, explain bool, width int, findings ..
 	if check.WrongTurn != "" && !isAdvice {
 		first = append(first, Prose(check.Message, width))
 	}
-	first = append(first, details(failures[0], lead, explain, width), doctorRows(findings, explain, width))
+	reading := ""
+	if !explain && check.WrongTurn == "" {
+		reading = agentsReading(failures[0])
+	}
+	first = append(first, details(failures[0], lead, explain, width), row("", reading, width))
+	if !explain {
+		said := failures[0].Cause + reading
+		findings = slices.DeleteFunc(slices.Clone(findings), func(f doctor.Finding) bool { return strings.Contains(said, f.Message) })
+	}
+	first = append(first, doctorRows(findings, explain, width))
 	blocks := []string{Lines(first...)}
 	for _, e := range failures[1:min(len(failures), max(most, 1))] {
 		// One crash is one cause, however many tests it fails.
@@ -126,6 +144,23 @@ func doctorRows(findings []doctor.Finding, explain bool, width int) string {
 		rows = append(rows, row("Fix", f.Fix, width))
 	}
 	return Lines(rows...)
+}
+
+// FirstFailure is Report for a screen that is drawn again at each save: a line for each check, and one failure in full.
+func FirstFailure(verdict *playground.Verdict, explain bool, width int) string {
+	var lines []string
+	failure := ""
+	for _, check := range verdict.Checks {
+		title := check.Title
+		if check.Extension {
+			title += " (extension)"
+		}
+		lines = append(lines, Hang(Mark(check.Passed)+" "+Bold.Render(Line(check.ID, 40))+"  ", title, width))
+		if failure == "" && !check.Passed && (!check.Extension || verdict.Passed) {
+			failure = Lines(Heading.Render(Line(check.ID, width)), Failure(check.Result, 1, explain, width, check.Findings...))
+		}
+	}
+	return Blocks(Lines(lines...), failure)
 }
 
 // Report shows every check, the extensions apart.

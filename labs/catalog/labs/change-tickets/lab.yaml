@@ -486,6 +486,7 @@ checks:
         say: The guard crashes on the broken file and exits 1, so the migration is written with no ticket checked. Catch the error, and exit 2.
         fails: cut-short
         shows: Exit 1
+        crash: JSON|parse error
         example:
           from: reference
           edit: {path: .factory/hooks/protect-paths.lab8.mjs, old: "} catch (error) {", new: "} catch (error) {\n  throw error;"}

@@ -101,6 +101,7 @@ checks:
           After a `cd`, or with a space in the path, the hook cannot find the tests, and takes that for a failure. Start the
           path from `"$CLAUDE_PROJECT_DIR"`, in quotes.
         fails: after-cd
+        crash: not found|No such file
         example:
           from: reference
           edit: {path: .claude/hooks/tests-pass.sh, old: '"$CLAUDE_PROJECT_DIR"/', new: ""}
