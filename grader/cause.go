@@ -127,7 +127,7 @@ func (c *checker) hookRuns(suspected []*hooks.Run, short func(string) string) (r
 				Name: short(run.Name()), Event: event.Name, Command: run.Text(), File: run.File, Line: run.Line,
 				Script: run.Script, Step: f.ID, Fired: run.Fired, Exit: run.Exit, Effect: run.Effect, Why: short(run.Why),
 				Stdout: clip(short(run.Stdout), maxStream), Stderr: clip(short(run.Stderr), maxStream),
-				Crash: findCrash(run, c.trace.Project, short), Suspect: slices.Contains(suspected, run),
+				Crash: c.findCrash(run, short), Suspect: slices.Contains(suspected, run),
 			}
 			if !slices.ContainsFunc(runs, r.repeats) {
 				runs = append(runs, r)

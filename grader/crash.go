@@ -11,8 +11,6 @@ import (
 	"strings"
 
 	"hooklab/sessions/hooks"
-	"hooklab/sessions/tools"
-	"hooklab/sessions/workspace"
 )
 
 // Crash is an error that a hook ran into, as opposed to an answer that it chose to give.
@@ -43,13 +41,13 @@ var (
 
 // findCrash reads a hook's stderr for an error of the hook's own. A linter's or a test's errors, which the hook
 // only passes on, are none. Paths are shown through short.
-func findCrash(run *hooks.Run, project string, short func(string) string) *Crash {
+func (c *checker) findCrash(run *hooks.Run, short func(string) string) *Crash {
 	name := hookName(short(run.Name()), run.Script)
 	if run.TimedOut || run.Process.Signalled || run.Process.Err != nil {
 		trouble := run.Trouble()
 		return &Crash{Sentence: fmt.Sprintf("%s gave no answer. %s.", name, trouble), Error: trouble}
 	}
-	r := stderrReader{run, project}
+	r := stderrReader{run}
 	crash := cmp.Or(r.python(), r.node(), r.shell(), r.jq())
 	if crash == nil {
 		return nil
@@ -57,7 +55,8 @@ func findCrash(run *hooks.Run, project string, short func(string) string) *Crash
 	crash.Error, crash.accident = clip(short(strings.TrimSpace(crash.Error)), 300), run.Accident()
 	where := ""
 	if crash.Line > 0 {
-		crash.Source, crash.File = r.line(crash.File, crash.Line), short(crash.File)
+		crash.File = short(crash.File)
+		crash.Source = c.sourceLine(run, crash)
 		if where = fmt.Sprint(" on line ", crash.Line); filepath.Base(crash.File) != run.Name() {
 			where += " of " + crash.File
 		}
@@ -77,10 +76,7 @@ func findCrash(run *hooks.Run, project string, short func(string) string) *Crash
 }
 
 // stderrReader has a method for each interpreter, which returns nil unless stderr holds an error of its kind.
-type stderrReader struct {
-	*hooks.Run
-	project string
-}
+type stderrReader struct{ *hooks.Run }
 
 // place is a line that a traceback names.
 type place struct {
@@ -199,19 +195,18 @@ func (r stderrReader) jq() *Crash {
 	return nil
 }
 
-// line is the text of a line that an error names, or "" if that cannot be read.
-func (r stderrReader) line(file string, number int) string {
-	text := r.ScriptText
-	if filepath.Base(file) != filepath.Base(r.Script) {
+// sourceLine is the text of the line that a crash names, or "" if that cannot be read.
+func (c *checker) sourceLine(run *hooks.Run, crash *Crash) string {
+	text := run.ScriptText
+	if filepath.Base(crash.File) != filepath.Base(run.Script) {
 		// The name comes from what a hook printed, so only a file of the project is opened.
-		path := workspace.Abs(r.project, file)
-		if _, inside := workspace.Within(r.project, path); !inside {
+		if c.set == nil || !filepath.IsLocal(crash.File) {
 			return ""
 		}
-		text, _ = tools.Read(path)
+		text, _ = c.readWork(crash.File)
 	}
-	if lines := strings.Split(text, "\n"); number <= len(lines) {
-		return clip(strings.TrimSpace(lines[number-1]), 200)
+	if lines := strings.Split(text, "\n"); crash.Line <= len(lines) {
+		return clip(strings.TrimSpace(lines[crash.Line-1]), 200)
 	}
 	return ""
 }

@@ -33,9 +33,10 @@ type Evidence struct {
 	// Hooks explains each hook at the step that failed, and what did not load.
 	Hooks []string `json:"hooks,omitempty"`
 
-	Line  int             `json:"-"` // of the test
-	Trace *sessions.Trace `json:"-"` // nil if the test only looked at files
-	Step  string          `json:"-"` // the id of the frame to open the trace at
+	Line   int             `json:"-"` // of the test
+	Trace  *sessions.Trace `json:"-"` // nil if the test only looked at files
+	Step   string          `json:"-"` // the id of the frame to open the trace at
+	Before labs.Change     `json:"-"` // the test's set-up, with its names drawn
 
 	observed string // see miss
 }

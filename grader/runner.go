@@ -78,24 +78,6 @@ func (r Runner) Try(ctx context.Context, tests ...labs.Test) ([]Evidence, error)
 	})
 }
 
-// Refusals lists a check's tests that are one call which a hook must block, with their names drawn.
-// It has one for each agent that a test is for, and the first item of one that is repeated.
-func Refusals(check labs.Check, seed uint32) (tests []labs.Test, err error) {
-	for _, test := range check.Tests {
-		blocks := func(e labs.Expect) bool { return e.Blocked != nil && *e.Blocked }
-		oneCall := test.Forms() > 0 || test.Fire != nil && test.Fire.Forms() > 0
-		if !oneCall || !slices.ContainsFunc(test.Expect, blocks) {
-			continue
-		}
-		filled, err := test.Fill(variables(seed, test.ID, append(test.Each, nil)[0]))
-		if err != nil {
-			return nil, err
-		}
-		tests = append(tests, filled)
-	}
-	return tests, nil
-}
-
 func (r Runner) expand(test labs.Test) (trials []trial, err error) {
 	chosen := []hooks.Agent{r.Agent}
 	if test.Agents != nil {
@@ -123,7 +105,7 @@ func (r Runner) expand(test labs.Test) (trials []trial, err error) {
 }
 
 func (r Runner) run(ctx context.Context, t trial) (e Evidence, err error) {
-	e = Evidence{Test: t.ID, About: t.About, Agent: t.agent.Profile().ID, Line: t.Line()}
+	e = Evidence{Test: t.ID, About: t.About, Agent: t.agent.Profile().ID, Line: t.Line(), Before: t.Before}
 	session, err := r.script(t.Test)
 	if err != nil {
 		return e, err

@@ -96,12 +96,16 @@ func (c *checker) read(ctx context.Context, name string, where labs.Where) (stri
 	case labs.OnOrigin:
 		return workspace.Repo{Dir: c.set.Site.Origin}.Git(ctx, "cat-file", "blob", "refs/heads/main:"+name)
 	default:
-		path, err := c.set.Root.Resolve(name)
-		if err != nil {
-			return "", err
-		}
-		return c.set.Site.Files.Read(path)
+		return c.readWork(name)
 	}
+}
+
+func (c *checker) readWork(name string) (string, error) {
+	path, err := c.set.Root.Resolve(name)
+	if err != nil {
+		return "", err
+	}
+	return c.set.Site.Files.Read(path)
 }
 
 func (c *checker) checkLoaded(e labs.Expect) {

@@ -35,3 +35,40 @@ func AwaitChange(ctx context.Context, root workspace.Root, seen workspace.Stamp)
 		}
 	}
 }
+
+// maxRestarts is how many runs in a row a change may cut short, before the runs themselves are suspected of it.
+const maxRestarts = 3
+
+// Watch calls work now and after each change to a root, until the context ends or work fails.
+// A change cancels the work that is under way, since its result would be stale.
+func Watch(ctx context.Context, root workspace.Root, work func(context.Context) error) error {
+	for seen, restarts := root.Stamp(), 0; ctx.Err() == nil; {
+		if restarts == maxRestarts {
+			// A hook that writes into the workspace would set off run after run, so what changes now is not watched.
+			if err := work(ctx); err != nil {
+				return err
+			}
+			seen, _ = AwaitChange(ctx, root, root.Stamp())
+			restarts = 0
+			continue
+		}
+		current, outdate := context.WithCancel(ctx)
+		changed := make(chan workspace.Stamp)
+		go func() {
+			now, _ := AwaitChange(current, root, seen)
+			outdate()
+			changed <- now
+		}()
+		err := work(current)
+		if restarts++; root.Stamp() == seen {
+			restarts = 0
+		}
+		if err != nil {
+			outdate()
+		}
+		if seen = <-changed; err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -34,7 +34,9 @@ func hintCommand(a *app) *cobra.Command {
 				if id, err = a.firstFailing(cmd.Context(), lab); err != nil {
 					return err
 				} else if id == "" {
-					return a.report(hinted{}, func(int) string { return "Every check passes, so there is nothing to hint at." })
+					return a.report(hinted{}, func(int) string {
+						return "Every check passes, so there is nothing to hint at. Next: hooklab debrief " + lab.ID
+					})
 				}
 			}
 			check, err := lab.Check(id)
