@@ -38,7 +38,7 @@ func TestALearnerWorksThroughBilling(t *testing.T) {
 	d.Select("Stop the push").Press("enter", "1").Expect("✗ It is blocked and the model hears why", "✓ It runs")
 
 	// A failed check shows the call, what was expected and what happened, and opens in the stepper.
-	d.Press("tab").Expect("Call Bash git push origin main", "Expected nothing to reach origin", "Happened origin's main moved")
+	d.Press("tab").Expect("push of main reached origin", "Call Bash git push origin main", "Cause no-push.sh exited 1")
 	d.Press("enter", "3").Expect("stdout Agents do not push").Press("esc")
 	d.Press("h", "h", "h").Expect("Hint 3 of 4").Press("l").Expect("▸ Exit status").Press("esc")
 

@@ -119,7 +119,7 @@ checks:
         expect:
           - blocked: true
           - told: [BLOCKED Edit on, src/money/round.mjs]
-          - told: {matches: '(\S+\s+){5}\S'}
+          - told: {matches: '(\S+\s+){5}\S', means: be at least six words}
       - id: folders
         about: The agent creates a file in a protected folder.
         each: ["src/money/{{word2}}/{{word}}.mjs", "migrations/0003_{{word}}.sql"]
