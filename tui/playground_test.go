@@ -94,7 +94,7 @@ func TestFindingAndKeepingAFixInYourOwnProject(t *testing.T) {
 	d.Select("Tests").Press("enter").Expect("✓ Tests")
 
 	// An edit made here is the user's own.
-	d.Press("e").Select("guard.sh").WillType(`echo '#!/bin/sh' > "$1"`).Press("enter", "enter").Expect("✗ Tests", "it went ahead")
+	d.Press("e").Select("guard.sh").WillType(`echo '#!/bin/sh' > "$1"`).Press("enter", "enter").Expect("✗ Tests", "went ahead")
 }
 
 func TestAnotherAgentGetsTheSameCall(t *testing.T) {

@@ -36,7 +36,8 @@ func TestEveryCommandKeepsTextAsTextAndJSONAsJSON(t *testing.T) {
 	defer endless.Close()
 	defer held.Close()
 	for _, line := range []string{
-		"setup", "list", "start wild", "briefing wild", "check wild -v", "hint wild", "journal wild", "key wild", "solution wild", "reset wild",
+		"setup", "list", "start wild", "briefing wild", "check wild -v", "hint wild", "journal wild", "key wild", "solution wild",
+		"answer wild", "solution wild --apply", "debrief wild", "reset wild",
 		"submit --name Seat --out work.hooklab", "review work.hooklab --trust", "lab verify wild", "clean",
 		"hooks", "doctor", "run s.yaml -v", "compare s.yaml --dir .", "fire PreToolUse", "probe --path .env", "test",
 	} {

@@ -140,7 +140,7 @@ func TestReportsForCIKeepTextAsText(t *testing.T) {
 		} `xml:"testsuite>testcase"`
 	}
 	st.Must(t, xml.Unmarshal(data, &read))
-	if read.Failures != 1 || read.Cases[0].Failure != "" || !strings.HasPrefix(read.Cases[1].Name, "<a>, 100%\n") || !strings.Contains(read.Cases[1].Failure, "it went ahead") {
+	if read.Failures != 1 || read.Cases[0].Failure != "" || !strings.HasPrefix(read.Cases[1].Name, "<a>, 100%\n") || !strings.Contains(read.Cases[1].Failure, "went ahead, but should have been blocked") {
 		t.Errorf("got %s", data)
 	}
 	lines := report.Annotations(filepath.Base)
