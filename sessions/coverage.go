@@ -189,8 +189,8 @@ func difference(first, traced *hooks.Run, firstProject, tracedProject string) st
 	return ""
 }
 
-// varying matches what differs between any two runs: a shell's prefix to its messages, and ids, times and sizes.
-var varying = regexp.MustCompile(`(?m)^.*(not found|Permission denied)$|^\S.*?: (line )?\d+: |[\w-]*\d[\w-]*`)
+// varying matches what tracing or time alone changes: the output of set -x, a shell's own messages, ids and numbers.
+var varying = regexp.MustCompile(`(?m)^\++ .*\n|^.*(not found|Permission denied)$|^\S.*?: (line )?\d+: |[\w-]*\d[\w-]*`)
 
 func gist(text, project string) string {
 	return varying.ReplaceAllString(strings.ReplaceAll(text, filepath.Dir(project), ""), "")

@@ -177,6 +177,14 @@ deny() {
 return 0 # ran
 echo never`}},
 	"Latin-1": {how: coverage.Exited, files: files{"g.sh": "# caf\xe9\necho caf\xe9 é # ran\nexit 2 # decides"}},
+	"a function in a pipeline": {how: coverage.Last, files: files{"g.sh": `
+field() {
+  sleep 0 # ran
+  jq -r "$1" # ran
+}
+if field .tool_input.command | grep -q pull; then # decides
+  exit 2
+fi`}},
 	"words over lines": {how: coverage.Crashed, files: files{"g.sh": `
 >/dev/null X=1 jq -n ' # ran
   env.X' \

@@ -31,7 +31,7 @@ func (l *logReader) decide(result proc.Result) *Decision {
 	// The script ran out, or set -e ended it at a pipeline. Either way its status is a command's.
 	at := l.last(func(e *event) bool { return e.Status != nil && *e.Status == result.Exit && !e.captured })
 	if result.Exit == 0 || at < 0 {
-		return l.decision(l.last(func(*event) bool { return true }), Last)
+		return l.decision(l.last(func(e *event) bool { return !e.captured }), Last)
 	}
 	if result.Exit >= 126 { // the command could not run, or a signal ended it
 		return l.decision(at, Crashed)

@@ -125,19 +125,24 @@ func (l *logReader) begin(order int, id string) {
 		return
 	}
 	c := l.scripts[file].Commands[index]
-	e := &event{command: c, order: order, open: c.Ends, captured: l.capturing()}
+	e := &event{command: c, order: order, open: c.Ends, captured: l.capturing(c.InFunction)}
 	e.Step = Step{File: l.names[file], Line: c.Line, Command: c.Text + c.Redirects, Tested: c.Tested}
-	e.printed = !c.Unheard && slices.Contains([]string{"echo", "printf", "cat", "jq"}, c.Name)
+	e.printed = !c.Unheard && slices.Contains(printers, c.Name)
 	if !c.Ends {
 		l.running[id] = nil
 	}
 	l.events, l.running[id] = append(l.events, e), append(l.running[id], e)
 }
 
-// capturing reports whether a command is taking what others print.
-func (l *logReader) capturing() bool {
+// printers are the commands that a shell hook prints its answer with.
+var printers = []string{"echo", "printf", "cat", "jq"}
+
+// capturing reports whether what a step prints now would go to another command, or to a file.
+func (l *logReader) capturing(inFunction bool) bool {
 	for _, events := range l.running {
-		if e := events[len(events)-1]; e.open && (e.command.Diverts || e.command.Substitutes && !e.expanded) {
+		e := events[len(events)-1]
+		feedsPipe := inFunction && e.command.Unheard && !slices.Contains(printers, e.command.Name)
+		if e.open && (e.command.Diverts || e.command.Substitutes && !e.expanded || feedsPipe) {
 			return true
 		}
 	}
@@ -184,7 +189,7 @@ func (l *logReader) line(order int, kind, id, number, status string) {
 	if err != nil || l.scripts[id] == nil {
 		return
 	}
-	e := &event{Step: Step{File: l.names[id], Line: line}, order: order, captured: l.capturing()}
+	e := &event{Step: Step{File: l.names[id], Line: line}, order: order, captured: l.capturing(false)}
 	if last := len(l.events) - 1; kind != "line" && last >= 0 && l.events[last].Step == e.Step {
 		e = l.events[last]
 	} else {
@@ -234,7 +239,7 @@ func (l *logReader) listUntraced() {
 			l.note("%s did not start, because its #! line ends in CRLF.", file)
 		case program == "":
 			l.note("%s is not traced, because it is not a script.", file)
-		case strings.HasPrefix(program, "python") || program == "node":
+		case strings.HasPrefix(program, "python") || program == "node" || runners.MatchString(program):
 			l.note("%s is not traced: %s did not start, or did not run the file as it is written.", file, program)
 		default:
 			l.note("%s is not traced, because it is run by %s. hooklab traces sh, bash, Python and Node.", file, program)
