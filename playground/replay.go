@@ -7,7 +7,9 @@ import (
 )
 
 // useTwice is use for a trace that can be replayed. A replay is always in a copy, even if the first run was in place.
-func (p Project) useTwice(ctx context.Context, script sessions.Script, c Conditions, first, again sessions.Player) (*sessions.Trace, error) {
+func (p Project) useTwice(
+	ctx context.Context, script sessions.Script, c Conditions, first, again sessions.Player,
+) (*sessions.Trace, error) {
 	trace, err := p.use(ctx, script, c, func(request sessions.Request) (*sessions.Trace, error) { return first(ctx, request) })
 	if err != nil {
 		return trace, err

@@ -36,7 +36,9 @@ func site(t testing.TB, scripts files) workspace.Site {
 }
 
 func spec(at workspace.Site, command string) proc.Spec {
-	return proc.Spec{Path: "/bin/sh", Args: []string{"-c", command}, Dir: at.Project, Env: at.Env, Stdin: payload, Timeout: time.Minute}
+	return proc.Spec{
+		Path: "/bin/sh", Args: []string{"-c", command}, Dir: at.Project, Env: at.Env, Stdin: payload, Timeout: time.Minute,
+	}
 }
 
 func traceSpec(t testing.TB, spec proc.Spec) (*coverage.Report, proc.Result) {
