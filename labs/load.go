@@ -37,7 +37,7 @@ func LoadDir(dir string) (*Lab, error) {
 func load(files fs.FS, dir, id string) (*Lab, error) {
 	lab := &Lab{ID: id, Assets: Assets{files}, File: path.Join(dir, "lab.yaml"), Sessions: map[string]Session{}}
 	read := func(name string) ([]byte, error) {
-		data, err := fs.ReadFile(files, name)
+		data, err := doc.ReadFS(files, name)
 		if errors.Is(err, fs.ErrNotExist) {
 			err = errors.New("a lab needs this file; `hooklab lab new DIR` makes one that has everything")
 		}

@@ -72,7 +72,7 @@ func (t Task) Covers(file string, content *string) bool {
 // loadScoreboard reads the lab's scoreboard, if it has one. Its sessions must have been read.
 func (l *Lab) loadScoreboard(dir string) error {
 	file := path.Join(dir, scoreboardFile)
-	data, err := fs.ReadFile(l.Assets.FS, scoreboardFile)
+	data, err := doc.ReadFS(l.Assets.FS, scoreboardFile)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	} else if err != nil {

@@ -60,15 +60,32 @@ func (s *Step) Validate() error {
 
 // Validate implements doc.Validator.
 func (s *Script) Validate() error {
-	switch count, depth := measure(s.Steps); {
+	switch _, depth := measure(s.Steps); {
 	case s.Steps == nil:
 		return errors.New(`a script needs a list of "steps"`)
-	case count > MaxSteps:
-		return fmt.Errorf("it has %d steps, and the limit is %d; split it", count, MaxSteps)
 	case depth > MaxNesting:
 		return fmt.Errorf("its branches nest %d levels deep, and the limit is %d; flatten them", depth, MaxNesting)
 	}
 	return nil
+}
+
+// CheckSize implements doc.Limited.
+func (*Script) CheckSize(n *doc.Node) error {
+	if count := countSteps(n.Get("steps")); count > MaxSteps {
+		return fmt.Errorf("it has %d steps, and the limit is %d; split it", count, MaxSteps)
+	}
+	return nil
+}
+
+// countSteps counts the steps in a list, or the one that stands for a list, with their branches.
+func countSteps(steps *doc.Node) (count int) {
+	if steps.Is(doc.Map) {
+		return 1 + countSteps(steps.Get("if_blocked")) + countSteps(steps.Get("if_told"))
+	}
+	for _, step := range steps.Elements() {
+		count += max(countSteps(step), 1)
+	}
+	return count
 }
 
 func measure(steps []Step) (count, depth int) {

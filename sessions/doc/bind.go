@@ -31,6 +31,11 @@ type Validator interface {
 	Validate() error
 }
 
+// Limited is a type whose size has a limit. Bind asks before it spends time on the node.
+type Limited interface {
+	CheckSize(n *Node) error
+}
+
 // Bind fills target, a pointer, from a node, by the `doc` tags of its fields.
 // Embedded structs are flattened. It is strict about keys and easy about
 // values: any scalar can be text, and one value can stand for a list of one.
@@ -50,6 +55,11 @@ func bind(n *Node, v reflect.Value, what string) error {
 	if v.Type() == nodeType {
 		v.Set(reflect.ValueOf(n))
 		return nil
+	}
+	if limited, ok := v.Addr().Interface().(Limited); ok {
+		if err := limited.CheckSize(n); err != nil {
+			return Errorf(n.Line, "%v", err)
+		}
 	}
 	if err := bindShape(n, v, what); err != nil {
 		return err

@@ -3,7 +3,7 @@ package doc
 import (
 	"fmt"
 	"io"
-	"regexp"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -20,15 +20,19 @@ func Encode(w io.Writer, result any) error {
 	return err
 }
 
-// highControls are the control characters that JSON allows as they are, and that a terminal may obey.
-var highControls = regexp.MustCompile(`[\x{7f}-\x{9f}]`)
+// highControls escapes the control characters that JSON allows as they are, and that a terminal may obey.
+var highControls = func() *strings.Replacer {
+	var pairs []string
+	for control := rune(0x7f); control <= 0x9f; control++ {
+		pairs = append(pairs, string(control), fmt.Sprintf(`\u%04x`, control))
+	}
+	return strings.NewReplacer(pairs...)
+}()
 
-// escaper escapes them. The encoder writes whole tokens, so no character is split between two writes.
+// escaper applies highControls. The encoder writes whole tokens, so no character is split between two writes.
 type escaper struct{ to io.Writer }
 
 func (e escaper) Write(text []byte) (int, error) {
-	_, err := e.to.Write(highControls.ReplaceAllFunc(text, func(character []byte) []byte {
-		return fmt.Appendf(nil, `\u%04x`, []rune(string(character))[0])
-	}))
+	_, err := io.WriteString(e.to, highControls.Replace(string(text)))
 	return len(text), err
 }

@@ -26,7 +26,15 @@ func tooDeep(line int) error {
 
 // ReadFile reads a file of at most MaxSize bytes.
 func ReadFile(path string) ([]byte, error) {
-	f, err := os.Open(path)
+	return readLimited(os.Open(path))
+}
+
+// ReadFS is ReadFile for a file system.
+func ReadFS(files fs.FS, name string) ([]byte, error) {
+	return readLimited(files.Open(name))
+}
+
+func readLimited(f fs.File, err error) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
@@ -66,8 +74,8 @@ func Parse(data []byte) (*Node, error) {
 	}
 	// Quoted keys mean JSON was meant, and YAML would misread its mistakes.
 	if !strings.HasPrefix(strings.TrimLeft(start, "[{ \t\n"), `"`) && !strings.HasPrefix(start, "/") {
-		if n, err := parseYAML(text); err == nil {
-			return n, nil
+		if n, err := parseYAML(text); err == nil || Locate(err).Reason == tooLong {
+			return n, err
 		}
 	}
 	return nil, jsonErr

@@ -2,11 +2,13 @@ package doc
 
 import (
 	"bytes"
-	"fmt"
+	"errors"
+	"io"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
-	"github.com/tailscale/hujson"
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 // Dialect says which departures from standard JSON a reader accepts.
@@ -36,133 +38,196 @@ func ParseJSON(data []byte, dialect Dialect) (*Node, error) {
 	if len(bytes.TrimSpace(data)) == 0 {
 		return nil, Errorf(1, "it is empty")
 	}
-	if err := checkBrackets(data); err != nil {
+	r := jsonReader{data: data, line: 1, large: len(data) > MaxSize}
+	standard, err := r.standardise(dialect)
+	if err != nil {
 		return nil, err
 	}
-	// A closing line comment needs a line end.
-	value, err := hujson.Parse(append(slices.Clip(data), '\n'))
+	r.decoder = jsontext.NewDecoder(bytes.NewBuffer(standard), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	n, err := r.node()
 	if err != nil {
-		return nil, syntaxError(err, bytes.Count(bytes.TrimRight(data, " \t\r\n"), []byte("\n"))+1)
+		return nil, r.syntaxError(err)
 	}
-	r := jsonReader{dialect: dialect}
-	for i, c := range data {
-		if c == '\n' {
-			r.lineEnds = append(r.lineEnds, i)
-		}
+	if rest := bytes.TrimLeft(standard[n.End:], jsonSpace); len(rest) > 0 {
+		after, _ := utf8.DecodeRune(rest)
+		return nil, Errorf(r.lineOf(len(data)-len(rest)), "it is not valid JSON: invalid character %q after top-level value", after)
 	}
-	n := r.node(value)
-	if r.err != nil {
-		return nil, r.err
+	if r.departure != nil {
+		return nil, r.departure
 	}
 	return n, nil
 }
 
-func syntaxError(err error, lastLine int) error {
-	var line, column int
-	_, _ = fmt.Sscanf(err.Error(), "hujson: line %d, column %d", &line, &column)
-	parts := strings.SplitN(err.Error(), ": ", 3)
-	reason := strings.Replace(parts[len(parts)-1], "unexpected EOF", "the text ends too soon", 1)
-	return Errorf(min(line, lastLine), "it is not valid JSON: %.200s", reason)
+const jsonSpace = " \t\r\n"
+
+// maxItems bounds the nodes made for the lists in a text larger than any file, which is to say a hook's output.
+// A node takes a hundred bytes, and an item as few as two.
+const maxItems = 200_000
+
+type jsonReader struct {
+	data    []byte
+	decoder *jsontext.Decoder
+	large   bool
+	nodes   int
+	// departure is the first thing that the dialect does not allow. A mistake that no dialect allows is reported first.
+	departure error
+
+	offset, line int // the last place that lineAt was asked for
 }
 
-// checkBrackets refuses nesting that would exhaust a recursive parser.
-func checkBrackets(data []byte) error {
-	depth, line, inString := 0, 1, false
+// lineAt gives the line of an offset, which may not be before the last one.
+func (r *jsonReader) lineAt(offset int) int {
+	r.line += bytes.Count(r.data[r.offset:offset], []byte("\n"))
+	r.offset = offset
+	return r.line
+}
+
+// standardise writes spaces over comments and trailing commas, so every offset stays true.
+// It refuses nesting that would exhaust a recursive reader.
+func (r *jsonReader) standardise(dialect Dialect) ([]byte, error) {
+	data := slices.Clone(r.data)
+	blank := func(from, to int, allowed bool, what string) {
+		if !allowed && r.departure == nil {
+			r.departure = Errorf(r.lineOf(from), "it has %s, which JSON does not allow", what)
+		}
+		copy(data[from:to], bytes.Repeat([]byte(" "), to-from))
+	}
+	depth, inString := 0, false
+	last, beforeLast := -1, -1 // where the two latest tokens start
 	for i := 0; i < len(data); i++ {
 		switch c := data[i]; {
-		case c == '\n':
-			line, inString = line+1, false
 		case inString && c == '\\':
 			i++
-		case c == '"':
-			inString = !inString
 		case inString:
-		case bytes.HasPrefix(data[i:], []byte("//")):
-			comment, _, _ := bytes.Cut(data[i:], []byte("\n"))
-			i += len(comment) - 1
-		case bytes.HasPrefix(data[i:], []byte("/*")):
-			comment, _, _ := bytes.Cut(data[i+2:], []byte("*/"))
-			i, line = i+len("/**/")+len(comment)-1, line+bytes.Count(comment, []byte("\n"))
-		case c == '[' || c == '{':
-			if depth++; depth > maxDepth {
-				return tooDeep(line)
+			inString = c != '"' && c != '\n'
+		case c == ' ' || c == '\t' || c == '\r' || c == '\n':
+		case c == '/' && commentSize(data[i:]) > 0:
+			blank(i, i+commentSize(data[i:]), dialect.Comments, "a comment")
+		case c == '/':
+			return data, nil // the decoder will refuse it
+		default:
+			if c == '[' || c == '{' {
+				depth++
+			} else if c == ']' || c == '}' {
+				depth--
+				if beforeLast >= 0 && data[last] == ',' && !strings.ContainsRune("[{,:", rune(data[beforeLast])) {
+					blank(last, last+1, dialect.TrailingCommas, "a trailing comma")
+				}
 			}
-		case c == ']' || c == '}':
-			depth = max(depth-1, 0)
+			if depth > maxDepth {
+				return nil, tooDeep(r.lineOf(i))
+			}
+			inString, last, beforeLast = c == '"', i, last
 		}
+	}
+	return data, nil
+}
+
+// commentSize is the length of the comment that a text starts with, or zero.
+func commentSize(text []byte) int {
+	if bytes.HasPrefix(text, []byte("//")) {
+		comment, _, _ := bytes.Cut(text, []byte("\n"))
+		return len(comment)
+	}
+	if inside, opens := bytes.CutPrefix(text, []byte("/*")); opens {
+		if size := bytes.Index(inside, []byte("*/")); size >= 0 {
+			return size + len("/**/")
+		}
+	}
+	return 0
+}
+
+// lineOf gives the line of any offset.
+func (r *jsonReader) lineOf(offset int) int { return 1 + bytes.Count(r.data[:offset], []byte("\n")) }
+
+func (r *jsonReader) syntaxError(err error) error {
+	offset := len(bytes.TrimRight(r.data, jsonSpace))
+	if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) {
+		return Errorf(r.lineOf(offset), "it is not valid JSON: the text ends too soon")
+	}
+	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+		offset, err = min(offset, int(syntax.ByteOffset)), syntax.Err
+	}
+	return Errorf(r.lineOf(offset), "it is not valid JSON: %.200s", err.Error())
+}
+
+func (r *jsonReader) node() (*Node, error) {
+	r.nodes++
+	if kind := r.decoder.PeekKind(); kind == '{' || kind == '[' {
+		return r.container()
+	}
+	text, err := r.decoder.ReadValue()
+	if err != nil {
+		return nil, err
+	}
+	end := int(r.decoder.InputOffset())
+	n := &Node{Kind: Number, Line: r.lineAt(end - len(text)), Start: end - len(text), End: end}
+	switch text.Kind() {
+	case '"':
+		n.Kind = String
+		text, _ = jsontext.AppendUnquote(nil, text) // its one complaint is invalid UTF-8, which it replaces
+	case 't', 'f':
+		n.Kind = Bool
+	case 'n':
+		n.Kind, text = Null, nil
+	default:
+	}
+	n.Text = string(text)
+	return n, nil
+}
+
+func (r *jsonReader) container() (*Node, error) {
+	opening, err := r.decoder.ReadToken()
+	if err != nil {
+		return nil, err
+	}
+	start := int(r.decoder.InputOffset()) - 1
+	n := &Node{Kind: Map, Line: r.lineAt(start), Start: start}
+	fill := r.members
+	if opening.Kind() == '[' {
+		n.Kind, fill = List, r.items
+	}
+	if err = fill(n); err == nil {
+		_, err = r.decoder.ReadToken()
+	}
+	n.End = int(r.decoder.InputOffset())
+	return n, err
+}
+
+func (r *jsonReader) members(n *Node) error {
+	for r.decoder.PeekKind() != '}' {
+		key, err := r.node()
+		if err != nil {
+			return err
+		}
+		value, err := r.node()
+		if err != nil {
+			return err
+		}
+		n.Members = append(n.Members, Member{Key: key.Text, Value: value, Line: key.Line, Start: key.Start})
 	}
 	return nil
 }
 
-type jsonReader struct {
-	dialect  Dialect
-	lineEnds []int
-	err      error
-}
-
-func (r *jsonReader) line(offset int) int {
-	before, _ := slices.BinarySearch(r.lineEnds, offset)
-	return before + 1
-}
-
-func (r *jsonReader) refuse(offset int, reason string) {
-	if r.err == nil {
-		r.err = Errorf(r.line(offset), "%s", reason)
-	}
-}
-
-// gap checks the white space and comments that start at an offset.
-func (r *jsonReader) gap(extra hujson.Extra, offset int) {
-	if i := bytes.IndexByte(extra, '/'); i >= 0 && !r.dialect.Comments {
-		r.refuse(offset+i, "it has a comment, which JSON does not allow")
-	}
-}
-
-// last checks the end of an object or list. Only a trailing comma leaves AfterExtra set.
-func (r *jsonReader) last(v hujson.Value) {
-	if v.AfterExtra != nil && !r.dialect.TrailingCommas {
-		r.refuse(v.EndOffset, "it has a trailing comma, which JSON does not allow")
-	}
-}
-
-func (r *jsonReader) node(v hujson.Value) *Node {
-	n := &Node{Line: r.line(v.StartOffset), Start: v.StartOffset, End: v.EndOffset}
-	r.gap(v.BeforeExtra, v.StartOffset-len(v.BeforeExtra))
-	switch value := v.Value.(type) {
-	case *hujson.Object:
-		n.Kind = Map
-		for _, m := range value.Members {
-			key := r.node(m.Name)
-			n.Members = append(n.Members, Member{Key: key.Text, Value: r.node(m.Value), Line: key.Line, Start: key.Start})
+func (r *jsonReader) items(n *Node) error {
+	var rest []byte
+	for r.decoder.PeekKind() != ']' {
+		if r.large && r.nodes > maxItems {
+			text, err := r.decoder.ReadValue()
+			if err != nil {
+				return err
+			}
+			rest = append(append(rest, ','), text...)
+			continue
 		}
-		if len(value.Members) > 0 {
-			r.last(value.Members[len(value.Members)-1].Value)
+		item, err := r.node()
+		if err != nil {
+			return err
 		}
-		r.gap(value.AfterExtra, v.EndOffset-1-len(value.AfterExtra))
-	case *hujson.Array:
-		n.Kind = List
-		for _, item := range value.Elements {
-			n.Items = append(n.Items, r.node(item))
-		}
-		if len(value.Elements) > 0 {
-			r.last(value.Elements[len(value.Elements)-1])
-		}
-		r.gap(value.AfterExtra, v.EndOffset-1-len(value.AfterExtra))
-	case hujson.Literal:
-		n.Kind, n.Text = literal(value)
+		n.Items = append(n.Items, item)
 	}
-	r.gap(v.AfterExtra, v.EndOffset)
-	return n
-}
-
-func literal(l hujson.Literal) (Kind, string) {
-	switch l.Kind() {
-	case '"':
-		return String, l.String()
-	case 't', 'f':
-		return Bool, string(l)
-	case 'n':
-		return Null, ""
+	if rest != nil {
+		n.Items = append(n.Items, &Node{Kind: unread, Text: string(rest[1:])})
 	}
-	return Number, string(l)
+	return nil
 }

@@ -20,6 +20,9 @@ const (
 	Map    Kind = "an object"
 )
 
+// unread stands last in a huge list, and its text is the JSON of all the items past maxItems.
+const unread Kind = "more items"
+
 // Node is one value. Its methods accept a nil node, which stands for an absent
 // value, and none of them changes the node.
 type Node struct {

@@ -91,7 +91,7 @@ func TestDialects(t *testing.T) {
 		"\uFEFF{}":         "line 1: it starts with a byte order mark",
 		"{\n// why\n}":     "line 2: it has a comment",
 		"{\n\"a\": [1,]}":  "line 2: it has a trailing comma",
-		"{\"a\": 1\n,\n}":  "line 1: it has a trailing comma",
+		"{\"a\": 1\n,\n}":  "line 2: it has a trailing comma",
 		"[1] /* the end*/": "line 1: it has a comment",
 	} {
 		_, err := doc.ParseJSON([]byte(text), doc.Strict)
@@ -140,5 +140,20 @@ func TestUnreadableFilesAreNamed(t *testing.T) {
 		message := fmt.Sprint(doc.DecodeFile(path, new(struct{})))
 		st.Contains(t, "cause", message, want)
 		st.Contains(t, "file", message, path)
+	}
+}
+
+func TestTabsInYAML(t *testing.T) {
+	t.Parallel()
+	for text, want := range map[string]string{
+		"a: x\ty \t\t z\nb: 1":                    `{"a":"x\ty \t\t z","b":1}`,
+		"a: \"\tx:\ty,\t# z\t\"\nb: 'x\t y'":      `{"a":"\tx:\ty,\t# z\t","b":"x\t y"}`,
+		"a:\tx\t# why\nb:\t[1,\tp\tq\t]\t\n":      `{"a":"x","b":[1,"p\tq"]}`,
+		"a: |\n  all:\tx\t\n  \tmake     it\n":    `{"a":"all:\tx\t\n\tmake     it\n"}`,
+		"a: >\n  x\ty\n  z\nk\tk:\n  -\tone\ttwo": `{"a":"x\ty z\n","k\tk":["one\ttwo"]}`,
+	} {
+		if n, err := doc.Parse([]byte(text)); err != nil || n.JSON() != want {
+			t.Errorf("%q gave %s, %v", text, n.JSON(), err)
+		}
 	}
 }

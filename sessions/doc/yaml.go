@@ -8,7 +8,6 @@ import (
 
 	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/ast"
-	"github.com/goccy/go-yaml/lexer"
 	"github.com/goccy/go-yaml/parser"
 )
 
@@ -20,7 +19,14 @@ const (
 )
 
 func parseYAML(text string) (*Node, error) {
-	tokens := lexer.Tokenize(text)
+	spaced, tabs, err := hideTabs(text)
+	if err != nil {
+		return nil, err
+	}
+	tokens, err := tokenise(spaced)
+	if err != nil {
+		return nil, err
+	}
 	if err := cmp.Or(checkDepth(tokens), checkWidth(tokens)); err != nil {
 		return nil, err
 	}
@@ -31,7 +37,7 @@ func parseYAML(text string) (*Node, error) {
 		return nil, Errorf(1, "it is not valid YAML: %v", err)
 	}
 	var root *Node
-	r := yamlReader{anchors: map[string]anchor{}}
+	r := yamlReader{anchors: map[string]anchor{}, tabs: tabs}
 	for _, d := range file.Docs {
 		if d.Body == nil || d.Body.Type() == ast.DirectiveType {
 			continue
@@ -70,6 +76,7 @@ type anchor struct {
 type yamlReader struct {
 	anchors map[string]anchor
 	values  int
+	tabs    hiddenTabs
 }
 
 func (r *yamlReader) node(from ast.Node, depth int) (*Node, error) {
@@ -114,7 +121,7 @@ func (r *yamlReader) node(from ast.Node, depth int) (*Node, error) {
 		return nil, Errorf(line, "YAML tags are not supported; put text that starts with ! in quotes")
 	}
 	n := scalar(from)
-	n.Line = line
+	n.Line, n.Text = line, r.tabs.restore(n.Text)
 	return n, r.count(len(n.Text)/valueSize, line)
 }
 
@@ -157,7 +164,7 @@ func (r *yamlReader) mapping(pairs []*ast.MappingValueNode, line, depth int) (*N
 		case *ast.MappingKeyNode, *ast.AnchorNode, *ast.AliasNode, *ast.TagNode:
 			err = Errorf(key.Position.Line, "a key should be plain text; put it in quotes")
 		default:
-			n.Members = append(n.Members, Member{Key: key.Value, Value: value, Line: key.Position.Line})
+			n.Members = append(n.Members, Member{Key: r.tabs.restore(key.Value), Value: value, Line: key.Position.Line})
 			err = r.count(len(key.Value)/valueSize, key.Position.Line)
 		}
 		if err != nil {
