@@ -1,12 +1,17 @@
 package playground_test
 
 import (
+	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"hooklab/labs/store"
 	"hooklab/playground"
 	"hooklab/sessions"
+	"hooklab/sessions/agents"
+	"hooklab/sessions/doc"
 	"hooklab/sessions/hooks"
 	st "hooklab/sessions/sessiontest"
 )
@@ -107,6 +112,71 @@ func TestAnEditThroughHooklabKeepsOnlyAnAgreementThatStood(t *testing.T) {
 		st.Sh(t, p.Site.Project, "echo : >> .claude/hooks/guard.sh")
 		if st.Must(t, renew()); p.Disclose().Given(consent) != agreed {
 			t.Errorf("after the edit, consent should be %v", agreed)
+		}
+	}
+}
+
+func TestConsentCoversCodeThatReadingCannotFollow(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct {
+		command, changed string
+		lasts            bool
+	}{
+		{`cd "$CLAUDE_PROJECT_DIR/checks" && ./g.sh`, "checks/g.sh", false},
+		{"bash guard", "guard", false},
+		{"python3 -m checks.rules", "checks/rules.py", false},
+		{"python3 top.py", "checks/rules.py", false},
+		{"python3 top.py", "second.py", false},
+		{`for f in "$CLAUDE_PROJECT_DIR"/checks/*.sh; do sh "$f"; done`, "checks/g.sh", false},
+		{"sh checks/g.sh", "checks/deep/new.conf", false},
+		{"true", "start.env", false},
+		{"true", ".claude/settings.local.json", false},
+		{"sh checks/g.sh", "checks/calls.log", true},
+		{"sh checks/g.sh", "second.py", true},
+		{"eslint checks", "checks/g.sh", true},
+		{"bash guard", "second.py", true},
+	} {
+		hook := doc.Object("hooks", doc.Array(doc.Object("type", "command", "command", c.command)))
+		p, consent := playground.OfFolder(st.Dir(t, st.Files{
+			".claude/settings.json":       doc.Object("hooks", doc.Object("Stop", doc.Array(hook))).JSON(),
+			".claude/settings.local.json": `{"env": {"BASH_ENV": "start.env"}}`,
+			"top.py":                      "import sys, second\nfrom checks import rules\n",
+			"checks/g.sh":                 "", "checks/rules.py": "", "checks/deep/a.txt": "", "guard": "", "second.py": "", "start.env": "",
+		}), nil), store.ConsentIn(t.TempDir())
+		st.Must(t, p.Disclose().Give(consent))
+		st.Sh(t, p.Site.Project, `echo '{"env": {"A": "b"}}' > `+c.changed)
+		st.Equal(t, c.command+", after a change to "+c.changed, p.Disclose().Given(consent), c.lasts)
+	}
+}
+
+func TestAWriteThatReachesOutOrDecidesWhatRunsIsDisclosed(t *testing.T) {
+	t.Parallel()
+	const outside, decides = "outside the project", "decides what runs"
+	patch := func(lines string) string {
+		return `{tool: ApplyPatch, input: {input: "*** Begin Patch\n` + lines + `\n*** End Patch"}}`
+	}
+	for _, c := range [][3]string{
+		{"droid", patch(`*** Add File: /elsewhere/a\n+x`), outside},
+		{"droid", patch(`*** Update File: a\n*** Move to: ../a`), outside},
+		{"droid", patch(`*** Add File: src/.factory/hooks.json\n+x`), decides},
+		{"cursor", "{tool: Delete, input: {file_path: /elsewhere/a}}", outside},
+		{"claude", "{write: {path: out/a, content: x}}", outside},
+		{"claude", "{write: {path: src/../.claude/settings.local.json, content: touch it}}", "touch it"},
+		{"claude", "{edit: {path: .mcp.json, old: a, new: b}}", decides},
+		{"claude", "{write: {path: .git/config, content: x}}", decides},
+		{"claude", "{write: {path: checks/lib.sh, content: x}}", decides},
+		{"claude", `{write: {path: "{{project}}/src/a.sh", content: x}}`, ""},
+		{"claude", "{read: /elsewhere/a}", ""},
+	} {
+		agent, err := agents.Find(c[0])
+		st.Must(t, err)
+		path, config := agent.Wire([]hooks.Wiring{{Moment: hooks.AtStop, Script: "checks/g.sh"}})
+		dir := st.Dir(t, st.Files{path: config.JSON(), "checks/g.sh": "#!/bin/sh\n"})
+		st.Must(t, os.Symlink(t.TempDir(), filepath.Join(dir, "out")))
+		lines := playground.OfFolder(dir, agent).Disclose(playground.Intent{Session: st.Script(t, "steps: ["+c[1]+"]")}).Lines
+		i := slices.IndexFunc(lines, func(line string) bool { return strings.HasPrefix(line, "a write") })
+		if st.Equal(t, c[1]+" is listed", i >= 0, c[2] != ""); i >= 0 {
+			st.Contains(t, c[1], lines[i], c[2])
 		}
 	}
 }

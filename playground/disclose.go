@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -23,6 +22,8 @@ type Intent struct {
 	Script string
 	// Commands are further shell commands, such as a test's.
 	Commands []string
+	// Shots are events to fire. One that comes after a write first puts its file in place.
+	Shots []sessions.Shot
 	// Agent, if not nil, plays in place of the project's.
 	Agent hooks.Agent
 }
@@ -35,7 +36,7 @@ func (p Project) Disclose(intents ...Intent) Disclosure {
 	}
 	standing := account{Project: p, scripts: newScripts(p.Site), said: map[string]bool{}}
 	standing.addConfig(p.load(p.Site, hooks.Options{}))
-	added := account{Project: p, scripts: newScripts(p.Site), said: standing.said}
+	added := account{Project: p, scripts: newScripts(p.Site), said: standing.said, standing: standing.scripts}
 	for _, intent := range intents {
 		added.addIntent(intent)
 	}
@@ -56,6 +57,7 @@ func (p Project) Disclose(intents ...Intent) Disclosure {
 type account struct {
 	Project
 	scripts  scripts
+	standing scripts // those of the project's own hooks, in the account of what a run adds
 	lines    []string
 	said     map[string]bool // here or in the other account
 	commands []string
@@ -71,7 +73,9 @@ func (a *account) say(format string, args ...any) bool {
 	return true
 }
 
-func (a *account) digest() string { return digest(a.commands, a.unseen, a.scripts.texts) }
+func (a *account) digest() string {
+	return digest(a.commands, slices.Concat(a.unseen, a.scripts.fingerprints()), a.scripts.texts)
+}
 
 func (a *account) addConfig(config hooks.Config) {
 	var fresh hooks.Config
@@ -85,16 +89,32 @@ func (a *account) addConfig(config hooks.Config) {
 	for _, server := range config.Servers {
 		if server.Command != "" && a.say("MCP server %s: %s", server.Name, strings.Join(append([]string{server.Command}, server.Args...), " ")) {
 			fresh.Servers, a.unseen = append(fresh.Servers, server), append(a.unseen, fmt.Sprint(server.Env))
+			a.scripts.addVariables(slices.Collect(maps.Values(server.Env)))
+			if server.EnvFile != "" {
+				a.scripts.addCommand("", []string{strings.TrimPrefix(server.EnvFile, "${workspaceFolder}/")})
+			}
 		}
 	}
 	// A variable such as PATH or BASH_ENV decides what a command starts.
-	for _, file := range slices.Sorted(maps.Keys(files)) {
+	for _, file := range a.settingsFiles(fresh, files) {
 		for _, variable := range hooks.Peek(a.Site, workspace.Abs(a.Site.Project, file), "").Root.Get("env").Fields() {
 			a.unseen = append(a.unseen, variable.Key, variable.Value.JSON())
+			a.scripts.addVariables([]string{variable.Value.Text})
 		}
 	}
 	a.commands = append(a.commands, commandsOf(fresh)...)
 	a.scripts.addConfig(fresh)
+}
+
+// settingsFiles are the files whose variables reach some hooks: those that hold them, and all the agent's settings.
+func (a *account) settingsFiles(config hooks.Config, withHooks map[string]bool) []string {
+	files := slices.Collect(maps.Keys(withHooks))
+	if len(config.Hooks)+len(config.Servers) > 0 {
+		for _, path := range globs(a.Agent.Profile().Folder+"/settings*.json", []string{a.Site.Project, a.Site.Home}) {
+			files = append(files, a.Site.Show(path))
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(files)))
 }
 
 func commandsOf(config hooks.Config) (commands []string) {
@@ -115,6 +135,7 @@ func (a *account) addIntent(intent Intent) {
 	if path, err := p.findScript(intent.Script); err == nil && a.say("the script %s", p.Site.Show(path)) {
 		a.commands = append(a.commands, path)
 		a.scripts.read(path, true)
+		a.scripts.started[path] = true
 	}
 	if !p.inPlace && intent.From != "" && intent.From != "work" && a.say("the hooks as they are at %s, which may differ from these", intent.From) {
 		a.unseen = append(a.unseen, intent.From)
@@ -126,18 +147,23 @@ func (a *account) addIntent(intent Intent) {
 		a.addCommand(command)
 	}
 	a.addSteps(p.Agent, intent.Session.Steps)
+	for _, shot := range intent.Shots {
+		if spec, _ := sessions.FindEvent(p.Agent.Profile(), shot.Event); spec.Moment == hooks.AfterTool {
+			sent := parse(shot.Stdin)
+			a.addWrites(p.Agent.Profile(), p.Agent.Call(shot.Action))
+			a.addWrites(p.Agent.Profile(), hooks.Call{Tool: sent.Get("tool_name").Str(), Input: sent.Get("tool_input")})
+		}
+	}
 }
 
 func (a *account) addSteps(agent hooks.Agent, steps []sessions.Step) {
 	for _, step := range steps {
 		if step.Action.Forms() > 0 {
-			action := agent.Profile().Action(agent.Call(step.Action))
-			path := a.Portable(action.Path())
-			if action.Shell != "" {
-				a.addCommand(a.Portable(action.Shell))
-			} else if outside := path != "" && (!filepath.IsLocal(path) || strings.HasPrefix(path, "~") || strings.HasPrefix(path, "{{home}}")); outside && action.Read == "" {
-				a.say("a write to %s, outside the project", path)
-				a.unseen = append(a.unseen, path)
+			call := agent.Call(step.Action)
+			if command := agent.Profile().Action(call).Shell; command != "" {
+				a.addCommand(a.Portable(command))
+			} else {
+				a.addWrites(agent.Profile(), call)
 			}
 		}
 		a.addSteps(agent, step.IfBlocked)

@@ -1,6 +1,7 @@
 package playground
 
 import (
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -15,12 +16,14 @@ import (
 )
 
 // maxScripts bounds the search, since a hook may import a whole application.
-const maxScripts = 200
+const maxScripts = 1000
 
 var (
 	scriptName = regexp.MustCompile(`\.(sh|bash|zsh|py|[cm]?[jt]s|rb|pl|php|lua|awk|jq)$`)
 	pathLike   = regexp.MustCompile(`[\pL\pN_@.-]*[./][\pL\pN_@./-]*[\pL\pN_]`)
-	imported   = regexp.MustCompile(`(?m)^\s*(?:from|import)\s+\.*([\w.]+)`)
+	globLike   = regexp.MustCompile(`[\pL\pN_@./-]*\*[\pL\pN_@./*?-]*`)
+	importLine = regexp.MustCompile(`(?m)^\s*(?:from|import)\s+([\w., ]+)`)
+	module     = regexp.MustCompile(`\w[\w.]*`)
 	// runners are the programs that find their commands in a file.
 	runners = map[string]string{
 		"npm": "package.json", "pnpm": "package.json", "yarn": "package.json", "bun": "package.json", "make": "Makefile", "just": "justfile",
@@ -32,9 +35,13 @@ var (
 type scripts struct {
 	site  workspace.Site
 	texts map[string]string // by path
+	// started are the files that the commands themselves name, of whatever kind.
+	started map[string]bool
 }
 
-func newScripts(site workspace.Site) scripts { return scripts{site, map[string]string{}} }
+func newScripts(site workspace.Site) scripts {
+	return scripts{site, map[string]string{}, map[string]bool{}}
+}
 
 func (s scripts) addConfig(config hooks.Config) {
 	for _, hook := range config.Hooks {
@@ -56,12 +63,63 @@ func (s scripts) addCommand(command string, args []string, dirs ...string) {
 		}
 		return s.site.Env.Get(name)
 	}
-	for _, words := range append(shell.Read(command, lookup).Commands, args) {
-		for _, word := range words {
-			s.add(word, dirs)
+	words := slices.Concat(append(shell.Read(command, lookup).Commands, args)...)
+	for _, path := range resolve(words, dirs) {
+		if info, err := os.Stat(path); err == nil && info.IsDir() && !slices.Contains(dirs, path) {
+			dirs = append(dirs, path) // the command may change to it, or look for modules there
 		}
 	}
+	var modules []string
+	for _, word := range words {
+		name := strings.ReplaceAll(word, ".", "/")
+		modules = append(modules, name+".py", name+"/__main__.py")
+	}
+	for _, path := range slices.Concat(resolve(slices.Concat(words, modules), dirs), globs(command, dirs)) {
+		s.started[path] = true
+		s.read(path, scriptName.MatchString(path))
+	}
 	s.follow(command+" "+strings.Join(args, " "), dirs)
+}
+
+// addVariables adds the files that some variables' values name, as that of BASH_ENV or NODE_OPTIONS does.
+func (s scripts) addVariables(values []string) {
+	for _, value := range values {
+		for _, path := range resolve(strings.FieldsFunc(value, isSeparator), []string{s.site.Project}) {
+			s.started[path] = true
+			s.read(path, scriptName.MatchString(path))
+		}
+	}
+}
+
+func isSeparator(c rune) bool { return c == ' ' || c == ':' || c == '=' }
+
+// resolve gives the paths that some names could stand for, in some folders.
+func resolve(names, dirs []string) (paths []string) {
+	for _, dir := range dirs {
+		for _, name := range names {
+			if dir != "" && name != "" {
+				paths = append(paths, workspace.Abs(dir, name))
+			}
+		}
+	}
+	return paths
+}
+
+// globs gives the files that a text's patterns match. A pattern that follows a variable is tried in each folder.
+func globs(text string, dirs []string) (paths []string) {
+	for _, pattern := range globLike.FindAllString(text, -1) {
+		variable, rest, _ := strings.Cut(pattern, "/")
+		if variable != strings.ToUpper(variable) {
+			rest = ""
+		}
+		for _, dir := range slices.DeleteFunc(slices.Clone(dirs), func(dir string) bool { return dir == "" }) {
+			for _, tried := range []string{filepath.Clean(pattern), rest} {
+				found, _ := fs.Glob(os.DirFS(dir), tried)
+				paths = append(paths, resolve(found, []string{dir})...)
+			}
+		}
+	}
+	return paths
 }
 
 // follow adds what a text names. A path after a variable is tried in each folder that the variable is likely to hold.
@@ -78,10 +136,14 @@ func (s scripts) follow(text string, dirs []string) {
 			}
 		}
 	}
-	for _, match := range imported.FindAllStringSubmatch(text, -1) {
-		module := strings.ReplaceAll(match[1], ".", "/")
-		s.add(module+".py", dirs)
-		s.add(module+"/__init__.py", dirs)
+	for _, line := range importLine.FindAllStringSubmatch(text, -1) {
+		for _, name := range module.FindAllString(line[1], -1) {
+			name = strings.ReplaceAll(name, ".", "/")
+			s.add(name+".py", dirs)
+			for _, path := range globs(name+"/*.py", dirs) {
+				s.read(path, true)
+			}
+		}
 	}
 	for _, match := range runner.FindAllStringSubmatch(text, -1) {
 		s.read(filepath.Join(s.site.Project, runners[match[1]]), true)
@@ -89,10 +151,8 @@ func (s scripts) follow(text string, dirs []string) {
 }
 
 func (s scripts) add(name string, dirs []string) {
-	for _, dir := range dirs {
-		if dir != "" && name != "" {
-			s.read(workspace.Abs(dir, name), scriptName.MatchString(name))
-		}
+	for _, path := range resolve([]string{name}, dirs) {
+		s.read(path, scriptName.MatchString(name))
 	}
 }
 
