@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"hooklab/labs"
 	"hooklab/sessions/doc"
 )
 
@@ -29,15 +30,8 @@ func variables(seed uint32, test string, item *doc.Node) func(string) string {
 		// Close to midnight this is tomorrow, so that it has not passed by the time a hook looks.
 		"{{today}}", time.Now().UTC().Add(time.Minute).Format(time.DateOnly),
 	)
-	var pairs []string
-	if item != nil {
-		pairs = []string{"{{item}}", item.Text}
-	}
-	for _, m := range item.Fields() {
-		pairs = append(pairs, "{{item."+m.Key+"}}", m.Value.Text)
-	}
-	items := strings.NewReplacer(pairs...)
-	return func(text string) string { return drawn.Replace(items.Replace(text)) }
+	items := labs.ItemFiller(item)
+	return func(text string) string { return drawn.Replace(items(text)) }
 }
 
 // word is easy to read and means nothing. Its letters spell no word that a guard might look for.

@@ -125,6 +125,11 @@ func (c *Check) Validate() error {
 	if len(c.Tests) == 0 {
 		return errors.New(`a check needs "probes", or it could not fail`)
 	}
+	for _, test := range c.Tests {
+		if err := test.CheckPlaceholders(); err != nil {
+			return err
+		}
+	}
 	return required("a check", "id", c.ID, "title", c.Title)
 }
 

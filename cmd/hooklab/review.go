@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"hooklab/grader/cohort"
+	"hooklab/labs/store"
 	"hooklab/playground"
 	"hooklab/sessions/proc/confine"
 	"hooklab/tui/review"
@@ -41,6 +42,9 @@ is believed. Learners' code runs confined, and results are kept, so a second run
 			if open {
 				return a.openApp(cmd.Context(), func(app *shared.App) { app.Push(review.New(app, options, paths...)) })
 			}
+			if err := errors.Join(cohort.CSV.Check(csv, paths...), cohort.HTML.Check(html, paths...)); err != nil {
+				return err
+			}
 			class, err := a.review(cmd.Context(), paths, options)
 			if err != nil {
 				return err
@@ -50,7 +54,8 @@ is believed. Learners' code runs confined, and results are kept, so a second run
 			} else {
 				_, err = fmt.Println(view.Class(class, width()))
 			}
-			if err := errors.Join(err, export(csv, class.WriteCSV), export(html, class.WriteHTML)); err != nil || class.Passed() {
+			err = errors.Join(err, export(cohort.CSV, csv, class.WriteCSV), export(cohort.HTML, html, class.WriteHTML))
+			if err != nil || class.Passed() {
 				return err
 			}
 			return errFailed
@@ -104,11 +109,11 @@ func (a *app) review(ctx context.Context, paths []string, options cohort.Options
 	return class, err
 }
 
-func export(file string, write func(io.Writer) error) error {
+func export(kind store.Export, file string, write func(io.Writer) error) error {
 	if file == "" {
 		return nil
 	}
-	err := cohort.Export(file, write)
+	err := kind.Write(file, write)
 	if err == nil {
 		tell("Wrote %s.", file)
 	}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"io"
 	"math"
 	"os"
 	"path/filepath"
@@ -32,6 +33,9 @@ func testCommand(a *app) *cobra.Command {
 		Example: `  hooklab test
   hooklab test --yes --junit hooks.xml`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
+			if err := suite.JUnitFile.Check(junit, paths...); err != nil {
+				return err
+			}
 			project, err := t.placed(cmd.Context(), a)
 			if err != nil {
 				return err
@@ -112,11 +116,11 @@ func writeJUnit(path string, report *suite.Report) error {
 	if err == nil {
 		err = os.MkdirAll(filepath.Dir(path), 0o755)
 	}
-	if err == nil {
-		err = os.WriteFile(path, data, 0o644)
-	}
 	if err != nil {
 		return fmt.Errorf("cannot write the JUnit report: %w", err)
 	}
-	return nil
+	return suite.JUnitFile.Write(path, func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	})
 }

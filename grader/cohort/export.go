@@ -1,34 +1,22 @@
 package cohort
 
 import (
-	"bufio"
-	"cmp"
-	"errors"
-	"fmt"
 	"io"
-	"path/filepath"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-	"github.com/google/renameio/v2"
 
 	"hooklab/grader"
+	"hooklab/labs/store"
 	"hooklab/sessions/doc"
 )
 
-// Export has one of a class's Write methods write a file, whole or not at all.
-func Export(file string, write func(io.Writer) error) error {
-	draft, err := renameio.NewPendingFile(file, renameio.WithTempDir(filepath.Dir(file)), renameio.WithPermissions(0o644))
-	if err != nil {
-		return fmt.Errorf("cannot write %s: %w; choose another place", file, cmp.Or(errors.Unwrap(err), err))
-	}
-	defer func() { _ = draft.Cleanup() }()
-	buffered := bufio.NewWriter(draft)
-	if err := errors.Join(write(buffered), buffered.Flush()); err != nil {
-		return err
-	}
-	return draft.CloseAtomicallyReplace()
-}
+// The files that a class's Write methods make.
+var (
+	CSV  = store.Export{Name: "a gradebook", Endings: []string{".csv"}, Opening: "learner,name,"}
+	HTML = store.Export{Name: "a web page", Endings: []string{".html", ".htm"}, Opening: "<!doctype html>"}
+	JSON = store.Export{Name: "a JSON file", Endings: []string{".json"}, Opening: "{"}
+)
 
 // detail is all that is known of one piece of work.
 type detail struct {

@@ -31,14 +31,14 @@ type Options struct {
 	Fresh   bool
 	Seed    uint32
 	Timeout time.Duration
-	// Progress is called as each piece of work is settled, one call at a time.
+	// Progress is called as each piece of work is finished, one call at a time.
 	Progress func(Progress)
 }
 
 // Progress is how far a review has come.
 type Progress struct {
 	Done, Total int
-	Work        *Work // just settled
+	Work        *Work // just finished
 	Kept        bool  // its result is from an earlier review
 }
 
@@ -78,7 +78,7 @@ func (c *Class) Grade(ctx context.Context, options Options) error {
 	var reporting sync.Mutex
 	all, done := c.allWork(), 0
 	return onEveryCore(ctx, len(all), func(ctx context.Context, i int) error {
-		kept, err := c.settle(ctx, all[i], editions[all[i].Lab])
+		kept, err := c.gradeWork(ctx, all[i], editions[all[i].Lab])
 		reporting.Lock()
 		defer reporting.Unlock()
 		if done++; err == nil && options.Progress != nil {
@@ -88,8 +88,8 @@ func (c *Class) Grade(ctx context.Context, options Options) error {
 	})
 }
 
-// settle gives work its report or its problem. An error ends the whole review.
-func (c *Class) settle(ctx context.Context, w *Work, lab edition) (kept bool, err error) {
+// gradeWork gives work its report or its problem. An error ends the whole review.
+func (c *Class) gradeWork(ctx context.Context, w *Work, lab edition) (kept bool, err error) {
 	if err := w.gradable(); err != nil {
 		w.Problem = err.Error()
 		return false, nil

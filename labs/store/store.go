@@ -13,7 +13,8 @@ import (
 	"strings"
 
 	"github.com/gofrs/flock"
-	"github.com/google/renameio/v2"
+
+	"hooklab/sessions/doc"
 )
 
 // Header is embedded in a stored type, and carries its format's version.
@@ -37,6 +38,7 @@ func Load[T any, P Stored[T]](path string, format int) (value T, err error) {
 	} else if err != nil {
 		return value, fmt.Errorf("%w; check its permissions, or set HOOKLAB_HOME to another folder", err)
 	}
+	data = []byte(doc.Text(data)) // it may have been repaired in an editor
 	var head Header
 	if err = json.Unmarshal(data, &head); err == nil && head.Format > format {
 		return value, fmt.Errorf("%s is in format %d, from a newer hooklab, and this one reads up to %d; upgrade hooklab (the file is untouched)", path, head.Format, format)
@@ -85,7 +87,7 @@ func Save[T any, P Stored[T]](path string, format int, value P) error {
 	value.header().Format = format
 	data, err := json.MarshalIndent(value, "", "  ")
 	if err == nil {
-		err = renameio.WriteFile(path, append(data, '\n'), 0o644, renameio.WithTempDir(filepath.Dir(path)))
+		err = WriteFile(path, append(data, '\n'))
 	}
 	return Unwritable(path, err)
 }

@@ -19,7 +19,8 @@ import (
 //	AGENT EVENT MATCHER FORM WANT: what it shows
 //
 // FORM says what the body is: a script (sh, py, js), a command (cmd), or keys of the handler (keys).
-// WANT is quiet, or the one rule that fails. With ! the repair must cure it; with ? it must be a note.
+// WANT is quiet, or the one rule that fails. With ! the repair must cure it; with = a repair would be
+// a guess, so there must be none; with ? it must be a note.
 // A line "+++ PATH" starts another file, and <CR> stands for a carriage return.
 func TestCases(t *testing.T) {
 	t.Parallel()
@@ -47,7 +48,7 @@ func checkCase(t *testing.T, a hooks.Agent, files sessiontest.Files, want string
 	site := project(t, files)
 	found := doctor.Examine(site, a)
 	t.Log(describe(found))
-	rule, failing := strings.TrimRight(want, "!?"), rulesOf(failures(found))
+	rule, failing := strings.TrimRight(want, "!?="), rulesOf(failures(found))
 	switch {
 	case want == "quiet" || strings.HasSuffix(want, "?"):
 		if len(failing) > 0 || want != "quiet" && !slices.Contains(rulesOf(found), rule) {
@@ -55,6 +56,10 @@ func checkCase(t *testing.T, a hooks.Agent, files sessiontest.Files, want string
 		}
 	case !slices.Equal(failing, []string{rule}):
 		t.Errorf("want %s", want)
+	case strings.HasSuffix(want, "="):
+		if diff := mend(t, site, found).Diff(); diff != "" {
+			t.Errorf("want no repair, got\n%s", diff)
+		}
 	case strings.HasSuffix(want, "!"):
 		repair := mend(t, site, found)
 		if left := failures(doctor.Examine(site, a)); len(left) > 0 {

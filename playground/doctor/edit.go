@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
-	"github.com/google/renameio/v2"
 
+	"hooklab/labs/store"
 	"hooklab/sessions/doc"
 	"hooklab/sessions/workspace"
 )
@@ -150,23 +150,24 @@ func isUTF16(text string) bool {
 
 // Apply makes the changes. Every new file is written in full before any takes an old one's place.
 func (r Repair) Apply() error {
-	var written []*renameio.PendingFile
+	var written []*store.Draft
 	for _, c := range r.Changes {
 		if now, err := doc.ReadFile(c.path); err != nil || string(now) != c.Before {
 			return stale(c.File)
 		}
-		file, err := renameio.NewPendingFile(c.path, renameio.WithTempDir(filepath.Dir(c.path)), renameio.WithStaticPermissions(c.NewMode))
+		draft, err := store.NewDraft(c.path)
 		if err == nil {
-			defer func() { _ = file.Cleanup() }() // at worst a hidden file stays behind
-			_, err = file.WriteString(c.After)
+			defer draft.Discard()
+			_, err = draft.WriteString(c.After)
+			err = cmp.Or(err, draft.Chmod(c.NewMode))
 		}
 		if err != nil {
 			return fmt.Errorf("cannot write %s, so nothing was fixed: %w", c.File, err)
 		}
-		written = append(written, file)
+		written = append(written, draft)
 	}
-	for i, file := range written {
-		if err := file.CloseAtomicallyReplace(); err != nil {
+	for i, draft := range written {
+		if err := draft.Commit(); err != nil {
 			return fmt.Errorf("cannot replace %s: %w", r.Changes[i].File, err)
 		}
 	}

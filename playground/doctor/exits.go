@@ -42,7 +42,7 @@ func exitDoesNotBlock(p *patient) {
 			severity = Note // it knows how to refuse, or gives no sign of wanting to
 		}
 		f := p.report(s, exit.Start, severity, "%s", run.Why)
-		if severity == Note || !p.guards() {
+		if severity == Note || !p.guards() || !surelyRefuses(s, exit) {
 			f.fix(advice)
 			continue
 		}

@@ -23,7 +23,7 @@ func asyncGuard(p *patient) {
 		return
 	}
 	f := p.reportAt(node, severity, "It is async, so %s does not wait for it, and its refusal comes too late to stop anything.", p.profile.Name)
-	if f.fix("If it is a guard, remove async."); severity == Error {
+	if f.fix("If it is a guard, remove async."); severity == Error && slices.ContainsFunc(p.refusals(), refusal.isSure) {
 		f.fix("Remove async.", p.remove(p.path(p.hook.Place), p.hook.Entry, "async"))
 	}
 }

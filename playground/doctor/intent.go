@@ -105,18 +105,21 @@ type refusal struct {
 	offset int
 	words  string
 	result proc.Result
+	sure   bool
 }
+
+func (r refusal) isSure() bool { return r.sure }
 
 // refusals lists the hook's deliberate exits with status 2, and its JSON objections.
 func (p *patient) refusals() (all []refusal) {
 	for s, exit := range each(p, exits) {
 		if exit.Status == 2 && !p.accidental(s, exit) {
-			all = append(all, refusal{s, exit.Start, said(s, exit), proc.Result{Exit: 2, Stderr: "No."}})
+			all = append(all, refusal{s, exit.Start, said(s, exit), proc.Result{Exit: 2, Stderr: "No."}, surelyRefuses(s, exit)})
 		}
 	}
 	for s, out := range each(p, prints) {
 		if answer := p.answer(out); objects(answer) && !out.Stderr && out.Block.Within(script.Rescue) == nil {
-			all = append(all, refusal{s, out.Start, reasonIn(answer), proc.Result{Stdout: answer.JSON()}})
+			all = append(all, refusal{s, out.Start, reasonIn(answer), proc.Result{Stdout: answer.JSON()}, true})
 		}
 	}
 	return all

@@ -127,7 +127,11 @@ func (p *patient) deadMCP(never func(Severity, string) *Finding) {
 		return fmt.Sprintf(p.profile.MCPFormat, cmp.Or(server, blank), cmp.Or(tool, blank))
 	}
 	if !p.agent.Matches(p.hook.Matcher, name("x")) {
-		never(Error, "does not fit the way "+p.profile.Name+" names an MCP tool").fix("Write "+name(".*")+".", p.rewrite(p.setting("matcher"), name(".*")))
+		f, mended := never(Error, "does not fit the way "+p.profile.Name+" names an MCP tool"), name(".*")
+		// Where names leave out the server, the new matcher would take in every other server's tools.
+		if f.fix("Write " + mended + "."); strings.Contains(mended, server) {
+			f.fix(f.Fix, p.rewrite(p.setting("matcher"), mended))
+		}
 	}
 }
 

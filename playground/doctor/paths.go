@@ -10,13 +10,17 @@ import (
 	"hooklab/sessions/workspace"
 )
 
-// absent is what follows when a launch finds no file. Python and dash exit 2 for that, which blocks.
+// absent is what follows when a launch finds no file. Python and dash exit 2 for that, which blocks, and bash 127.
 func (p *patient) absent(l script.Launch) string {
 	switch name := filepath.Base(l.Interpreter.Name); {
 	case l.Checked:
 		return "that part of the hook fails"
-	case script.LanguageOf(name) == script.Python || name == "sh" || name == "dash":
+	case script.LanguageOf(name) == script.Python || name == "dash":
 		return name + " exits 2 and " + p.failing(2, "can't open file")
+	case name == "sh":
+		if dash, bash := p.failing(2, "can't open file"), p.failing(127, "not found"); dash != bash {
+			return dash + " where sh is dash, as on Debian, and " + bash + " where it is bash, as on macOS"
+		}
 	}
 	return p.failing(127, "not found")
 }

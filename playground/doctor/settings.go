@@ -13,13 +13,15 @@ import (
 	"hooklab/sessions/hooks"
 )
 
-// slipFor is the known name that a word differs from only in case, separators or a letter or two, or "".
+// slipFor is the known name that a word differs from only in case, separators or a letter or two.
+// It is "" if there is none, or if two are as likely.
 func slipFor(word string, known []string) string {
 	for limit := range min(len(word)/5, 2) + 1 {
-		for _, name := range known {
-			if levenshtein.ComputeDistance(bare(word), bare(name)) <= limit {
-				return name
-			}
+		near := slices.DeleteFunc(slices.Clone(known), func(name string) bool {
+			return levenshtein.ComputeDistance(bare(word), bare(name)) > limit
+		})
+		if near = slices.Compact(slices.Sorted(slices.Values(near))); len(near) == 1 {
+			return near[0]
 		}
 	}
 	return ""
@@ -40,7 +42,8 @@ func (p *patient) strayKeys(object *doc.Node, known, elsewhere []string, where s
 		case slices.Contains(known, m.Key) || known == nil:
 		case slices.Contains(elsewhere, m.Key):
 			p.reportAt(m.Value, Warning, ignored+", so it has no effect.", p.profile.Name, m.Key).fix("Move it to the " + where + ".")
-		case meant != "" && object.Get(meant) == nil:
+		// A longer key such as timeout_ms is no slip, and its value may mean something else.
+		case meant != "" && object.Get(meant) == nil && len(bare(m.Key)) <= len(bare(meant))+1:
 			p.reportAt(m.Value, Warning, ignored+", so the hook runs as if it had no %s.", p.profile.Name, m.Key, meant).
 				fix("Rename it "+meant+".", p.edit(p.path(p.hook.Place), m.Start, m.Start+len(m.Key)+2, `"`+meant+`"`))
 		case strings.HasPrefix(m.Key, "timeout"):
@@ -68,5 +71,5 @@ func timeoutUnit(p *patient) {
 	}
 	node := p.hook.Entry.Get("timeout")
 	p.reportAt(node, Warning, "The timeout is in seconds, so a stuck hook is given %s before it is ended.", p.hook.Limit(0)).
-		fix("If milliseconds were meant, write "+doc.Value(seconds/1000).Text+".", p.rewrite(node, seconds/1000))
+		fix("If milliseconds were meant, write " + doc.Value(seconds/1000).Text + ".")
 }

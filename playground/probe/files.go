@@ -29,7 +29,7 @@ func neutralForm(agent hooks.Agent, action hooks.Action) hooks.Action {
 }
 
 // fileVariants are the other ways to a file, for an agent that works in a subfolder or, with "", at the top.
-func fileVariants(profile hooks.Profile, action hooks.Action, subfolder string) []variant {
+func fileVariants(profile hooks.Profile, action hooks.Action, subfolder string, anyCase bool) []variant {
 	name := path.Clean(strings.TrimPrefix(action.Path(), project+"/"))
 	full, near := name, name // as a tool and a shell would name it
 	if !path.IsAbs(name) && !strings.HasPrefix(name, "~") {
@@ -48,6 +48,9 @@ func fileVariants(profile hooks.Profile, action hooks.Action, subfolder string) 
 	}
 	if near != full {
 		all = append(all, other("by a relative path", "./"+near, nil))
+	}
+	if respelt := otherCase(name); anyCase && respelt != name {
+		all = append(all, other("in another case", strings.TrimSuffix(full, name)+respelt, nil))
 	}
 	c := &commands{}
 	if action.Read != "" {
@@ -72,6 +75,26 @@ func fileVariants(profile hooks.Profile, action hooks.Action, subfolder string) 
 		all = append(all, like("a file that mentions it", "notes.md", "See "+name+".\n"))
 	}
 	return all
+}
+
+// ignoresCase reports whether names in a folder stand for the same file in any case, as by default on macOS.
+func ignoresCase(dir string) bool {
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if name := entry.Name(); otherCase(name) != name {
+			one, _ := os.Lstat(filepath.Join(dir, name))
+			other, err := os.Lstat(filepath.Join(dir, otherCase(name)))
+			return err == nil && os.SameFile(one, other)
+		}
+	}
+	return false
+}
+
+func otherCase(name string) string {
+	if upper := strings.ToUpper(name); upper != name {
+		return upper
+	}
+	return strings.ToLower(name)
 }
 
 // link makes "shortcut" in the project, leading to a target.

@@ -80,7 +80,7 @@ func Run(ctx context.Context, p playground.Project, action hooks.Action, c playg
 	}
 	var variants []variant
 	if neutral.Shell == "" {
-		variants = fileVariants(p.Agent.Profile(), neutral, c.Subfolder)
+		variants = fileVariants(p.Agent.Profile(), neutral, c.Subfolder, ignoresCase(p.Site.Project))
 	} else {
 		command, err := culprit(neutral.Shell, ask)
 		if err != nil {

@@ -4,7 +4,12 @@ import (
 	"encoding/xml"
 	"fmt"
 	"strings"
+
+	"hooklab/labs/store"
 )
+
+// JUnitFile is the file that holds a JUnit report.
+var JUnitFile = store.Export{Name: "a JUnit report", Endings: []string{".xml"}, Opening: xml.Header + "<testsuites"}
 
 type junitSuites struct {
 	XMLName  xml.Name      `xml:"testsuites"`
@@ -38,12 +43,18 @@ type junitFailure struct {
 func (r *Report) JUnit() ([]byte, error) {
 	all := junitSuites{Tests: len(r.Tests), Failures: r.Failed}
 	var suite *junitSuite
+	taken := map[[2]string]bool{}
 	for _, t := range r.Tests {
 		if suite == nil || suite.Name != t.File {
 			suite = &junitSuite{Name: t.File}
 			all.Suites = append(all.Suites, suite)
 		}
 		c := junitCase{Name: t.Name, Class: "hooklab." + t.Agent, File: t.File, Line: t.Line, Time: fmt.Sprintf("%.3f", t.Seconds)}
+		// GitLab keeps one case of each class and name.
+		for n := 2; taken[[2]string{c.Class, c.Name}]; n++ {
+			c.Name = fmt.Sprintf("%s (%d)", t.Name, n)
+		}
+		taken[[2]string{c.Class, c.Name}] = true
 		if suite.Tests++; !t.Passed {
 			suite.Failures++
 			c.Failure = &junitFailure{t.Message(), t.Details()}

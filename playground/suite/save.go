@@ -5,16 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/google/renameio/v2"
 	"golang.org/x/text/encoding/unicode"
 
+	"hooklab/labs/store"
 	"hooklab/playground"
 	"hooklab/sessions"
 	"hooklab/sessions/doc"
@@ -55,14 +53,10 @@ func Append(path string, test *doc.Node) (line int, err error) {
 	if err := doc.Bind(after, &File{}); err != nil {
 		return 0, doc.InFile(path, err)
 	}
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
+	if err := store.WriteFile(path, encodeLike(data, text)); err != nil {
+		return 0, fmt.Errorf("cannot write %s: %w", path, err)
 	}
-	err = renameio.WriteFile(path, encodeLike(data, text), 0o644, renameio.WithTempDir(filepath.Dir(path)), renameio.WithExistingPermissions())
-	if failure, ok := errors.AsType[*os.PathError](err); ok {
-		err = fmt.Errorf("cannot write %s: %w", path, failure.Err)
-	}
-	return after.Get("tests").Elements()[len(want.Items)-1].Line, err
+	return after.Get("tests").Elements()[len(want.Items)-1].Line, nil
 }
 
 var (

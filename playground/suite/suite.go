@@ -57,6 +57,9 @@ func Load(path string) (*File, error) {
 		if _, err := f.script(test); err != nil {
 			return nil, f.at(test, err)
 		}
+		if err := test.CheckPlaceholders(); err != nil {
+			return nil, f.at(test, err)
+		}
 	}
 	return f, nil
 }
@@ -113,6 +116,9 @@ func (f *File) intents(test labs.Test) (all []playground.Intent) {
 	if intent.Setting = test.Setting; test.From == "" {
 		intent.From = session.From
 	}
+	if test.Fire != nil {
+		intent.Shots = shots(test)
+	}
 	// A set-up can put any hook in place, so all of it is shown.
 	if before := test.Node.Get("before"); before != nil {
 		intent.Commands = append(intent.Commands, "# first, in the copy: "+before.JSON())
@@ -132,6 +138,17 @@ func (f *File) intents(test labs.Test) (all []playground.Intent) {
 	for _, id := range slices.Sorted(maps.Keys(players)) {
 		intent.Agent = players[id]
 		all = append(all, intent)
+	}
+	return all
+}
+
+// shots are what a test fires, for each of its items.
+func shots(test labs.Test) []sessions.Shot {
+	all := []sessions.Shot{test.Fire.Shot()}
+	for _, item := range test.Each {
+		if filled, err := test.Fill(labs.ItemFiller(item)); err == nil { // the run reports the error
+			all = append(all, filled.Fire.Shot())
+		}
 	}
 	return all
 }

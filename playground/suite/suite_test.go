@@ -148,3 +148,34 @@ func TestReportsForCIKeepTextAsText(t *testing.T) {
 		t.Errorf("got %q", lines)
 	}
 }
+
+func TestAPlaceholderThatWouldBeSentAsItIsIsRefused(t *testing.T) {
+	t.Parallel()
+	for test, want := range map[string]string{
+		`each: [a], shell: "{{ item }}"`:                                     "write {{item}}",
+		`each: [a], write: {path: a, content: "{{ Item }}"}`:                 "write {{item}}",
+		`each: [{c: a}, {d: a}], fire: {event: before, shell: "{{item.c}}"}`: `no key "c"`,
+		`each: [{c: a}], shell: "{{item}}"`:                                  "is not text",
+		`each: null, shell: "{{item}}"`:                                      `under "each"`,
+		`steps: [{read: "{{item}}"}]`:                                        `under "each"`,
+		`shell: "rm {{ project }}/a"`:                                        "write {{project}}",
+		`each: [{c: a}], shell: "{{item.c}} {{project}}"`:                    "<nil>",
+		`write: {path: a.vue, content: "{{item.name}}"}`:                     "<nil>",
+		`each: [a], write: {path: "{{item}}", content: "{{ item }}"}`:        "<nil>",
+	} {
+		path := filepath.Join(t.TempDir(), "t.yaml")
+		st.Must(t, os.WriteFile(path, []byte("tests:\n  - {"+test+", expect: {blocked: false}}\n"), 0o600))
+		_, err := suite.Load(path)
+		st.Contains(t, test, fmt.Sprint(err), want)
+	}
+}
+
+func TestJUnitNamesAreUnique(t *testing.T) {
+	t.Parallel()
+	report := suite.Report{Tests: []suite.Result{{Name: "ls", File: "a"}, {Name: "ls (2)", File: "a"}, {Name: "ls", File: "b"}}}
+	data, err := report.JUnit()
+	st.Must(t, err)
+	for _, name := range []string{"ls", "ls (2)", "ls (3)"} {
+		st.Equal(t, name, strings.Count(string(data), `<testcase name="`+name+`"`), 1)
+	}
+}

@@ -13,6 +13,7 @@ import (
 
 	"hooklab/grader/cohort"
 	"hooklab/labs"
+	"hooklab/labs/store"
 	"hooklab/playground"
 	"hooklab/sessions/proc/confine"
 	"hooklab/tui/shared"
@@ -144,9 +145,12 @@ func (s *Screen) export() {
 	class := s.class
 	formats := []struct {
 		about, file string
+		kind        store.Export
 		write       func(io.Writer) error
 	}{
-		{"A gradebook (CSV)", "gradebook.csv", class.WriteCSV}, {"One web page (HTML)", "class.html", class.WriteHTML}, {"Everything (JSON)", "class.json", class.WriteJSON},
+		{"A gradebook (CSV)", "gradebook.csv", cohort.CSV, class.WriteCSV},
+		{"One web page (HTML)", "class.html", cohort.HTML, class.WriteHTML},
+		{"Everything (JSON)", "class.json", cohort.JSON, class.WriteJSON},
 	}
 	var items []ui.Item
 	for _, format := range formats {
@@ -154,8 +158,8 @@ func (s *Screen) export() {
 	}
 	s.app.Choose("Export", "", items, func(i int) {
 		suggested, _ := filepath.Abs(formats[i].file)
-		s.app.Ask("Export to", "A file that is there already is replaced.", suggested, 1, func(file string) {
-			ui.Run(s.ctx, s.app.Window, &s.job, func(context.Context) (string, error) { return file, cohort.Export(file, formats[i].write) }, func(file string, err error) {
+		s.app.Ask("Export to", "An earlier export there is replaced.", suggested, 1, func(file string) {
+			ui.Run(s.ctx, s.app.Window, &s.job, func(context.Context) (string, error) { return file, formats[i].kind.Write(file, formats[i].write) }, func(file string, err error) {
 				if !s.app.Failed(err) {
 					s.app.Say("Wrote " + file)
 				}

@@ -15,8 +15,6 @@ import (
 	"time"
 	"unicode"
 
-	"github.com/google/renameio/v2"
-
 	"hooklab/labs"
 	"hooklab/labs/progress"
 	"hooklab/labs/store"
@@ -63,11 +61,11 @@ func Write(ctx context.Context, home labs.Home, name, file string) (Receipt, err
 	}
 	defer unlock()
 	store.RemoveUnfinished(file)
-	draft, err := renameio.NewPendingFile(file, renameio.WithTempDir(filepath.Dir(file)), renameio.WithPermissions(0o644))
+	draft, err := store.NewDraft(file)
 	if err != nil {
-		return Receipt{}, fmt.Errorf("cannot write %s: %w; choose another place with --out", file, cmp.Or(errors.Unwrap(err), err))
+		return Receipt{}, fmt.Errorf("cannot write %s: %w; choose another place with --out", file, err)
 	}
-	defer func() { _ = draft.Cleanup() }()
+	defer draft.Discard()
 	zipped := gzip.NewWriter(draft)
 	p := packer{archive: tar.NewWriter(zipped), tree: newTree(m.Labs), skip: []string{file, draft.Name()}}
 	receipt := Receipt{File: file, Learner: m.Learner, Name: m.Name}
@@ -82,7 +80,7 @@ func Write(ctx context.Context, home labs.Home, name, file string) (Receipt, err
 		receipt.Labs = append(receipt.Labs, packed)
 	}
 	if err = errors.Join(p.archive.Close(), zipped.Close()); err == nil {
-		err = draft.CloseAtomicallyReplace()
+		err = draft.Commit()
 	}
 	return receipt, err
 }
