@@ -46,7 +46,7 @@ With no --agent, it covers every agent that the project has files for.`,
 			}
 			d := diagnosis{Findings: doctor.Examine(site, covered...)}
 			if fix {
-				if err := a.treat(cmd.Context(), &d, site, covered); err != nil {
+				if err := a.fixAll(cmd.Context(), &d, site, covered); err != nil {
 					return err
 				}
 			}
@@ -66,8 +66,8 @@ With no --agent, it covers every agent that the project has files for.`,
 	return cmd
 }
 
-// treat shows and makes repairs until none is left. With no terminal to ask on, --fix itself is the consent.
-func (a *app) treat(ctx context.Context, d *diagnosis, site workspace.Site, covered []hooks.Agent) error {
+// fixAll shows and makes repairs until none is left. With no terminal to ask on, --fix itself is the consent.
+func (a *app) fixAll(ctx context.Context, d *diagnosis, site workspace.Site, covered []hooks.Agent) error {
 	for range maxRounds {
 		repair, err := doctor.Plan(site, d.Findings)
 		if err != nil || len(repair.Changes) == 0 {

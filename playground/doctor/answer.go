@@ -21,7 +21,7 @@ var (
 )
 
 // answer is the JSON object that a print writes, with a sound value for each one that is computed, or nil.
-func (p *patient) answer(out script.Print) *doc.Node {
+func (p *parsedHook) answer(out script.Print) *doc.Node {
 	root, _ := doc.ParseJSON([]byte(bareHole.ReplaceAllString(out.Text, `$1"`+script.Hole+`"$2`)), doc.Strict)
 	if !root.Is(doc.Map) {
 		return nil
@@ -29,7 +29,7 @@ func (p *patient) answer(out script.Print) *doc.Node {
 	return p.fill(root)
 }
 
-func (p *patient) fill(object *doc.Node) *doc.Node {
+func (p *parsedHook) fill(object *doc.Node) *doc.Node {
 	sound := map[string]any{
 		"hookEventName": p.event.Name, "permissionDecision": "deny", "permission": "deny", "behavior": "deny", "decision": "block",
 		"continue": true, "suppressOutput": true, "updatedInput": doc.Object(), "updated_input": doc.Object(), "env": doc.Object(),

@@ -9,7 +9,7 @@ import (
 	"hooklab/sessions/proc"
 )
 
-func badAnswer(p *patient) {
+func badAnswer(p *parsedHook) {
 	p.silent()
 	for s, out := range each(p, prints) {
 		exit, _ := s.ExitAfter(out)
@@ -38,7 +38,7 @@ func badAnswer(p *patient) {
 }
 
 // voidsExit reports whether printing an answer costs an exit 2 its effect.
-func (p *patient) voidsExit(answer *doc.Node) bool {
+func (p *parsedHook) voidsExit(answer *doc.Node) bool {
 	fails := func(stdout string) bool {
 		return p.ask(proc.Result{Stdout: stdout, Stderr: "No.", Exit: 2}).Effect == hooks.Failed
 	}
@@ -46,7 +46,7 @@ func (p *patient) voidsExit(answer *doc.Node) bool {
 }
 
 // silent finds a hook that never answers where the agent takes silence for a refusal.
-func (p *patient) silent() {
+func (p *parsedHook) silent() {
 	for _, out := range each(p, prints) {
 		if !out.Stderr && !objects(p.answer(out)) {
 			return
@@ -57,7 +57,7 @@ func (p *patient) silent() {
 	}
 }
 
-func (p *patient) judgeAnswer(s *source, out script.Print, answer *doc.Node, status int) {
+func (p *parsedHook) judgeAnswer(s *source, out script.Print, answer *doc.Node, status int) {
 	ask := func(text string) *hooks.Run {
 		r := result(out, text)
 		r.Exit = status
@@ -94,7 +94,7 @@ func (p *patient) judgeAnswer(s *source, out script.Print, answer *doc.Node, sta
 	}
 }
 
-func (p *patient) howToAnswer(objection bool) string {
+func (p *parsedHook) howToAnswer(objection bool) string {
 	switch {
 	case objection && p.ask(proc.Result{Stdout: p.facts.Refusal}).Effect == hooks.Blocked:
 		return "a refusal is " + p.facts.Refusal
@@ -107,7 +107,7 @@ func (p *patient) howToAnswer(objection bool) string {
 }
 
 // nameEvent offers to add hookEventName, if that is all that the answer lacks.
-func (p *patient) nameEvent(f *Finding, s *source, out script.Print, answer *doc.Node, ask func(string) *hooks.Run) {
+func (p *parsedHook) nameEvent(f *Finding, s *source, out script.Print, answer *doc.Node, ask func(string) *hooks.Run) {
 	const key = "hookSpecificOutput"
 	rejected := func(answer *doc.Node) bool { return ask(answer.JSON()).Effect == hooks.Failed }
 	if answer.Get(key) == nil || !rejected(answer) || rejected(answer.With(key, answer.Get(key).With("hookEventName", p.event.Name))) {
@@ -132,7 +132,7 @@ func (p *patient) nameEvent(f *Finding, s *source, out script.Print, answer *doc
 }
 
 // banner finds text that is sure to be printed with an answer, and spoils it.
-func (p *patient) banner(s *source, answer script.Print, alone *hooks.Run, after func(string) *hooks.Run) {
+func (p *parsedHook) banner(s *source, answer script.Print, alone *hooks.Run, after func(string) *hooks.Run) {
 	for _, out := range s.Prints {
 		// Of two answers, the second is most likely for when the first was not given.
 		second := p.answer(out) != nil && (out.Block != answer.Block || out.Start > answer.Start)

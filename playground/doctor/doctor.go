@@ -61,37 +61,37 @@ func Fails(findings []Finding) bool {
 // Examine reads the hooks of some agents where they lie. Each fault is reported once, in order of file and line.
 func Examine(site workspace.Site, agents ...hooks.Agent) []Finding {
 	var found []Finding
-	var patients []*patient
+	var parsed []*parsedHook
 	for _, agent := range agents {
-		c := newClinic(site, agent)
+		c := loadConfig(site, agent)
 		own := Own(agent, c.config, agents)
 		for _, dropped := range own.Dropped {
 			found = append(found, c.dropped(dropped))
 		}
 		found = append(found, c.strays()...)
 		for _, hook := range own.Hooks {
-			patients = append(patients, c.admit(hook))
+			parsed = append(parsed, c.parseHook(hook))
 		}
 	}
-	return merge(append(found, examine(patients)...))
+	return merge(append(found, examine(parsed)...))
 }
 
 // ExamineHook gives the findings on one hook, which need not be in any configuration.
 func ExamineHook(site workspace.Site, agent hooks.Agent, hook hooks.Hook) []Finding {
-	return merge(examine([]*patient{newClinic(site, agent).admit(hook)}))
+	return merge(examine([]*parsedHook{loadConfig(site, agent).parseHook(hook)}))
 }
 
-func examine(patients []*patient) (found []Finding) {
+func examine(parsed []*parsedHook) (found []Finding) {
 	runners := map[string][]hooks.Hook{}
-	for _, p := range patients {
+	for _, p := range parsed {
 		for _, s := range p.scripts() {
 			runners[s.shown] = append(runners[s.shown], p.hook)
 		}
 	}
 	for _, rule := range rules {
 		var all []Finding
-		for _, p := range patients {
-			p.ward, p.found = patients, nil
+		for _, p := range parsed {
+			p.siblings, p.found = parsed, nil
 			rule.check(p)
 			for _, f := range p.found {
 				f.Rule, f.Lab, f.Agent, f.Hooks = rule.id, rule.lab, p.profile.ID, []Concern{concernOf(p.hook)}

@@ -32,7 +32,7 @@ type Edit struct {
 }
 
 // edit is empty for a file outside the project, which is never changed.
-func (c *clinic) edit(path string, start, end int, text string) Edit {
+func (c *agentConfig) edit(path string, start, end int, text string) Edit {
 	target, err := filepath.EvalSymlinks(path)
 	if err != nil || !workspace.Contains(c.site.Project, target) {
 		return Edit{}
@@ -41,7 +41,7 @@ func (c *clinic) edit(path string, start, end int, text string) Edit {
 }
 
 // whole is an edit of a file as a whole.
-func (c *clinic) whole(path string, change Edit) Edit {
+func (c *agentConfig) whole(path string, change Edit) Edit {
 	e := c.edit(path, 0, 0, "")
 	if e.Path != "" {
 		e.Set, e.Clear, e.UnixLines = change.Set, change.Clear, change.UnixLines

@@ -16,7 +16,7 @@ func speaks(run *hooks.Run) bool {
 	return run.Effect == hooks.Blocked || run.Effect == hooks.Halted || run.Heard == hooks.Model
 }
 
-func exitDoesNotBlock(p *patient) {
+func exitDoesNotBlock(p *parsedHook) {
 	if p.hook.Type != hooks.CommandType || !speaks(p.ask(proc.Result{Exit: 2, Stderr: "No."})) {
 		return
 	}
@@ -52,7 +52,7 @@ func exitDoesNotBlock(p *patient) {
 }
 
 // emptyThreat finds a guard that says it has refused, and has no way to.
-func (p *patient) emptyThreat() {
+func (p *parsedHook) emptyThreat() {
 	if !p.guards() || p.mayRefuse() {
 		return
 	}

@@ -23,13 +23,13 @@ var guesses = map[string][]string{
 }
 
 // payload is a sample of the hook's input, with the keys of every tool that it fires for.
-func (p *patient) payload() *doc.Node {
+func (p *parsedHook) payload() *doc.Node {
 	matched := p.matched()
 	return p.sample(p.event.Name, slices.DeleteFunc(p.calls(), func(call hooks.Call) bool { return !slices.Contains(matched, call.Tool) }))
 }
 
 // reads reports whether the hook reads a field, or something in it.
-func (p *patient) reads(path ...string) bool {
+func (p *parsedHook) reads(path ...string) bool {
 	for _, field := range each(p, fields) {
 		if len(field.Path) >= len(path) && slices.Equal(field.Path[:len(path)], path) {
 			return true
@@ -38,7 +38,7 @@ func (p *patient) reads(path ...string) bool {
 	return false
 }
 
-func wrongField(p *patient) {
+func wrongField(p *parsedHook) {
 	if !p.reads() {
 		return
 	}
@@ -82,7 +82,7 @@ func wrongField(p *patient) {
 }
 
 // sends reports whether a path may be in the payload. Only its top and a tool's input are known well enough to say no.
-func (p *patient) sends(payload *doc.Node, path []string) bool {
+func (p *parsedHook) sends(payload *doc.Node, path []string) bool {
 	top := payload.Get(path[0])
 	switch {
 	case top == nil:
@@ -95,7 +95,7 @@ func (p *patient) sends(payload *doc.Node, path []string) bool {
 	return top.Get(path[1]) != nil || open && (path[1] == strings.ToLower(path[1]) || slipFor(path[1], keysOf(top)) == "")
 }
 
-func (p *patient) readsAny(payload *doc.Node) bool {
+func (p *parsedHook) readsAny(payload *doc.Node) bool {
 	for _, field := range each(p, fields) {
 		if len(field.Path) > 1 && payload.Get(field.Path[:2]...) != nil {
 			return true
@@ -104,14 +104,14 @@ func (p *patient) readsAny(payload *doc.Node) bool {
 	return false
 }
 
-func (p *patient) keyOfOtherTool(key string) bool {
+func (p *parsedHook) keyOfOtherTool(key string) bool {
 	return slices.ContainsFunc(p.profile.Tools, func(t hooks.Tool) bool { return t.Kind != hooks.OtherTool && slices.Contains(t.Required, key) })
 }
 
 // sentBy reports whether a key is in the payload of a main event of any of some agents.
 func sentBy(key string, senders ...hooks.Agent) bool {
 	for _, agent := range senders {
-		other := newClinic(nowhere, agent)
+		other := loadConfig(nowhere, agent)
 		for _, moment := range []hooks.Moment{hooks.AtPrompt, hooks.AfterTool, hooks.AtStop} {
 			if payload := other.sample(other.profile.EventAt(moment).Name, other.calls()); cmp.Or(payload.Get(key), payload.Get(inputKey, key)) != nil {
 				return true

@@ -11,7 +11,7 @@ import (
 )
 
 // scripts are the hook's sources that are files.
-func (p *patient) scripts() []*source { return p.sources[min(1, len(p.sources)):] }
+func (p *parsedHook) scripts() []*source { return p.sources[min(1, len(p.sources)):] }
 
 func modeOf(path string) fs.FileMode {
 	if info, err := os.Stat(path); err == nil {
@@ -25,7 +25,7 @@ func isRegular(path string) bool {
 	return err == nil && info.Mode().IsRegular()
 }
 
-func notExecutable(p *patient) {
+func notExecutable(p *parsedHook) {
 	for _, s := range p.scripts() {
 		if mode := modeOf(s.path); s.direct() && mode&0o100 == 0 {
 			p.report(s, 0, Error, "It is run by its path but has mode %o. The shell exits 126, so %s.", mode, p.failing(126, "Permission denied")).
@@ -34,7 +34,7 @@ func notExecutable(p *patient) {
 	}
 }
 
-func worldWritable(p *patient) {
+func worldWritable(p *parsedHook) {
 	for _, s := range p.scripts() {
 		if mode := modeOf(s.path); mode&0o002 != 0 {
 			p.report(s, 0, Warning, "It has mode %o, so anyone on this machine can change what the agent runs as you.", mode).
@@ -43,7 +43,7 @@ func worldWritable(p *patient) {
 	}
 }
 
-func lineEndings(p *patient) {
+func lineEndings(p *parsedHook) {
 	for _, s := range p.scripts() {
 		var f *Finding
 		switch at, first := strings.Index(s.Text, "\r\n"), s.Line(0); {
@@ -58,7 +58,7 @@ func lineEndings(p *patient) {
 	}
 }
 
-func badShebang(p *patient) {
+func badShebang(p *parsedHook) {
 	for _, s := range p.scripts() {
 		named := script.Shebang(s.Text)
 		switch _, err := os.Stat(named); {
@@ -79,7 +79,7 @@ func badShebang(p *patient) {
 	}
 }
 
-func shellSyntax(p *patient) {
+func shellSyntax(p *parsedHook) {
 	for _, s := range p.sources {
 		if s.Broken != nil {
 			p.report(s, s.Broken.Start, Error, "The shell cannot parse this: %s. It exits 2 on reaching it, so %s.", s.Broken.Name, p.failing(2, "syntax error")).
@@ -88,7 +88,7 @@ func shellSyntax(p *patient) {
 	}
 }
 
-func bashUnderSh(p *patient) {
+func bashUnderSh(p *parsedHook) {
 	for _, s := range p.sources {
 		if name := filepath.Base(s.interpreter); len(s.Bashisms) == 0 || name != "sh" && name != "dash" || s.launch.Sourced && strings.Contains(s.Text, "BASH_VERSION") {
 			continue

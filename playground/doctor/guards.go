@@ -10,7 +10,7 @@ import (
 	"hooklab/sessions/hooks"
 )
 
-func asyncGuard(p *patient) {
+func asyncGuard(p *parsedHook) {
 	if !p.hook.Async || !p.event.Blocks && p.event.Moment != hooks.BeforeTool {
 		return
 	}
@@ -31,14 +31,14 @@ func asyncGuard(p *patient) {
 var guardName = regexp.MustCompile(`(?i)guard|block|protect|deny|prevent|\bno[-_]`)
 
 // lateGuard finds a hook that refuses on an event that cannot be refused.
-func lateGuard(p *patient) {
+func lateGuard(p *parsedHook) {
 	if p.event.Moment != hooks.AfterTool {
 		p.uselessExit()
 		return
 	}
 	for _, r := range p.refusals() {
 		// The same script may guard before the tool and report after it.
-		if slices.ContainsFunc(p.ward, func(other *patient) bool { return other.guards() && other.runs(r.source.shown) }) {
+		if slices.ContainsFunc(p.siblings, func(other *parsedHook) bool { return other.guards() && other.runs(r.source.shown) }) {
 			continue
 		}
 		severity := Note
@@ -58,7 +58,7 @@ func lateGuard(p *patient) {
 }
 
 // uselessExit finds a deliberate exit 2 that the agent makes nothing of.
-func (p *patient) uselessExit() {
+func (p *parsedHook) uselessExit() {
 	for _, r := range p.refusals() {
 		if run := p.ask(r.result); r.result.Exit == 2 && !speaks(run) && !p.reads(eventKey) && !p.adapts() && len(p.found) == 0 {
 			severity := Warning
@@ -70,32 +70,32 @@ func (p *patient) uselessExit() {
 	}
 }
 
-func (p *patient) where(r refusal) string {
+func (p *parsedHook) where(r refusal) string {
 	if r.source.inline() {
 		return fmt.Sprintf("%s:%d", p.hook.File, p.hook.Line)
 	}
 	return fmt.Sprintf("%s:%d", r.source.shown, 1+strings.Count(r.source.Text[:r.offset], "\n"))
 }
 
-func noShellGuard(p *patient) {
+func noShellGuard(p *parsedHook) {
 	p.gap(hooks.ShellTool, ", and a Stop hook that checks git for what gets past both")
 }
 
-func noPatchGuard(p *patient) {
+func noPatchGuard(p *parsedHook) {
 	p.gap(hooks.PatchTool, ", which reads every file that the patch names")
 }
 
 // gap notes, at the first guard of the file tools, a kind of tool that no hook watches.
-func (p *patient) gap(kind hooks.ToolKind, more string) {
-	guardsFiles := func(h *patient) bool {
-		return h.clinic == p.clinic && h.watches(hooks.WriteTool, hooks.EditTool) && len(h.refusals()) > 0
+func (p *parsedHook) gap(kind hooks.ToolKind, more string) {
+	guardsFiles := func(h *parsedHook) bool {
+		return h.agentConfig == p.agentConfig && h.watches(hooks.WriteTool, hooks.EditTool) && len(h.refusals()) > 0
 	}
 	watched := func(hook hooks.Hook) bool {
 		event, _ := p.profile.Event(hook.Event)
-		return (&patient{clinic: p.clinic, hook: hook, event: event}).watches(kind)
+		return (&parsedHook{agentConfig: p.agentConfig, hook: hook, event: event}).watches(kind)
 	}
 	tool := strings.Join(p.profile.ToolNames(kind), "|")
-	if tool != "" && guardsFiles(p) && p.ward[slices.IndexFunc(p.ward, guardsFiles)] == p && !slices.ContainsFunc(p.config.Hooks, watched) {
+	if tool != "" && guardsFiles(p) && p.siblings[slices.IndexFunc(p.siblings, guardsFiles)] == p && !slices.ContainsFunc(p.config.Hooks, watched) {
 		p.reportAt(p.setting("matcher"), Note, "It guards the file tools, but nothing guards %s, which can write the same files.", tool).
 			fix("Add a guard for " + tool + more + ".")
 	}

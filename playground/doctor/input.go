@@ -10,12 +10,12 @@ import (
 	"hooklab/sessions/hooks/script"
 )
 
-func (p *patient) readsStdin() bool {
+func (p *parsedHook) readsStdin() bool {
 	return p.anySource(func(s *source) bool { return len(s.Stdin) > 0 })
 }
 
 // stdinAdvice shows how to get at the part of the payload that a hook most likely wants.
-func (p *patient) stdinAdvice() string {
+func (p *parsedHook) stdinAdvice() string {
 	payload, example := p.payload(), "."
 	if payload.Get(inputKey) != nil {
 		example += inputKey
@@ -30,7 +30,7 @@ func (p *patient) stdinAdvice() string {
 	return "Read the JSON on stdin; in a shell, jq -r '" + example + "' does."
 }
 
-func inputFromArgument(p *patient) {
+func inputFromArgument(p *parsedHook) {
 	for _, s := range p.sources {
 		if s.launch.Sourced || !s.inline() && !s.parent.inline() {
 			continue
@@ -74,7 +74,7 @@ func cutAgent(name string) (rest string, found bool) {
 	return name, false
 }
 
-func unsetVariable(p *patient) {
+func unsetVariable(p *parsedHook) {
 	var seen []string
 	for s, use := range each(p, func(s *source) []script.Use { return s.Variables }) {
 		name := use.Name
@@ -108,12 +108,12 @@ func unsetVariable(p *patient) {
 	}
 }
 
-func (p *patient) isSet(name string) bool {
+func (p *parsedHook) isSet(name string) bool {
 	return p.process.Env.Get(name) != "" || slices.Contains(p.facts.Variables, name) ||
 		p.anySource(func(s *source) bool { return slices.Contains(s.Assigns, name) })
 }
 
-func stdinTwice(p *patient) {
+func stdinTwice(p *parsedHook) {
 	for _, s := range p.sources {
 		for i, later := range s.Stdin {
 			spent := slices.ContainsFunc(s.Stdin[:i], func(earlier script.Input) bool { return earlier.Whole && earlier.Block.Holds(later.Block) })

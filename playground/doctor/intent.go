@@ -53,7 +53,7 @@ func dispatched(block *script.Block) bool {
 }
 
 // adapts reports whether the hook picks its answer by event or agent. Which one it gives here cannot be told.
-func (p *patient) adapts() bool {
+func (p *parsedHook) adapts() bool {
 	return p.anySource(func(s *source) bool {
 		return slices.ContainsFunc(s.Prints, func(out script.Print) bool { return dispatched(out.Block) })
 	})
@@ -86,7 +86,7 @@ func testOf(exit script.Exit) string {
 }
 
 // accidental reports whether an exit is the script giving up, as opposed to a verdict.
-func (p *patient) accidental(s *source, exit script.Exit) bool {
+func (p *parsedHook) accidental(s *source, exit script.Exit) bool {
 	text, test := said(s, exit), testOf(exit)
 	switch {
 	case exit.Block.Within(script.Rescue) != nil:
@@ -111,7 +111,7 @@ type refusal struct {
 func (r refusal) isSure() bool { return r.sure }
 
 // refusals lists the hook's deliberate exits with status 2, and its JSON objections.
-func (p *patient) refusals() (all []refusal) {
+func (p *parsedHook) refusals() (all []refusal) {
 	for s, exit := range each(p, exits) {
 		if exit.Status == 2 && !p.accidental(s, exit) {
 			all = append(all, refusal{s, exit.Start, said(s, exit), proc.Result{Exit: 2, Stderr: "No."}, surelyRefuses(s, exit)})
@@ -126,7 +126,7 @@ func (p *patient) refusals() (all []refusal) {
 }
 
 // mayRefuse reports whether the hook has any way to refuse, or might have in code that cannot be read.
-func (p *patient) mayRefuse() bool {
+func (p *parsedHook) mayRefuse() bool {
 	for _, exit := range each(p, exits) {
 		if exit.Status == script.Unknown {
 			return true
@@ -136,12 +136,12 @@ func (p *patient) mayRefuse() bool {
 }
 
 // watches reports whether the hook is a guard that fires before tools of some kinds.
-func (p *patient) watches(kinds ...hooks.ToolKind) bool {
+func (p *parsedHook) watches(kinds ...hooks.ToolKind) bool {
 	return p.event.Moment == hooks.BeforeTool && p.event.Blocks && len(p.matched(kinds...)) > 0
 }
 
 // judgesCallOnly reports whether all that the hook looks at is a call's command or path, which are known before it runs.
-func (p *patient) judgesCallOnly() bool {
+func (p *parsedHook) judgesCallOnly() bool {
 	found := false
 	for _, field := range each(p, fields) {
 		key := field.Path[len(field.Path)-1]

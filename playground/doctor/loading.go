@@ -16,7 +16,7 @@ import (
 const loadingLab = "never-loads"
 
 // dropped reports something that did not load. The loader's fault is the rule's name.
-func (c *clinic) dropped(d hooks.Dropped) Finding {
+func (c *agentConfig) dropped(d hooks.Dropped) Finding {
 	f := Finding{Rule: string(d.Fault), Severity: Error, File: d.File, Line: d.Line, Message: d.Reason, Lab: loadingLab, Agent: c.profile.ID, Hooks: []Concern{}}
 	path := c.path(d.Place)
 	root, _ := doc.ParseJSON([]byte(c.text(path)), doc.Lenient)
@@ -36,7 +36,7 @@ func (c *clinic) dropped(d hooks.Dropped) Finding {
 }
 
 // mendSyntax saves a file as UTF-8, or takes out its trailing commas. Comments are people's words, and stay.
-func (c *clinic) mendSyntax(path string, root *doc.Node) (edits []Edit) {
+func (c *agentConfig) mendSyntax(path string, root *doc.Node) (edits []Edit) {
 	text := c.text(path)
 	if isUTF16(text) {
 		decoded, err := unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM).NewDecoder().String(text)
@@ -71,7 +71,7 @@ var separators = regexp.MustCompile(`[-_ .]`)
 func bare(name string) string { return strings.ToLower(separators.ReplaceAllString(name, "")) }
 
 // renameEvent mends an event's name where it is a small slip, or another agent's name for the same moment.
-func (c *clinic) renameEvent(f *Finding, path string, root *doc.Node) {
+func (c *agentConfig) renameEvent(f *Finding, path string, root *doc.Node) {
 	events := root
 	if root.Get("hooks").Is(doc.Map) {
 		events = root.Get("hooks")
@@ -86,7 +86,7 @@ func (c *clinic) renameEvent(f *Finding, path string, root *doc.Node) {
 	}
 }
 
-func (c *clinic) eventFor(written string) string {
+func (c *agentConfig) eventFor(written string) string {
 	for _, name := range c.profile.EventNames() {
 		if bare(name) == bare(written) {
 			return name

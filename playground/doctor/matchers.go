@@ -22,7 +22,7 @@ var (
 )
 
 // subjects lists what the hook's matcher can meet, and whether that list is whole.
-func (p *patient) subjects() (known []string, closed bool) {
+func (p *parsedHook) subjects() (known []string, closed bool) {
 	switch {
 	case p.event.Word != "":
 		return []string{p.event.Word}, true
@@ -32,7 +32,7 @@ func (p *patient) subjects() (known []string, closed bool) {
 	return p.facts.Subjects[p.event.Name], true
 }
 
-func deadMatcher(p *patient) {
+func deadMatcher(p *parsedHook) {
 	matcher := p.hook.Matcher
 	known, closed := p.subjects()
 	never := func(severity Severity, why string) *Finding {
@@ -64,7 +64,7 @@ func deadMatcher(p *patient) {
 }
 
 // misnamed reports a matcher that misses something it names, by a slip or in another agent's words.
-func (p *patient) misnamed(known []string, alive bool) bool {
+func (p *parsedHook) misnamed(known []string, alive bool) bool {
 	matcher := p.hook.Matcher
 	if mcpHint.MatchString(matcher) && !nameList.MatchString(matcher) {
 		return false
@@ -105,7 +105,7 @@ func (p *patient) misnamed(known []string, alive bool) bool {
 }
 
 // toolFor gives this agent's names for what any agent calls by a name, whatever its case.
-func (p *patient) toolFor(name string) []string {
+func (p *parsedHook) toolFor(name string) []string {
 	for _, agent := range append([]hooks.Agent{p.agent}, agents.All...) {
 		for _, tool := range agent.Profile().Tools {
 			if strings.EqualFold(tool.Name, name) && tool.Kind != hooks.OtherTool {
@@ -117,7 +117,7 @@ func (p *patient) toolFor(name string) []string {
 }
 
 // deadMCP tries the matcher on the name that this agent gives to the tool it seems to mean.
-func (p *patient) deadMCP(never func(Severity, string) *Finding) {
+func (p *parsedHook) deadMCP(never func(Severity, string) *Finding) {
 	parts := mcpName.FindStringSubmatch(p.hook.Matcher)
 	if parts == nil {
 		return
@@ -135,7 +135,7 @@ func (p *patient) deadMCP(never func(Severity, string) *Finding) {
 	}
 }
 
-func deadFilter(p *patient) {
+func deadFilter(p *parsedHook) {
 	if p.facts.Inert == nil {
 		return
 	}
@@ -145,7 +145,7 @@ func deadFilter(p *patient) {
 }
 
 // foreignToolName finds a script that looks for a tool under a name that this agent never sends.
-func foreignToolName(p *patient) {
+func foreignToolName(p *parsedHook) {
 	if p.event.Subject != toolKey || !p.reads(toolKey) {
 		return
 	}
@@ -170,7 +170,7 @@ var (
 func tested(s *source, word script.Use) bool { return !printing.MatchString(s.Line(word.Start)) }
 
 // mentions reports whether any of the hook's literals holds one of some names.
-func (p *patient) mentions(names ...string) bool {
+func (p *parsedHook) mentions(names ...string) bool {
 	for _, word := range each(p, words) {
 		if slices.ContainsFunc(nameInMatcher.FindAllString(word.Name, -1), func(part string) bool { return slices.Contains(names, part) }) {
 			return true

@@ -11,7 +11,7 @@ import (
 )
 
 // absent is what follows when a launch finds no file. Python and dash exit 2 for that, which blocks, and bash 127.
-func (p *patient) absent(l script.Launch) string {
+func (p *parsedHook) absent(l script.Launch) string {
 	switch name := filepath.Base(l.Interpreter.Name); {
 	case l.Checked:
 		return "that part of the hook fails"
@@ -25,7 +25,7 @@ func (p *patient) absent(l script.Launch) string {
 	return p.failing(127, "not found")
 }
 
-func relativePath(p *patient) {
+func relativePath(p *parsedHook) {
 	for s, l := range each(p, launches) {
 		if !p.facts.FollowsCd || !l.Relative || strings.ContainsAny(p.site.Show(l.Path), "$~") || p.unsplit(s, l) {
 			continue
@@ -48,7 +48,7 @@ func relativePath(p *patient) {
 	}
 }
 
-func unquotedPath(p *patient) {
+func unquotedPath(p *parsedHook) {
 	for s, use := range each(p, func(s *source) []script.Use { return s.Unquoted }) {
 		severity, when := Warning, "If the project's path has a space, the shell splits it"
 		if _, inside := workspace.Within(p.site.Project, use.Name); strings.Contains(use.Name, " ") {
@@ -71,7 +71,7 @@ func unquotedPath(p *patient) {
 	}
 }
 
-func missingScript(p *patient) {
+func missingScript(p *parsedHook) {
 	for s, l := range each(p, launches) {
 		if info, err := os.Stat(l.Path); !isFile(l) || err == nil && (!info.IsDir() || l.Interpreter.Name != "") || l.Optional && !s.inline() || p.unsplit(s, l) {
 			continue
@@ -94,7 +94,7 @@ func missingScript(p *patient) {
 }
 
 // lookAround finds a script of much the same name, beside the missing one or in the agent's folder.
-func (p *patient) lookAround(missing string) string {
+func (p *parsedHook) lookAround(missing string) string {
 	for _, dir := range []string{filepath.Dir(missing), filepath.Join(p.site.Project, p.profile.Folder, "hooks")} {
 		entries, _ := os.ReadDir(dir)
 		var names []string
@@ -109,7 +109,7 @@ func (p *patient) lookAround(missing string) string {
 }
 
 // missingProgram looks only for what hooks cannot do without: their interpreters, and jq.
-func missingProgram(p *patient) {
+func missingProgram(p *parsedHook) {
 	need := func(s *source, offset int, program string) {
 		if _, err := p.process.Env.LookPath(program); err != nil {
 			p.report(s, offset, Note, "%s is not on this machine's PATH. Where the agent lacks it too, the hook breaks.", program).
@@ -135,12 +135,12 @@ func missingProgram(p *patient) {
 }
 
 // unsplit reports whether a whole command line was given where the agent takes a program's name.
-func (p *patient) unsplit(s *source, l script.Launch) bool {
+func (p *parsedHook) unsplit(s *source, l script.Launch) bool {
 	first, _, spaced := strings.Cut(p.hook.Command, " ")
 	return p.hook.Args != nil && s.inline() && spaced && !strings.Contains(first, "/") && p.text(l.Path) == ""
 }
 
-func hardCodedPath(p *patient) {
+func hardCodedPath(p *parsedHook) {
 	for s, l := range each(p, launches) {
 		if s.inline() && p.hook.Args == nil && !filepath.IsAbs(p.hook.File) && strings.Contains(s.spelling(l.Span), p.site.Project+"/") {
 			p.report(s, l.Start, Note, "The path names this very folder, so any other checkout runs this one's script, or none.").

@@ -1,9 +1,9 @@
 package doctor
 
-// rule looks for one kind of fault in one hook, and reports it to the patient.
+// rule looks for one kind of fault in one hook, and reports it to the parsedHook.
 type rule struct {
 	id, lab string
-	check   func(p *patient)
+	check   func(p *parsedHook)
 	// unanimous keeps a finding in a script only if it holds for every hook that runs that script.
 	unanimous bool
 }

@@ -27,7 +27,7 @@ func slipFor(word string, known []string) string {
 	return ""
 }
 
-func unknownKey(p *patient) {
+func unknownKey(p *parsedHook) {
 	if borrows(p.profile, p.hook.Place, agents.All) && (p.hook.Group == nil) != (p.facts.GroupKeys == nil) {
 		return // the file is in another agent's format
 	}
@@ -35,7 +35,7 @@ func unknownKey(p *patient) {
 	p.strayKeys(p.hook.Entry, p.facts.HandlerKeys, p.facts.GroupKeys, "group")
 }
 
-func (p *patient) strayKeys(object *doc.Node, known, elsewhere []string, where string) {
+func (p *parsedHook) strayKeys(object *doc.Node, known, elsewhere []string, where string) {
 	for _, m := range object.Fields() {
 		const ignored = "%s ignores the key %q here"
 		switch meant := slipFor(m.Key, known); {
@@ -63,7 +63,7 @@ func keyOwner(key string) string {
 	return ""
 }
 
-func timeoutUnit(p *patient) {
+func timeoutUnit(p *parsedHook) {
 	seconds := p.hook.Timeout
 	// 1800 and 3600 are round as minutes, and not as milliseconds.
 	if seconds < 1000 || seconds <= 2*time.Hour.Seconds() && math.Mod(seconds, 500) != 0 {

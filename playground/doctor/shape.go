@@ -9,7 +9,7 @@ import (
 )
 
 // mendShape brings a file nearer to the one that the agent itself would write.
-func (c *clinic) mendShape(at hooks.Place, root *doc.Node) (edits []Edit) {
+func (c *agentConfig) mendShape(at hooks.Place, root *doc.Node) (edits []Edit) {
 	name, model := c.agent.Wire([]hooks.Wiring{{Moment: hooks.BeforeTool, Script: "hook"}})
 	path := c.path(at)
 	text := c.text(path)
@@ -52,7 +52,7 @@ func (c *clinic) mendShape(at hooks.Place, root *doc.Node) (edits []Edit) {
 }
 
 // wrapEvents puts the events that end a file inside "hooks".
-func (c *clinic) wrapEvents(path string, root *doc.Node) []Edit {
+func (c *agentConfig) wrapEvents(path string, root *doc.Node) []Edit {
 	isEvent := func(m doc.Member) bool { return slices.Contains(c.profile.EventNames(), m.Key) }
 	first := slices.IndexFunc(root.Members, isEvent)
 	if first < 0 || slices.ContainsFunc(root.Members[first:], func(m doc.Member) bool { return !isEvent(m) }) {
@@ -65,7 +65,7 @@ func (c *clinic) wrapEvents(path string, root *doc.Node) []Edit {
 }
 
 // mendGroup gives handlers their type, and a list to stand in.
-func (c *clinic) mendGroup(path string, group *doc.Node) (edits []Edit) {
+func (c *agentConfig) mendGroup(path string, group *doc.Node) (edits []Edit) {
 	untyped := func(handler *doc.Node) bool {
 		return handler.Get("command").Is(doc.String) && handler.Get("type") == nil
 	}
@@ -97,13 +97,13 @@ func (c *clinic) mendGroup(path string, group *doc.Node) (edits []Edit) {
 }
 
 // prepend adds a first key to an object, laid out like the one that follows.
-func (c *clinic) prepend(path string, object *doc.Node, key string, value *doc.Node) Edit {
+func (c *agentConfig) prepend(path string, object *doc.Node, key string, value *doc.Node) Edit {
 	at := object.Members[0].Start
 	return c.edit(path, at, at, doc.Value(key).JSON()+": "+value.JSON()+","+gapBefore(c.text(path), at))
 }
 
 // remove takes a key out of an object that has others too.
-func (c *clinic) remove(path string, object *doc.Node, key string) Edit {
+func (c *agentConfig) remove(path string, object *doc.Node, key string) Edit {
 	switch i := slices.IndexFunc(object.Fields(), func(m doc.Member) bool { return m.Key == key }); {
 	case i < 0 || len(object.Members) < 2 || len(object.Members) != len(object.Fields()):
 		return Edit{}

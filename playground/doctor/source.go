@@ -50,7 +50,7 @@ func prints(s *source) []script.Print {
 }
 
 // patch turns a change to a source into one to its file. It is empty if there is no such change.
-func (p *patient) patch(s *source, span script.Span, text string) Edit {
+func (p *parsedHook) patch(s *source, span script.Span, text string) Edit {
 	switch {
 	case !s.inline():
 		return p.edit(s.path, span.Start, span.End, text)
@@ -62,7 +62,7 @@ func (p *patient) patch(s *source, span script.Span, text string) Edit {
 }
 
 // replace is patch for a span that must hold something.
-func (p *patient) replace(s *source, span script.Span, text string) Edit {
+func (p *parsedHook) replace(s *source, span script.Span, text string) Edit {
 	if span.Start == span.End {
 		return Edit{}
 	}

@@ -15,7 +15,7 @@ const patience = 30
 // keepsCount is a sign that a hook limits its own objections, with a file or a counter.
 var keepsCount = regexp.MustCompile(`(?i)\btouch[ (]|(marker|sentinel|lock_?file|attempts|retries|counter)\w*\s*=|max_(loops|iter|blocks)`)
 
-func stopLoop(p *patient) {
+func stopLoop(p *parsedHook) {
 	field := p.facts.LoopField
 	if p.event.Moment != hooks.AtStop || p.hook.Async || field == "" || p.anySource(func(s *source) bool { return s.Names(field) }) {
 		return
@@ -38,7 +38,7 @@ func stopLoop(p *patient) {
 }
 
 // obeyed counts how many times in a row the agent lets the hook send it back.
-func (p *patient) obeyed(objection proc.Result) (times int) {
+func (p *parsedHook) obeyed(objection proc.Result) (times int) {
 	hook := p.hook
 	hook.Event = p.profile.EventAt(hooks.AtStop).Name
 	p.rehearse(nowhere, func(proc.Spec) proc.Result { return objection }, func(ctx context.Context, conversation hooks.Conversation) {

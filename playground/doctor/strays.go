@@ -18,7 +18,7 @@ var (
 )
 
 // strays finds hooks in any file of the agent's folder that its loader says nothing of, and an empty configuration.
-func (c *clinic) strays() (found []Finding) {
+func (c *agentConfig) strays() (found []Finding) {
 	own, _ := c.agent.Wire(nil)
 	known := map[string]bool{}
 	for _, hook := range c.config.Hooks {
@@ -53,7 +53,7 @@ func (c *clinic) strays() (found []Finding) {
 	return found
 }
 
-func (c *clinic) holdsHooks(path string) bool {
+func (c *agentConfig) holdsHooks(path string) bool {
 	root, _ := doc.ParseJSON([]byte(c.text(path)), doc.Lenient)
 	return slices.ContainsFunc(c.profile.EventNames(), func(event string) bool {
 		return strings.Contains(root.Get(event).JSON()+root.Get("hooks", event).JSON(), `"command":`)

@@ -9,7 +9,7 @@ import (
 )
 
 // stranded lists the plain words that go to stdout before an exit, if nothing goes to stderr.
-func (p *patient) stranded(s *source, exit script.Exit) (outs []script.Print) {
+func (p *parsedHook) stranded(s *source, exit script.Exit) (outs []script.Print) {
 	for _, out := range s.Said(exit) {
 		if out.Stderr || strings.HasPrefix(strings.TrimSpace(out.Text), "{") {
 			return nil
@@ -19,7 +19,7 @@ func (p *patient) stranded(s *source, exit script.Exit) (outs []script.Print) {
 	return outs
 }
 
-func (p *patient) toStderr(s *source, exit script.Exit) (edits []Edit) {
+func (p *parsedHook) toStderr(s *source, exit script.Exit) (edits []Edit) {
 	for _, out := range p.stranded(s, exit) {
 		if out.ToStderr == nil {
 			return []Edit{{}}
@@ -29,7 +29,7 @@ func (p *patient) toStderr(s *source, exit script.Exit) (edits []Edit) {
 	return edits
 }
 
-func wrongStream(p *patient) {
+func wrongStream(p *parsedHook) {
 	for s, exit := range each(p, exits) {
 		outs := p.stranded(s, exit)
 		if exit.Status != 2 || outs == nil || s.launch.Diverted || p.ask(proc.Result{Exit: 2, Stderr: "No."}).Heard == hooks.Nobody {
@@ -50,7 +50,7 @@ func answersInJSON(s *source) bool {
 }
 
 // unheard finds words for the model that are printed where it never looks.
-func (p *patient) unheard() {
+func (p *parsedHook) unheard() {
 	atOpening := p.event.Moment == hooks.AtStart || p.event.Moment == hooks.AtPrompt
 	var first *Finding
 	for s, out := range each(p, prints) {
@@ -84,7 +84,7 @@ func (p *patient) unheard() {
 	}
 }
 
-func (p *patient) printsToStdout() bool {
+func (p *parsedHook) printsToStdout() bool {
 	for _, out := range each(p, prints) {
 		if !out.Stderr {
 			return true
@@ -94,7 +94,7 @@ func (p *patient) printsToStdout() bool {
 }
 
 // howToTell finds the simplest way by which words reach the model at this event.
-func (p *patient) howToTell() string {
+func (p *parsedHook) howToTell() string {
 	switch {
 	case p.ask(proc.Result{Stdout: "Hello."}).Heard == hooks.Model:
 		return "print it to stdout"

@@ -17,9 +17,9 @@ import (
 // maxSources bounds how many files are followed from one hook.
 const maxSources = 32
 
-// patient is one hook, with all that can be read of what it runs.
-type patient struct {
-	*clinic
+// parsedHook is one hook, with all that can be read of what it runs.
+type parsedHook struct {
+	*agentConfig
 	hook    hooks.Hook
 	event   hooks.EventSpec
 	process proc.Spec // as the agent would start it
@@ -28,12 +28,12 @@ type patient struct {
 	// opaque is set if it runs code that cannot be read, or followed.
 	opaque bool
 
-	ward  []*patient // every hook under examination
-	found []*Finding
+	siblings []*parsedHook // every hook under examination
+	found    []*Finding
 }
 
-func (c *clinic) admit(hook hooks.Hook) *patient {
-	p := &patient{clinic: c, hook: hook}
+func (c *agentConfig) parseHook(hook hooks.Hook) *parsedHook {
+	p := &parsedHook{agentConfig: c, hook: hook}
 	if p.event, _ = c.profile.Event(hook.Event); hook.Type != hooks.CommandType {
 		return p
 	}
@@ -58,7 +58,7 @@ func (c *clinic) admit(hook hooks.Hook) *patient {
 }
 
 // follow adds the scripts that one starts, sources or imports.
-func (p *patient) follow(from *source) {
+func (p *parsedHook) follow(from *source) {
 	for _, l := range from.Launches {
 		switch {
 		case l.Sourced && !isFile(l), isFile(l) && !isRegular(l.Path):
@@ -77,7 +77,7 @@ func (p *patient) follow(from *source) {
 	}
 }
 
-func (p *patient) add(from *source, l script.Launch, interpreter string) {
+func (p *parsedHook) add(from *source, l script.Launch, interpreter string) {
 	path := filepath.Clean(l.Path)
 	if slices.ContainsFunc(p.scripts(), func(s *source) bool { return s.path == path }) {
 		return
@@ -109,12 +109,12 @@ func isFile(l script.Launch) bool {
 }
 
 // runs reports whether a script is among the hook's.
-func (p *patient) runs(shown string) bool {
+func (p *parsedHook) runs(shown string) bool {
 	return slices.ContainsFunc(p.sources, func(s *source) bool { return !s.inline() && s.shown == shown })
 }
 
 // each yields one kind of thing from all of the hook's sources.
-func each[T any](p *patient, things func(*source) []T) iter.Seq2[*source, T] {
+func each[T any](p *parsedHook, things func(*source) []T) iter.Seq2[*source, T] {
 	return func(yield func(*source, T) bool) {
 		for _, s := range p.sources {
 			for _, thing := range things(s) {
@@ -127,12 +127,12 @@ func each[T any](p *patient, things func(*source) []T) iter.Seq2[*source, T] {
 }
 
 // anySource reports whether something holds of any of the hook's sources.
-func (p *patient) anySource(holds func(*source) bool) bool {
+func (p *parsedHook) anySource(holds func(*source) bool) bool {
 	return slices.ContainsFunc(p.sources, holds)
 }
 
 // report records a finding at an offset in one of the hook's sources.
-func (p *patient) report(s *source, offset int, severity Severity, format string, args ...any) *Finding {
+func (p *parsedHook) report(s *source, offset int, severity Severity, format string, args ...any) *Finding {
 	f := p.reportAt(nil, severity, format, args...)
 	if f.offset = offset; !s.inline() {
 		f.File, f.Line = s.shown, 1+strings.Count(s.Text[:min(offset, len(s.Text))], "\n")
@@ -143,7 +143,7 @@ func (p *patient) report(s *source, offset int, severity Severity, format string
 }
 
 // reportAt records a finding at a value in the hook's configuration, or else at the hook itself.
-func (p *patient) reportAt(node *doc.Node, severity Severity, format string, args ...any) *Finding {
+func (p *parsedHook) reportAt(node *doc.Node, severity Severity, format string, args ...any) *Finding {
 	message := strings.ReplaceAll(fmt.Sprintf(format, args...), script.Hole, "…")
 	f := &Finding{Severity: severity, File: p.hook.File, Line: p.hook.Line, Message: message}
 	if node != nil {
@@ -161,7 +161,7 @@ func (f *Finding) fix(advice string, edits ...Edit) {
 }
 
 // setting finds a key of the hook's handler or of its group.
-func (p *patient) setting(key string) *doc.Node {
+func (p *parsedHook) setting(key string) *doc.Node {
 	if value := p.hook.Group.Get(key); value != nil {
 		return value
 	}
@@ -169,7 +169,7 @@ func (p *patient) setting(key string) *doc.Node {
 }
 
 // rewrite replaces a value in the hook's configuration.
-func (p *patient) rewrite(node *doc.Node, value any) Edit {
+func (p *parsedHook) rewrite(node *doc.Node, value any) Edit {
 	if node == nil {
 		return Edit{}
 	}

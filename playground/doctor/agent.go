@@ -12,8 +12,8 @@ import (
 	"hooklab/sessions/workspace"
 )
 
-// clinic is one agent at one site.
-type clinic struct {
+// agentConfig is what one agent loads at one site.
+type agentConfig struct {
 	site    workspace.Site
 	agent   hooks.Agent
 	profile hooks.Profile
@@ -24,8 +24,8 @@ type clinic struct {
 	processes map[string]proc.Spec
 }
 
-func newClinic(site workspace.Site, agent hooks.Agent) *clinic {
-	c := &clinic{site: site, agent: agent, profile: agent.Profile(), config: agent.Load(site, site.Project)}
+func loadConfig(site workspace.Site, agent hooks.Agent) *agentConfig {
+	c := &agentConfig{site: site, agent: agent, profile: agent.Profile(), config: agent.Load(site, site.Project)}
 	c.texts, c.processes = map[string]string{}, map[string]proc.Spec{}
 	if known, ok := agent.(hooks.Known); ok {
 		c.facts = known.Facts()
@@ -34,7 +34,7 @@ func newClinic(site workspace.Site, agent hooks.Agent) *clinic {
 }
 
 // text is a file's content, or "" if it is not a regular file of a size that is read.
-func (c *clinic) text(path string) string {
+func (c *agentConfig) text(path string) string {
 	text, seen := c.texts[path]
 	if !seen {
 		if isRegular(path) {
@@ -46,14 +46,14 @@ func (c *clinic) text(path string) string {
 	return text
 }
 
-func (c *clinic) path(at hooks.Place) string { return workspace.Abs(c.site.Project, at.File) }
+func (c *agentConfig) path(at hooks.Place) string { return workspace.Abs(c.site.Project, at.File) }
 
 // nowhere is a site with no files, for rehearsals that need not wait for a configuration to load.
 var nowhere = workspace.Site{Project: os.DevNull, Home: os.DevNull, System: os.DevNull}
 
 // rehearse lends a conversation in which these hooks alone are configured, and answer stands in for each process.
 // So the doctor's account of what will happen is the engine's own, and nothing runs.
-func (c *clinic) rehearse(site workspace.Site, answer func(proc.Spec) proc.Result, play func(context.Context, hooks.Conversation), only ...hooks.Hook) {
+func (c *agentConfig) rehearse(site workspace.Site, answer func(proc.Spec) proc.Result, play func(context.Context, hooks.Conversation), only ...hooks.Hook) {
 	ctx, cancel := context.WithCancel(context.Background())
 	conversation := c.agent.Start(&hooks.Host{Site: site, Only: append([]hooks.Hook{}, only...), StandIn: answer})
 	play(ctx, conversation)
@@ -62,7 +62,7 @@ func (c *clinic) rehearse(site workspace.Site, answer func(proc.Spec) proc.Resul
 }
 
 // calls has a call for each of the agent's tools whose input is known.
-func (c *clinic) calls() (all []hooks.Call) {
+func (c *agentConfig) calls() (all []hooks.Call) {
 	for _, tool := range c.profile.Tools {
 		input := doc.Object()
 		for _, key := range tool.Required {
@@ -74,7 +74,7 @@ func (c *clinic) calls() (all []hooks.Call) {
 }
 
 // sample is an event's payload, with the input of all these calls at once.
-func (c *clinic) sample(event string, calls []hooks.Call) (payload *doc.Node) {
+func (c *agentConfig) sample(event string, calls []hooks.Call) (payload *doc.Node) {
 	input := doc.Object()
 	for _, call := range calls {
 		input = input.Merge(call.Input)
@@ -96,17 +96,17 @@ const (
 )
 
 // ask says what the agent would make of the hook if its process ended so.
-func (p *patient) ask(result proc.Result) *hooks.Run {
+func (p *parsedHook) ask(result proc.Result) *hooks.Run {
 	return p.send(nowhere, func(proc.Spec) proc.Result { return result }).Events[0].Runs[0]
 }
 
 // denies reports whether a call would be refused if the hook's process ended so.
-func (p *patient) denies(result proc.Result) bool {
+func (p *parsedHook) denies(result proc.Result) bool {
 	return p.send(nowhere, func(proc.Spec) proc.Result { return result }).Denied
 }
 
 // start is the process that the agent would start for the hook. Its shell, folder and variables are shared by its like.
-func (p *patient) start() proc.Spec {
+func (p *parsedHook) start() proc.Spec {
 	key := strings.Join([]string{p.hook.Event, p.hook.Dir}, "\x00")
 	if p.hook.Args != nil {
 		key += "\x00" + p.hook.Text()
@@ -120,7 +120,7 @@ func (p *patient) start() proc.Spec {
 	return p.processes[key]
 }
 
-func (p *patient) send(site workspace.Site, answer func(proc.Spec) proc.Result) (out hooks.Outcome) {
+func (p *parsedHook) send(site workspace.Site, answer func(proc.Spec) proc.Result) (out hooks.Outcome) {
 	hook := p.hook
 	hook.Async, hook.Type = false, hooks.CommandType
 	p.rehearse(site, answer, func(ctx context.Context, conversation hooks.Conversation) {
@@ -131,7 +131,7 @@ func (p *patient) send(site workspace.Site, answer func(proc.Spec) proc.Result) 
 }
 
 // failing ends a sentence on what follows when the hook breaks with some status.
-func (p *patient) failing(status int, stderr string) string {
+func (p *parsedHook) failing(status int, stderr string) string {
 	switch blocked := p.ask(proc.Result{Exit: status, Stderr: stderr}).Effect == hooks.Blocked; {
 	case blocked && p.event.Moment == hooks.AtStop:
 		return "the agent is sent back each time it tries to stop"
@@ -144,10 +144,10 @@ func (p *patient) failing(status int, stderr string) string {
 }
 
 // guards reports whether the hook's event comes before something that can be refused.
-func (p *patient) guards() bool { return p.event.Blocks && p.event.Moment != hooks.AtStop }
+func (p *parsedHook) guards() bool { return p.event.Blocks && p.event.Moment != hooks.AtStop }
 
 // matched lists the agent's tools, of some kinds or all, that the hook fires for.
-func (p *patient) matched(kinds ...hooks.ToolKind) []string {
+func (p *parsedHook) matched(kinds ...hooks.ToolKind) []string {
 	return slices.DeleteFunc(p.profile.ToolNames(kinds...), func(name string) bool {
 		if p.event.Subject == toolKey {
 			return !p.agent.Matches(p.hook.Matcher, name)
