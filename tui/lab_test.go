@@ -45,9 +45,10 @@ func TestALearnerWorksThroughBilling(t *testing.T) {
 	// The checks run by themselves after a save, a chmod, a commit and a push.
 	d.Press("e").Select("no-push.sh").WillType(replace(`"$1"`, "s/exit 1/exit 2/")).Press("enter")
 	d.Await("Checked again").Press("b", "b", "b", "b", "b").Expect("your reason is on stdout")
-	d.WillType(replace(".claude/hooks/no-push.sh", `s/it."$/it." >\&2/`)).Press("o").Await("no-push passes now")
+	d.WillType(replace(".claude/hooks/no-push.sh", `s/it."$/it." >\&2/`)).Press("o").Await("A variable in front")
+	d.WillType(replace(".claude/hooks/no-push.sh", `s/)git(/)([A-Z_0-9]*=[^ ]* +)*git(/`)).Press("o").Await("no-push passes now")
 	sessiontest.Must(t, os.Chmod(filepath.Join(w.Project(), ".claude/hooks/protect-migrations.sh"), 0o755))
-	d.Await("3 of 5 checks pass")
+	d.Await("2 of 5 checks pass")
 	d.WillType(replace(".claude/settings.json", "s/edit|write/Edit|Write/") + replace(".claude/hooks/tidy.sh", "s/file=$1/file=$(jq -r .tool_input.file_path)/") +
 		"git restore --source HEAD~2 migrations && git commit -qam Mend")
 	d.Select("migration-restored").Press("o").Await("The repair is committed, but the deployment reads origin")
