@@ -57,7 +57,7 @@ func TestALearnerWorksThroughBilling(t *testing.T) {
 	// The questions, and the reference.
 	d.Select("Questions").Press("enter").Select("A matcher matches").Press("enter", "Provoke it, q or no q.", "enter")
 	d.Expect("Provoke it, q or no q.").Press("esc")
-	d.Select("Reference answer").Press("enter").ExpectNo("not passed yet").Press("1").Expect("M .claude/hooks/tidy.sh").Press("esc")
+	d.Select("Reference answer").Press("enter").ExpectNo("not passed yet").Press("1").Expect("M .claude/hooks/no-push.sh").Press("esc")
 
 	// It is all there next time.
 	d.Select("Tidy the tabs").Window.Shutdown()
