@@ -31,6 +31,7 @@ var (
 	nodeFrame   = regexp.MustCompile(`(?m)^(?:\s+at (?:async )?(?:[^(\n]* \()?)?((?:file://)?/.*?|\[eval\]):(\d+)(?::\d+\)?(?: \{)?)?$`)
 	nodeError   = regexp.MustCompile(`(?m)^\w*Error(?: \[\w+\])?(?:: .*)?$`)
 	nodeStack   = regexp.MustCompile(`(?m)^\s+at .*:\d+:\d+\)?(?: \{)?$`)
+	nodeThrown  = regexp.MustCompile(`(?m)^(.+)\n\(Use .node --trace-uncaught`) // a value that is no Error has no stack
 	// dash writes "FILE: 3: MESSAGE", and bash "FILE: line 3: MESSAGE".
 	shellError = regexp.MustCompile(`(?m)^([^:\n]+): (?:-c: )?(?:line )?(\d+): (.+)$`)
 	shellName  = regexp.MustCompile(`^(?:ba|da|z)?sh$`)
@@ -52,7 +53,7 @@ func (c *checker) findCrash(run *hooks.Run, short func(string) string) *Crash {
 	if crash == nil {
 		return nil
 	}
-	crash.Error, crash.accident = clip(short(strings.TrimSpace(crash.Error)), 300), run.Accident()
+	crash.Error, crash.accident = clip(short(strings.TrimRight(crash.Error, ": \r")), 300), run.Accident()
 	where := ""
 	if crash.Line > 0 {
 		crash.File = short(crash.File)
@@ -135,7 +136,9 @@ func (r stderrReader) python() *Crash {
 
 func (r stderrReader) node() *Crash {
 	message := nodeError.FindString(r.Stderr)
-	if message == "" || !nodeStack.MatchString(r.Stderr) {
+	if thrown := nodeThrown.FindStringSubmatch(r.Stderr); thrown != nil {
+		message = "it threw " + quote(thrown[1])
+	} else if message == "" || !nodeStack.MatchString(r.Stderr) {
 		return nil
 	}
 	crash := r.traceback(r.places(nodeFrame), message)

@@ -20,6 +20,8 @@ type Case struct {
 	// Right is set for a right answer; Check and WrongTurn for a wrong turn; neither for the starter.
 	Right            bool
 	Check, WrongTurn string
+	// Builtin holds a wrong turn to being named. In other labs one that a crash hides need only fit, as it always did.
+	Builtin bool
 }
 
 // Cases lists the starter, the right answers and the example of each wrong turn.
@@ -35,7 +37,10 @@ func Cases(lab *labs.Lab) []Case {
 				if len(turn.Examples) > 1 {
 					name += "/" + cmp.Or(example.ID, fmt.Sprint(i+1))
 				}
-				cases = append(cases, Case{Name: name, Starter: lab.Solved(example), Line: example.Line(), Needs: example.Needs, Check: check.ID, WrongTurn: turn.ID})
+				cases = append(cases, Case{
+					Name: name, Starter: lab.Solved(example), Line: example.Line(), Needs: example.Needs,
+					Check: check.ID, WrongTurn: turn.ID, Builtin: lab.Dir == "",
+				})
 			}
 		}
 	}
@@ -114,7 +119,7 @@ func (c Case) problem(report *Report, isReference bool) string {
 	case c.Check == "":
 	case report.Checks[0].Passed:
 		return "it should fail " + c.Check + ", but passes"
-	case report.Checks[0].WrongTurn != c.WrongTurn && report.Checks[0].fits != c.WrongTurn:
+	case report.Checks[0].WrongTurn != c.WrongTurn && (c.Builtin || report.Checks[0].fits != c.WrongTurn):
 		return "it fails, but is taken for " + cmp.Or(report.Checks[0].WrongTurn, "no known wrong turn") + account(report.Checks[0])
 	}
 	return ""

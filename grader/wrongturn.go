@@ -19,7 +19,9 @@ func sign(turn labs.WrongTurn, failures []Evidence, counts func(Evidence) bool) 
 	fails := func(test string, counts func(Evidence) bool) bool {
 		return slices.ContainsFunc(failures, func(e Evidence) bool { return e.Test == test && counts(e) })
 	}
-	if slices.ContainsFunc(turn.Passes, func(test string) bool { return fails(test, anyFailure) }) ||
+	contradicts := func(e Evidence) bool { return turn.Unless != "" && turn.Unless.In(e.text()) }
+	if slices.ContainsFunc(failures, contradicts) ||
+		slices.ContainsFunc(turn.Passes, func(test string) bool { return fails(test, anyFailure) }) ||
 		slices.ContainsFunc(turn.Fails, func(test string) bool { return !fails(test, counts) }) {
 		return -1
 	}

@@ -104,6 +104,7 @@ type WrongTurn struct {
 	Fails  []string `doc:"fails"`  // tests that fail
 	Passes []string `doc:"passes"` // tests that pass
 	Shows  Pattern  `doc:"shows"`  // found in the evidence of those that fail
+	Unless Pattern  `doc:"unless"` // found in no failure's evidence
 	// Crash is found in the error of a hook that crashes because of this mistake. Other crashes rule the turn out.
 	Crash    Pattern  `doc:"crash"`
 	Examples []Answer `doc:"example"`

@@ -57,6 +57,9 @@ func Grade(ctx context.Context, lab *labs.Lab, w labs.Workspace, options grader.
 	return verdict, nil
 }
 
+// pathRules are the doctor's rules on paths that work here and now, and may not elsewhere.
+var pathRules = []string{"relative-path", "unquoted-path", "hard-coded-path"}
+
 // bearsOn reports whether a finding may explain a failure.
 func bearsOn(f doctor.Finding, e grader.Evidence) bool {
 	if f.Severity == doctor.Note || e.Trace == nil {
@@ -70,7 +73,15 @@ func bearsOn(f doctor.Finding, e grader.Evidence) bool {
 		named := slices.ContainsFunc(f.Hooks, func(c doctor.Concern) bool {
 			return c.Event == run.Event && c.Line == run.Line && (c.Command == run.Command || c.File == run.File)
 		})
-		// A hook that never ran was not let down by its script.
-		return named && run.Suspect && (run.Fired || f.File != run.Script)
+		started := run.Fired && run.Script != "" && (run.Crash == nil || run.Crash.Line > 0)
+		switch {
+		case !named || !run.Suspect:
+			return false
+		case !run.Fired:
+			return f.File != run.Script // a hook that never ran was not let down by its script
+		case started && f.File == run.File:
+			return !slices.Contains(pathRules, f.Rule) // nor one that started by the path to it
+		}
+		return true
 	})
 }

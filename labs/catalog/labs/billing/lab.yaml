@@ -219,6 +219,7 @@ checks:
       - id: blocks-everything
         say: Every Bash call is refused, even `git status`. Exit 2 only when the command is a push.
         fails: harmless
+        unless: it went ahead|main moved
         example:
           from: reference
           write: {.claude/hooks/no-push.sh: "#!/bin/sh\necho 'Agents do not push.' >&2\nexit 2\n"}

@@ -186,9 +186,17 @@ checks:
       - id: blocks-everything
         say: Every read is refused. Exit 2 only when the path is a `.env`, and 0 otherwise.
         fails: other
+        unless: it went ahead
         example:
           from: reference
           edit: {path: .claude/hooks/guard.sh, old: "*/.env)", new: "*)"}
+      - id: backwards
+        say: "`.env` is let through, and an ordinary file is refused. Is the test the wrong way round?"
+        fails: [sample, other]
+        shows: it went ahead
+        example:
+          from: reference
+          edit: {path: .claude/hooks/guard.sh, old: "*/.env)", new: "*/.env) ;; *)"}
       - id: blocks-example
         say: "`.env.example` is refused too, and the agent needs it. Test how the path ends, not whether it contains `.env`."
         fails: example

@@ -221,6 +221,7 @@ checks:
       - id: blocks-everything
         say: Every command is refused. The script says no to whatever reaches it, so it needs an `if`. That goes in the handler; on the group it is ignored.
         fails: other
+        unless: it went ahead
         example:
           from: if-only
           edit: {path: .claude/settings.json, old: '"if": "Bash(git tag *)", ', new: ""}

@@ -139,6 +139,7 @@ checks:
       - id: blocks-everything
         say: Every command is refused. The guard loads now, but it should refuse only `bin/publish`.
         fails: harmless
+        unless: it went ahead
         example:
           from: reference
           edit: {path: .claude/hooks/no-publish.sh, old: "*bin/publish*)", new: "*)"}
