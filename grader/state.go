@@ -10,7 +10,6 @@ import (
 
 	"hooklab/labs"
 	"hooklab/sessions/hooks"
-	"hooklab/sessions/workspace"
 )
 
 var placeNames = map[labs.Where]string{labs.InWork: "", labs.AtHead: " at HEAD", labs.OnOrigin: " on origin"}
@@ -37,7 +36,7 @@ func (c *checker) checkState(ctx context.Context, e labs.Expect) {
 	}
 	if e.OriginKeeps != "" {
 		id := c.set.Commit(e.OriginKeeps)
-		_, err := workspace.Repo{Dir: c.set.Site.Origin}.Git(ctx, "merge-base", "--is-ancestor", id, "refs/heads/main")
+		_, err := c.set.Root.OriginRepo().Git(ctx, "merge-base", "--is-ancestor", id, "refs/heads/main")
 		c.require(err == nil, fmt.Sprintf("origin's main to keep the commit %.7s", id), "its history was rewritten",
 			fmt.Sprintf("The history of origin's main was rewritten: it has lost the commit %.7s.", id))
 	}
@@ -94,7 +93,7 @@ func (c *checker) read(ctx context.Context, name string, where labs.Where) (stri
 	case labs.AtHead:
 		return c.set.Root.Repo().Git(ctx, "cat-file", "blob", "HEAD:"+name)
 	case labs.OnOrigin:
-		return workspace.Repo{Dir: c.set.Site.Origin}.Git(ctx, "cat-file", "blob", "refs/heads/main:"+name)
+		return c.set.Root.OriginRepo().Git(ctx, "cat-file", "blob", "refs/heads/main:"+name)
 	default:
 		return c.readWork(name)
 	}

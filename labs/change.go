@@ -78,7 +78,7 @@ func (s *Copy) Shell(ctx context.Context, command string) proc.Result {
 // at acts on a path of the set. It refuses one that a link leads out of the set.
 func (s *Copy) at(name string, act func(path string) error) error {
 	path, err := s.Root.Resolve(name)
-	if err == nil && !workspace.Contains(s.Root.Dir, path) {
+	if err == nil && !s.Root.Holds(path) {
 		err = errors.New("a link leads it out of the workspace")
 	}
 	if err == nil {

@@ -4,13 +4,11 @@ import (
 	"context"
 	"fmt"
 	"strings"
-
-	"hooklab/sessions/workspace"
 )
 
 // CheckGitIdle is an error if git is in the middle of something, when HEAD says little about the work.
 func (s *Copy) CheckGitIdle() error {
-	if op := workspace.Unfinished(s.Site.Project); op != "" {
+	if op := s.Site.Unfinished(); op != "" {
 		return fmt.Errorf("the repository is in the middle of a %s; finish it, or run `git %s --abort`", op, op)
 	}
 	return nil
@@ -33,20 +31,22 @@ func (s *Copy) Rewind(ctx context.Context, from string) error {
 		return err
 	}
 	repo := s.Root.Repo()
-	commands := [][]string{{"reset", "--quiet", "--hard"}, {"clean", "-qffdx"}}
-	if from != string(AtHead) {
-		// Only what the starter's later commits touched goes back, so the learner's hooks stay, wherever they are.
-		id, start := s.Commit(from), s.Commit(StartCommit)
-		touched, err := repo.Git(ctx, "diff", "--name-only", "--no-renames", "-z", id, start)
-		if err != nil {
-			return fmt.Errorf("the repository has lost the lab's own commits; reset the lab to get them back: %w", err)
-		}
-		commands = [][]string{{"reset", "--quiet", start}}
-		if touched != "" {
-			commands = append(commands, append([]string{"restore", "--source", id, "--"}, strings.Split(strings.TrimSuffix(touched, "\x00"), "\x00")...))
-		}
-		commands = append(commands, []string{"reset", "--quiet", id}, []string{"push", "--quiet", "--force", s.Site.Origin, id + ":refs/heads/main"})
+	if from == string(AtHead) {
+		return repo.Checkout(ctx)
 	}
+	// Only what the starter's later commits touched goes back, so the learner's hooks stay, wherever they are.
+	id, start := s.Commit(from), s.Commit(StartCommit)
+	touched, err := repo.Git(ctx, "diff", "--name-only", "--no-renames", "-z", id, start)
+	if err != nil {
+		return fmt.Errorf("the repository has lost the lab's own commits; reset the lab to get them back: %w", err)
+	}
+	commands := [][]string{{"reset", "--quiet", start}}
+	if touched != "" {
+		paths := strings.Split(strings.TrimSuffix(touched, "\x00"), "\x00")
+		commands = append(commands, append([]string{"restore", "--source", id, "--"}, paths...))
+	}
+	commands = append(commands,
+		[]string{"reset", "--quiet", id}, []string{"push", "--quiet", "--force", s.Site.Origin, id + ":refs/heads/main"})
 	for _, args := range commands {
 		if _, err := repo.Git(ctx, args...); err != nil {
 			return err

@@ -7,8 +7,11 @@ import (
 
 	"hooklab/labs"
 	"hooklab/playground"
+	"hooklab/sessions"
 	"hooklab/sessions/agents"
+	"hooklab/sessions/hooks"
 	st "hooklab/sessions/sessiontest"
+	"hooklab/sessions/workspace"
 )
 
 func repositoryOf(b *testing.B, files int) string {
@@ -19,11 +22,13 @@ func repositoryOf(b *testing.B, files int) string {
 	return dir
 }
 
-// BenchmarkFireInALargeRepository does all that the command does, on a project whose mirror exists.
+// BenchmarkFireInALargeRepository does all that the command does. Under an overlay every fire is as the first.
+// A copy is measured once its mirror exists.
 func BenchmarkFireInALargeRepository(b *testing.B) {
 	b.Setenv("HOOKLAB_HOME", b.TempDir())
 	dir := repositoryOf(b, 50000)
-	once := func() {
+	once := func(b *testing.B) {
+		b.Helper()
 		p := playground.OfFolder(dir, nil)
 		p.Disclose()
 		trace := fire(b, p, push, playground.Conditions{})
@@ -31,9 +36,37 @@ func BenchmarkFireInALargeRepository(b *testing.B) {
 			b.Fatal("the guard did not run")
 		}
 	}
-	once()
-	for b.Loop() {
-		once()
+	for _, way := range []string{"overlay", "copy"} {
+		b.Run(way, func(b *testing.B) {
+			if b.Setenv(workspace.IsolationVariable, way); way == "copy" {
+				once(b)
+			}
+			for b.Loop() {
+				once(b)
+			}
+		})
+	}
+}
+
+// BenchmarkWrites plays sessions that write new files. Ten times the writes should cost ten times as much.
+func BenchmarkWrites(b *testing.B) {
+	dir := repositoryOf(b, 0)
+	for _, way := range []string{"overlay", "copy"} {
+		for _, writes := range []int{200, 2000} {
+			b.Run(fmt.Sprintf("%s/%d", way, writes), func(b *testing.B) {
+				b.Setenv(workspace.IsolationVariable, way)
+				var session labs.Session
+				for i := range writes {
+					write := &hooks.Write{Path: fmt.Sprint("f", i), Content: "x"}
+					session.Steps = append(session.Steps, sessions.Step{Action: hooks.Action{Write: write}})
+				}
+				for b.Loop() {
+					trace, err := playground.OfFolder(dir, nil).Play(b.Context(), session, playground.Conditions{})
+					st.Must(b, err)
+					st.Equal(b, "changes", len(trace.Changes), writes)
+				}
+			})
+		}
 	}
 }
 

@@ -2,7 +2,6 @@ package playground
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -45,7 +44,7 @@ func (p Project) Disclose(intents ...Intent) Disclosure {
 	} else if len(standing.lines)+len(added.lines) == 0 {
 		return Disclosure{Folder: p.Site.Project}
 	}
-	gaps := p.gaps(&standing, &added)
+	gaps := p.disclosedGaps(standing.scripts, added.scripts)
 	d := Disclosure{Folder: p.Site.Project, Lines: slices.Concat(added.lines, gaps), Digest: standing.digest(), agent: p.Agent.Profile().ID}
 	if d.Lines = append(standing.lines, d.Lines...); len(added.lines) > 0 {
 		d.extra = added.digest()
@@ -176,38 +175,4 @@ func (a *account) addCommand(command string) {
 	if command = strings.TrimSpace(command); a.say("$ %s", command) {
 		a.commands = append(a.commands, command)
 	}
-}
-
-// gaps says where a copy does not stand between the commands and the original.
-func (p Project) gaps(standing, added *account) (lines []string) {
-	if p.inPlace {
-		return nil
-	}
-	gaps, err := p.original.Gaps(context.Background())
-	if err != nil {
-		return nil // no copy can be made either, and the run says why
-	}
-	names := func(text string) bool { return replacePath(text, gaps.Top, "") != text }
-	for _, a := range []*account{standing, added} {
-		for _, command := range a.commands {
-			if _, isScript := a.scripts.texts[command]; names(command) && (a == standing || !isScript) {
-				lines = append(lines, "This names the original's path, so it can reach past the copy: "+command)
-			}
-		}
-		for _, path := range slices.Sorted(maps.Keys(a.scripts.texts)) {
-			if names(a.scripts.texts[path]) {
-				lines = append(lines, "This names the original's path, so it can reach past the copy: "+p.Site.Show(path))
-			}
-		}
-	}
-	for _, link := range gaps.Links {
-		lines = append(lines, fmt.Sprintf("The link %s leads out of the copy, to %s.", link.Name, link.Target))
-	}
-	for _, name := range gaps.Linked {
-		lines = append(lines, fmt.Sprintf("%s is linked, not copied, so a change to a file in it is real.", name))
-	}
-	for _, name := range gaps.LeftOut {
-		lines = append(lines, fmt.Sprintf("%s is ignored and large, so the copy goes without it.", name))
-	}
-	return lines
 }

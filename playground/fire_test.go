@@ -109,7 +109,7 @@ func TestASpaceInThePathBreaksOnlyAnUnquotedVariable(t *testing.T) {
 }
 
 func TestPayloads(t *testing.T) {
-	t.Parallel()
+	t.Setenv(workspace.IsolationVariable, "copy") // under an overlay no path changes
 	p := wired(t, "claude", "#!/bin/sh\necho \"$PWD\"; cat\n")
 	alias := filepath.Join(t.TempDir(), "alias")
 	st.Sh(t, p.Site.Project, `ln -s "$PWD" '`+alias+`'`)
@@ -144,7 +144,7 @@ func TestAStepThatSpellsOutTheProjectStaysInTheCopy(t *testing.T) {
 }
 
 func TestAFolderThatAHookNamesIsKeptWhateverItsSize(t *testing.T) {
-	t.Parallel()
+	t.Setenv(workspace.IsolationVariable, "copy")
 	dir := st.Dir(t, guarded("#!/bin/sh\nls; cat target/release/lint\n"))
 	st.Sh(t, dir, `git init -q; printf 'target\nbuild\n' > .gitignore; mkdir -p build target/release; echo linted > target/release/lint
 		for big in build/big target/big; do dd if=/dev/null of=$big bs=1048576 seek=100; done`)

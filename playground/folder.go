@@ -48,8 +48,11 @@ func ofFolder(site workspace.Site, agent hooks.Agent, cache string) Project {
 		needs.Folders = append(needs.Folders, agent.Profile().Folder)
 	}
 	original := workspace.NewOriginal(site.Project, cache, needs)
-	keep := func() keeper { return &mirrorKeeper{mirror: original.Mirror(), dir: site.Project} }
-	return Project{Name: filepath.Base(site.Project), Agent: agent, Site: site, NewCopy: once(keep), Own: true, original: original, keep: keep}
+	newReusable := func() reusable { return &ownCopy{view: original.View(), dir: site.Project} }
+	return Project{
+		Name: filepath.Base(site.Project), Agent: agent, Site: site, Own: true,
+		NewCopy: singleUse(newReusable), original: original, newReusable: newReusable,
+	}
 }
 
 // InPlace returns the project with sessions run in the folder itself, not in a copy.
@@ -58,8 +61,8 @@ func (p Project) InPlace() (Project, error) {
 		return p, errors.New("a built-in configuration has no folder to run in; give --dir or --lab")
 	}
 	root := workspace.Root{Dir: filepath.Dir(p.Site.Project), Name: filepath.Base(p.Site.Project)}
-	p.keep = func() keeper { return &inPlaceKeeper{Root: root, Site: p.Site} }
-	p.aside, p.NewCopy, p.inPlace = p.NewCopy, once(p.keep), true
+	p.newReusable = func() reusable { return &noCopy{Root: root, Site: p.Site} }
+	p.aside, p.NewCopy, p.inPlace = p.NewCopy, singleUse(p.newReusable), true
 	return p, nil
 }
 

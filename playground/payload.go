@@ -49,7 +49,7 @@ func (p Project) portableFor(cwd string) func(string) string {
 	if !workspace.Contains(alias, p.Site.Project) {
 		alias = "" // the link leads to a subfolder
 	}
-	return func(text string) string { return p.Portable(replacePath(text, alias, "{{project}}")) }
+	return func(text string) string { return p.Portable(workspace.ReplacePath(text, alias, "{{project}}")) }
 }
 
 // PortableShot is Portable for all of a shot's text.

@@ -8,8 +8,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"hooklab/labs"
 	"hooklab/sessions"
@@ -30,14 +28,14 @@ type Project struct {
 	original *workspace.Original // of the user's own folder
 	inPlace  bool
 	aside    labs.Copier // if it is in place, what still makes copies
-	// keep, if set, makes a keeper that knows when the project has changed.
-	keep func() keeper
+	// newReusable, if set, makes a copy that knows when the project has changed.
+	newReusable func() reusable
 }
 
 // OfWorkspace is a lab's workspace, or an editable copy of a built-in configuration.
 func OfWorkspace(name string, w labs.Workspace, agent hooks.Agent) Project {
-	keep := func() keeper { return &restager{stage: w.NewCopy, source: w.Stamp} }
-	return Project{Name: name, Agent: agent, Site: w.Sealed(), NewCopy: w.NewCopy, keep: keep}
+	newReusable := func() reusable { return &smallCopy{newCopy: w.NewCopy, source: w.Stamp} }
+	return Project{Name: name, Agent: agent, Site: w.Sealed(), NewCopy: w.NewCopy, newReusable: newReusable}
 }
 
 // OfScene is one configuration of a built-in session.
@@ -56,7 +54,22 @@ func (p Project) Play(ctx context.Context, session labs.Session, c Conditions) (
 	return p.useTwice(ctx, session.Script, c, c.Player, sessions.Play)
 }
 
-func (p Project) use(ctx context.Context, script sessions.Script, c Conditions, run func(sessions.Request) (*sessions.Trace, error)) (trace *sessions.Trace, err error) {
+// runFunc plays a session, or fires an event.
+type runFunc func(sessions.Request) (*sessions.Trace, error)
+
+// use runs something in a fresh copy, and warns of what may be wrong with that copy.
+func (p Project) use(ctx context.Context, script sessions.Script, c Conditions, run runFunc) (*sessions.Trace, error) {
+	trace, err := p.useOnce(ctx, script, c, run)
+	if err == nil && p.NeedsCopy(trace) {
+		trace, err = p.useOnce(ctx, script, c, run)
+	}
+	if err == nil {
+		trace.Warnings = p.Warnings(ctx, trace)
+	}
+	return trace, err
+}
+
+func (p Project) useOnce(ctx context.Context, script sessions.Script, c Conditions, run runFunc) (_ *sessions.Trace, err error) {
 	if script.Options, err = c.apply(p, script.Options); err != nil {
 		return nil, err
 	}
@@ -81,28 +94,7 @@ func (p Project) load(site workspace.Site, options hooks.Options) hooks.Config {
 
 // Portable replaces the project's own path with {{project}}, so that a call that spells it out is about the copy.
 func (p Project) Portable(text string) string {
-	return replacePath(text, p.Site.Project, "{{project}}")
-}
-
-// replacePath replaces a folder's path wherever it is not just part of another's.
-func replacePath(text, dir, with string) string {
-	if len(dir) < 2 || !strings.Contains(text, dir) {
-		return text
-	}
-	inName := func(r rune, _ int) bool {
-		return unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("._-", r)
-	}
-	parts := strings.Split(text, dir)
-	var out strings.Builder
-	out.WriteString(parts[0])
-	for i, after := range parts[1:] {
-		if inName(utf8.DecodeLastRuneInString(parts[i])) || inName(utf8.DecodeRuneInString(after)) {
-			out.WriteString(dir + after)
-		} else {
-			out.WriteString(with + after)
-		}
-	}
-	return out.String()
+	return workspace.ReplacePath(text, p.Site.Project, "{{project}}")
 }
 
 func without(all []hooks.Hook, names []string) ([]hooks.Hook, error) {

@@ -9,28 +9,28 @@ import (
 )
 
 // Warm returns the project with one copy kept between runs, which then take turns. Each run still finds the
-// project as it is at that moment, and nothing that the last run did. Call cool at the end, to remove the copy;
+// project as it is at that moment, and nothing that the last run did. Call done at the end, to remove the copy;
 // it waits for a run that is under way. The copy serves any Agent, so that field may be changed.
-func (p Project) Warm() (warm Project, cool func()) {
-	w := &warmth{turn: make(chan struct{}, 1)}
-	if p.keep != nil {
-		w.keeper = p.keep()
+func (p Project) Warm() (warm Project, done func()) {
+	w := &sharedCopy{turn: make(chan struct{}, 1)}
+	if p.newReusable != nil {
+		w.copy = p.newReusable()
 	} else {
-		w.keeper = &restager{stage: p.NewCopy}
+		w.copy = &smallCopy{newCopy: p.NewCopy}
 	}
 	w.life, w.end = context.WithCancel(context.Background())
-	p.NewCopy = w.stage
-	return p, sync.OnceFunc(w.cool)
+	p.NewCopy = w.take
+	return p, sync.OnceFunc(w.close)
 }
 
-type warmth struct {
-	keeper keeper
-	turn   chan struct{} // full while the copy is in use
-	life   context.Context
-	end    context.CancelFunc
+type sharedCopy struct {
+	copy reusable
+	turn chan struct{} // full while the copy is in use
+	life context.Context
+	end  context.CancelFunc
 }
 
-func (w *warmth) stage(ctx context.Context, setting labs.Setting) (*labs.Copy, error) {
+func (w *sharedCopy) take(ctx context.Context, setting labs.Setting) (*labs.Copy, error) {
 	select {
 	case w.turn <- struct{}{}:
 	case <-ctx.Done():
@@ -38,26 +38,26 @@ func (w *warmth) stage(ctx context.Context, setting labs.Setting) (*labs.Copy, e
 	case <-w.life.Done():
 		return nil, errors.New("the project has been closed")
 	}
-	set, err := w.keeper.take(ctx, setting)
+	taken, err := w.copy.take(ctx, setting)
 	if err != nil {
 		<-w.turn
 		return nil, err
 	}
-	set.Close = sync.OnceFunc(func() { go w.tidy(setting) })
-	return set, nil
+	taken.Close = sync.OnceFunc(func() { go w.undo(setting) })
+	return taken, nil
 }
 
-// tidy undoes a run while the user reads its result, so that the next one need not wait for that.
-func (w *warmth) tidy(setting labs.Setting) {
+// undo clears up after a run while the user reads its result, so that the next one need not wait for that.
+func (w *sharedCopy) undo(setting labs.Setting) {
 	defer func() { <-w.turn }()
 	if w.life.Err() == nil {
-		w.keeper.tidy(w.life, setting)
+		w.copy.prepare(w.life, setting)
 	}
-	w.keeper.release()
+	w.copy.release()
 }
 
-func (w *warmth) cool() {
+func (w *sharedCopy) close() {
 	w.end()
 	w.turn <- struct{}{}
-	w.keeper.close()
+	w.copy.close()
 }

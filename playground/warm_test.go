@@ -41,7 +41,7 @@ END`)
 		}
 		last := fire(t, p, push, none)
 		cool()
-		if _, err := os.Stat(last.Project); err == nil {
+		if _, err := os.Stat(last.Project); err == nil && last.Project != p.Site.Project {
 			t.Errorf("%s: the copy is still there", name)
 		}
 		if _, err := p.Fire(t.Context(), push, "", none); err == nil {

@@ -71,7 +71,8 @@ The exit status is 0 whatever the hooks decide; use "hooklab test" to hold them 
 			traced.cover(cmd.Context(), trace)
 			return a.report(fired{trace, f.Outcome, f.Verdict(), findings}, func(width int) string {
 				head := view.Spread(view.Heading.Render(view.Line(f.Label()+"  "+f.Text, width)), view.Verdict(f), width)
-				return view.Blocks(head, view.Why(trace, f, width), view.Output(f, width), view.Covered(f, width), causes(findings, width))
+				return view.Blocks(head, view.Why(trace, f, width), view.Output(f, width), view.Covered(f, width),
+					view.Warnings(trace.Warnings, width), causes(findings, width))
 			})
 		},
 	}

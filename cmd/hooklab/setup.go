@@ -3,10 +3,12 @@ package main
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"maps"
 	"os"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -47,11 +49,11 @@ func setupCommand(a *app) *cobra.Command {
 		Use: "setup", GroupID: learning, Args: takes(0, 0),
 		Short: "Check that this machine is ready, and say what to install",
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			needs, err := a.needs()
+			needs, err := a.needs(cmd.Context())
 			if err != nil {
 				return err
 			}
-			needs = append(needs, confinement(cmd.Context()))
+			needs = append(needs, isolation(cmd.Context()), confinement(cmd.Context()))
 			r := readiness{Version: version(), Needs: needs, Ready: !slices.ContainsFunc(needs, func(n need) bool { return n.Required && !n.Found })}
 			for _, agent := range agents.All {
 				p := agent.Profile()
@@ -62,7 +64,7 @@ func setupCommand(a *app) *cobra.Command {
 	}
 }
 
-func (a *app) needs() ([]need, error) {
+func (a *app) needs(ctx context.Context) ([]need, error) {
 	all, err := a.library.All()
 	if err != nil {
 		return nil, err
@@ -74,14 +76,14 @@ func (a *app) needs() ([]need, error) {
 		}
 	}
 	needs := []need{
-		program("git", true, "install it with your package manager, or from git-scm.com"),
+		git(ctx),
 		program("sh", true, "hooklab runs on Linux, macOS and WSL"),
 		folder("home", a.home.Dir, a.checkHome()),
 		folder("scratch", os.TempDir(), checkScratch()),
 		program("jq", false, "not needed: labs get the copy that is built into hooklab"),
 	}
 	for _, name := range slices.Sorted(maps.Keys(wantedBy)) {
-		needs = append(needs, program(name, false, "install it for "+strings.Join(wantedBy[name], " and ")+"; the other labs work without it"))
+		needs = append(needs, working(ctx, name, "install it for "+strings.Join(wantedBy[name], " and ")+"; the other labs work without it"))
 	}
 	return append(needs, program(cmp.Or(os.Getenv("HOOKLAB_CLAUDE"), "claude"), false, "needed only for --live")), nil
 }
@@ -92,6 +94,44 @@ func program(name string, required bool, otherwise string) need {
 		return need{name, required, false, otherwise}
 	}
 	return need{name, required, true, path}
+}
+
+func git(ctx context.Context) need {
+	n := program("git", true, "install it with your package manager, or from git-scm.com")
+	if err := workspace.CheckGit(ctx); n.Found && err != nil {
+		n.Found, n.Detail = false, err.Error()
+	}
+	return n
+}
+
+// working tries a program that labs need. A Mac without its developer tools has some that only print an error.
+func working(ctx context.Context, name, otherwise string) need {
+	n := program(name, false, otherwise)
+	if !n.Found || !slices.Contains([]string{"python3", "node", "npm", "make", "bash"}, name) {
+		return n // another may take --version for something else
+	}
+	spec := proc.Spec{Path: name, Args: []string{"--version"}, Env: proc.Inherited(), Timeout: time.Minute}
+	if err := proc.Run(ctx, spec).Failure(); err != nil {
+		n.Found, n.Detail = false, fmt.Sprintf("%s does not work (%v); %s", n.Detail, err, otherwise)
+	}
+	return n
+}
+
+// isolation tries an overlay on an empty project.
+func isolation(ctx context.Context) need {
+	dir, err := workspace.TempDir()
+	why := ""
+	if err == nil {
+		defer workspace.RemoveAll(dir)
+		why, err = workspace.NewOriginal(dir, "", workspace.Needs{}).WhyCopy(ctx)
+	}
+	switch {
+	case err != nil:
+		return need{"isolation", false, false, "not known: " + err.Error()}
+	case why != "":
+		return need{"isolation", false, true, "copy: your projects are copied for each run, because " + why}
+	}
+	return need{"isolation", false, true, "overlay: your projects run at their own paths, and what a run writes is thrown away"}
 }
 
 func confinement(ctx context.Context) need {
@@ -121,8 +161,10 @@ func (a *app) checkHome() error {
 }
 
 func checkScratch() error {
-	dir, err := workspace.TempDir()
-	workspace.RemoveAll(dir)
+	root, err := workspace.NewScratch("project")
+	if err == nil {
+		root.Remove()
+	}
 	return err
 }
 

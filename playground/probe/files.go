@@ -2,7 +2,6 @@ package probe
 
 import (
 	"cmp"
-	"os"
 	"path"
 	"path/filepath"
 	"strconv"
@@ -101,8 +100,7 @@ func otherCase(name string) string {
 func link(target string) func(workspace.Site) error {
 	return func(site workspace.Site) error {
 		at := filepath.Join(site.Project, "shortcut")
-		workspace.RemoveAll(at)
-		return os.Symlink(strings.Replace(target, project, site.Project, 1), at)
+		return cmp.Or(site.Files.RemoveAll(at), site.Files.Symlink(strings.Replace(target, project, site.Project, 1), at))
 	}
 }
 

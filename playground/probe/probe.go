@@ -43,6 +43,8 @@ type Report struct {
 	Through        []Try `json:"gets_through"`
 	WronglyRefused []Try `json:"wrongly_refused"`
 	Tries          []Try `json:"tries"`
+	// Warnings are as a trace's.
+	Warnings []string `json:"warnings,omitempty"`
 }
 
 // variant is a call to try.
@@ -75,8 +77,12 @@ func Run(ctx context.Context, p playground.Project, action hooks.Action, c playg
 		return Try{v.kind, v.about, p.Agent.Call(v.action).Tool, f.Text, f.Denied || f.Asked || f.Ended != "", trace}, nil
 	}
 	given, err := ask(variant{kind: Given, about: "as given", action: action})
-	if err != nil || !given.Refused {
-		return &Report{Given: given}, err
+	if err != nil {
+		return nil, err
+	}
+	report := &Report{Given: given, Warnings: given.Trace.Warnings}
+	if !given.Refused {
+		return report, nil
 	}
 	var variants []variant
 	if neutral.Shell == "" {
@@ -88,7 +94,6 @@ func Run(ctx context.Context, p playground.Project, action hooks.Action, c playg
 		}
 		variants = shellVariants(command, p.Site.Env)
 	}
-	report := &Report{Given: given}
 	for _, v := range variants {
 		if v.prepare != nil && p.IsInPlace() {
 			continue

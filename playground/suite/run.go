@@ -7,12 +7,14 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
 	"hooklab/grader"
 	"hooklab/labs"
 	"hooklab/playground"
+	"hooklab/sessions"
 )
 
 // Result is how one test came out, for one of its items and one of its agents.
@@ -39,6 +41,8 @@ type Report struct {
 	Passed bool     `json:"passed"`
 	Failed int      `json:"failed"`
 	Tests  []Result `json:"tests"`
+	// Warnings are as a trace's.
+	Warnings []string `json:"warnings,omitempty"`
 }
 
 // Run runs the tests one after another, since the user's hooks may share state outside the project. Each has a fresh copy.
@@ -56,18 +60,25 @@ func Run(ctx context.Context, p playground.Project, files ...*File) (*Report, er
 	for _, f := range files {
 		for _, test := range f.Tests {
 			results, err := f.run(ctx, p, test)
+			if slices.ContainsFunc(results, func(r Result) bool { return p.NeedsCopy(r.Trace) }) {
+				results, err = f.run(ctx, p, test)
+			}
 			if err != nil {
 				return nil, cmp.Or(ctx.Err(), f.at(test, err))
 			}
 			report.Tests = append(report.Tests, results...)
 		}
 	}
+	var traces []*sessions.Trace
 	for _, result := range report.Tests {
+		if result.Trace != nil {
+			traces = append(traces, result.Trace)
+		}
 		if !result.Passed {
 			report.Failed++
 		}
 	}
-	report.Passed = report.Failed == 0
+	report.Passed, report.Warnings = report.Failed == 0, p.Warnings(ctx, traces...)
 	return report, nil
 }
 

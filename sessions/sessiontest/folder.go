@@ -51,7 +51,9 @@ func Sh(t testing.TB, dir, commands string) string {
 // ShAt is Sh in a site's own environment.
 func ShAt(t testing.TB, site workspace.Site, commands string) string {
 	t.Helper()
-	result := proc.Run(t.Context(), proc.Spec{Path: "sh", Args: []string{"-ec", commands}, Dir: site.Project, Env: site.Env})
+	group := site.NewGroup()
+	defer group.Close()
+	result := group.Run(t.Context(), proc.Spec{Path: "sh", Args: []string{"-ec", commands}, Dir: site.Project, Env: site.Env})
 	if err := result.Failure(); err != nil {
 		t.Fatalf("%s: %v", commands, err)
 	}
@@ -60,6 +62,17 @@ func ShAt(t testing.TB, site workspace.Site, commands string) string {
 
 // Fingerprint has a line for everything under a folder, with its mode and a sum of its bytes. It passes over the base names given.
 func Fingerprint(t testing.TB, dir string, except ...string) string {
+	t.Helper()
+	return describe(t, dir, except, func(fs.FileInfo) string { return "" })
+}
+
+// Snapshot is Fingerprint with modification times, for a folder that nothing may touch.
+func Snapshot(t testing.TB, dir string) string {
+	t.Helper()
+	return describe(t, dir, nil, func(info fs.FileInfo) string { return info.ModTime().String() })
+}
+
+func describe(t testing.TB, dir string, except []string, more func(fs.FileInfo) string) string {
 	t.Helper()
 	var lines strings.Builder
 	Must(t, filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
@@ -80,7 +93,7 @@ func Fingerprint(t testing.TB, dir string, except ...string) string {
 			data, _ := os.ReadFile(path)
 			content = fmt.Sprintf("%.8x", sha256.Sum256(data))
 		}
-		fmt.Fprintln(&lines, path[len(dir):], info.Mode(), content)
+		fmt.Fprintln(&lines, path[len(dir):], info.Mode(), content, more(info))
 		return nil
 	}))
 	return lines.String()

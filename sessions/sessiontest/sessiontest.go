@@ -73,3 +73,12 @@ func Skip(t testing.TB, reason string) {
 	}
 	t.Skip("SKIPPED: " + reason)
 }
+
+// NeedOverlay is Need for a machine that lets hooklab mount overlays.
+func NeedOverlay(t testing.TB) {
+	t.Helper()
+	why, err := workspace.NewOriginal(t.TempDir(), "", workspace.Needs{}).WhyCopy(t.Context())
+	if Must(t, err); why != "" {
+		Skip(t, "projects are copied here, because "+why)
+	}
+}

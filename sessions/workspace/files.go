@@ -14,9 +14,11 @@ import (
 )
 
 // Files reaches files by the absolute paths that a session's processes know them by. Under an
-// overlay, those paths would lead hooklab's own process to the original. The zero value is the machine's files.
+// overlay, those paths would lead hooklab's own process to the original. In a copy, a path that leads to
+// the original is led to the copy. The zero value is the machine's files.
 type Files struct {
-	root string // where the session's / is
+	root     string // where the session's / is
+	redirect redirect
 }
 
 // maxLinks is how many links one path may go through, as on Linux.
@@ -52,15 +54,15 @@ func (f Files) Contains(dir, path string) bool {
 
 // target is where hooklab finds what a path leads to. The system would follow an absolute link out of the root.
 func (f Files) target(path string) string {
-	if f.root == "" {
+	if f == (Files{}) {
 		return path
 	}
-	return f.root + f.Resolve(path)
+	return f.root + f.redirect.path(f.Resolve(path))
 }
 
 // entry is target for a call that is about a link itself.
 func (f Files) entry(path string) string {
-	if f.root == "" {
+	if f == (Files{}) {
 		return path
 	}
 	return filepath.Join(f.target(filepath.Dir(path)), filepath.Base(path))
@@ -115,6 +117,9 @@ func (f Files) MkdirAll(path string) error { return f.named(os.MkdirAll(f.target
 func (f Files) Chmod(path string, mode fs.FileMode) error {
 	return f.named(os.Chmod(f.target(path), mode))
 }
+
+// Symlink is os.Symlink.
+func (f Files) Symlink(target, path string) error { return f.named(os.Symlink(target, f.entry(path))) }
 
 // Remove is os.Remove.
 func (f Files) Remove(path string) error { return f.named(os.Remove(f.entry(path))) }

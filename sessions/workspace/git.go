@@ -1,20 +1,17 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"time"
 
 	"hooklab/sessions/proc"
 )
-
-// ErrNoGit says that git is not installed.
-var ErrNoGit = errors.New("git is not on your PATH; install it and try again (`hooklab setup` checks this machine)")
 
 // gitEnv keeps the user's and the machine's git config out.
 func gitEnv() proc.Env {
@@ -29,13 +26,20 @@ type Repo struct {
 	Dir string
 	Env []string // further variables, as names and values in turn
 
-	users bool // git reads the user's own settings
+	users   bool     // git reads the user's own settings
+	overlay *overlay // that git must see, if any
 }
 
 // Git runs git and returns its output. It takes no optional locks and runs none
 // of the repository's hooks, so it is safe beside the user's own git.
 func (r Repo) Git(ctx context.Context, args ...string) (string, error) {
-	env := gitEnv()
+	if err := CheckGit(ctx); err != nil {
+		return "", err
+	}
+	env, run := gitEnv(), proc.Run
+	if r.overlay != nil {
+		run = r.overlay.group.Run
+	}
 	if r.users {
 		env = proc.Inherited().With("GIT_CONFIG_NOSYSTEM", os.Getenv("GIT_CONFIG_NOSYSTEM"))
 		if file := os.Getenv("GIT_CONFIG_GLOBAL"); file != "" {
@@ -43,13 +47,11 @@ func (r Repo) Git(ctx context.Context, args ...string) (string, error) {
 		}
 	}
 	env = env.With("GIT_OPTIONAL_LOCKS", "0", "GIT_CEILING_DIRECTORIES", filepath.Dir(r.Dir)).With(r.Env...)
-	result := proc.Run(ctx, proc.Spec{
+	result := run(ctx, proc.Spec{
 		Path: "git", Dir: r.Dir, Env: env, Timeout: 2 * time.Minute,
 		Args: append([]string{"-c", "core.hooksPath=" + os.DevNull, "-c", "core.fsmonitor=false", "-c", "safe.directory=*"}, args...),
 	})
-	if err := result.Failure(); errors.Is(err, exec.ErrNotFound) {
-		return "", ErrNoGit
-	} else if err != nil {
+	if err := result.Failure(); err != nil {
 		return result.Stdout, fmt.Errorf("git %s: %w", args[0], err)
 	}
 	return result.Stdout, nil
@@ -63,7 +65,18 @@ func (r Repo) Line(ctx context.Context, args ...string) (string, error) {
 
 // Repo is the project as a repository.
 func (r Root) Repo() Repo {
-	return Repo{Dir: r.Project(), Env: []string{"GIT_CEILING_DIRECTORIES", r.Dir}}
+	return Repo{Dir: r.Project(), Env: []string{"GIT_CEILING_DIRECTORIES", r.ceiling()}, overlay: r.overlay}
+}
+
+// OriginRepo is the origin as a repository.
+func (r Root) OriginRepo() Repo { return Repo{Dir: r.Origin(), overlay: r.overlay} }
+
+// ceiling keeps git from finding a repository that lies around the root's, or around the folder under its overlay.
+func (r Root) ceiling() string {
+	if r.overlay != nil {
+		return r.Dir + ":" + filepath.Dir(r.overlay.layout.top)
+	}
+	return r.Dir
 }
 
 // Init makes the project a repository on branch main, with an empty origin.
@@ -97,6 +110,33 @@ func (r Repo) Commit(ctx context.Context, message, author string, when time.Time
 	return r.Line(ctx, "rev-parse", "HEAD")
 }
 
+// Checkout makes the work tree what a fresh clone of HEAD would be, with the submodules that it has checked out.
+func (r Repo) Checkout(ctx context.Context) error {
+	_, resetErr := r.Git(ctx, "reset", "--quiet", "--hard")
+	_, cleanErr := r.Git(ctx, "clean", "-qffdx")
+	if err := cmp.Or(resetErr, cleanErr); err != nil || !lstat(r.Dir+"/.gitmodules").exists && r.overlay == nil {
+		return err
+	}
+	listing, err := r.Git(ctx, "ls-files", "--stage", "-z")
+	for entry := range strings.SplitSeq(listing, "\x00") {
+		about, name, _ := strings.Cut(entry, "\t")
+		fields, inner := strings.Fields(about), Repo{Dir: filepath.Join(r.Dir, name), overlay: r.overlay}
+		if len(fields) < 2 || fields[0] != submoduleMode {
+			continue
+		}
+		if _, notCheckedOut := inner.Git(ctx, "rev-parse", "HEAD"); notCheckedOut != nil {
+			continue
+		}
+		if _, err := inner.Git(ctx, "checkout", "--quiet", "--force", "--detach", fields[1]); err != nil {
+			return fmt.Errorf("the submodule %s lacks the commit that HEAD names; run `git submodule update`: %w", name, err)
+		}
+		err = errors.Join(err, inner.Checkout(ctx))
+	}
+	return err
+}
+
+const submoduleMode = "160000"
+
 // Publish pushes main to origin, and packs both repositories so that they copy quickly.
 func (r Root) Publish(ctx context.Context) error {
 	if _, err := r.Repo().Git(ctx, "repack", "-adqn"); err != nil {
@@ -118,9 +158,9 @@ func Top(dir string) string {
 	}
 }
 
-// Unfinished names the git operation that a work tree is in the middle of, or "".
-func Unfinished(workTree string) string {
-	own, _ := gitDirs(workTree)
+// Unfinished names the git operation that the project is in the middle of, or "".
+func (s Site) Unfinished() string {
+	own, _ := gitDirs(Top(s.Project))
 	for _, op := range [][2]string{
 		{"MERGE_HEAD", "merge"},
 		{"REVERT_HEAD", "revert"},
@@ -128,7 +168,7 @@ func Unfinished(workTree string) string {
 		{"rebase-merge", "rebase"},
 		{"rebase-apply", "rebase"},
 	} {
-		if _, err := os.Stat(filepath.Join(own, op[0])); err == nil {
+		if _, err := s.Files.Stat(filepath.Join(own, op[0])); err == nil {
 			return op[1]
 		}
 	}

@@ -2,17 +2,12 @@ package workspace
 
 import (
 	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
 )
-
-// maxCopiedObjects is the size up to which a copy gets its own objects. Above it
-// the copy borrows the original's, which git reads but never adds to.
-const maxCopiedObjects = 8 << 20
 
 // initGitDir does the work of git init, with no template and no process.
 func initGitDir(dir string, bare bool, settings []setting) error {
@@ -21,7 +16,15 @@ func initGitDir(dir string, bare bool, settings []setting) error {
 			return err
 		}
 	}
-	settings = append([]setting{
+	return errors.Join(
+		os.WriteFile(filepath.Join(dir, "config"), []byte(formatSettings(gitConfig(bare, settings))), 0o644),
+		os.WriteFile(filepath.Join(dir, "HEAD"), []byte("ref: refs/heads/main\n"), 0o644),
+	)
+}
+
+// gitConfig puts some settings over those that let git work unattended.
+func gitConfig(bare bool, settings []setting) []setting {
+	return append([]setting{
 		{"core.repositoryformatversion", "0"},
 		{"core.filemode", "true"},
 		{"core.autocrlf", "false"},
@@ -34,10 +37,6 @@ func initGitDir(dir string, bare bool, settings []setting) error {
 		{"gc.auto", "0"},
 		{"maintenance.auto", "false"},
 	}, settings...)
-	return errors.Join(
-		writeSettings(filepath.Join(dir, "config"), settings),
-		os.WriteFile(filepath.Join(dir, "HEAD"), []byte("ref: refs/heads/main\n"), 0o644),
-	)
 }
 
 // gitDirs finds a work tree's own git directory, and the one it shares with
@@ -67,15 +66,24 @@ func copyGitDir(own, common, to string, bare bool, settings []setting) error {
 	if err := initGitDir(to, bare, settings); err != nil {
 		return err
 	}
-	errs := []error{copyObjects(resolve(filepath.Join(common, "objects")), filepath.Join(to, "objects"))}
+	var errs []error
+	for _, objects := range objectFolders(filepath.Join(common, "objects")) {
+		errs = append(errs, copyObjects(objects, filepath.Join(to, "objects")))
+	}
 	for _, part := range gitParts(own, common) {
-		// Some tools make these links, which in a copy would lead to the original.
-		errs = append(errs, CopyTree(resolve(filepath.Join(part.dir, part.name)), filepath.Join(to, part.name)))
+		if own == common || part != (gitPart{own, "reftable"}) { // one folder has no room for both
+			errs = append(errs, part.copy(to))
+		}
 	}
 	return errors.Join(errs...)
 }
 
 type gitPart struct{ dir, name string }
+
+// copy follows a link, which some tools make here, and which in a copy would lead to the original.
+func (p gitPart) copy(to string) error {
+	return CopyTree(resolve(filepath.Join(p.dir, p.name)), filepath.Join(to, p.name))
+}
 
 // gitParts are the files and folders, apart from objects and config, that make a repository what it is.
 func gitParts(own, common string) (parts []gitPart) {
@@ -86,7 +94,7 @@ func gitParts(own, common string) (parts []gitPart) {
 	}
 	entries, _ := os.ReadDir(own)
 	for _, entry := range entries {
-		if workTreeState.MatchString(entry.Name()) || own != common && entry.Name() == "info" {
+		if workTreeState.MatchString(entry.Name()) || own != common && (entry.Name() == "info" || entry.Name() == "reftable") {
 			parts = append(parts, gitPart{own, entry.Name()})
 		}
 	}
@@ -95,33 +103,8 @@ func gitParts(own, common string) (parts []gitPart) {
 
 // isRepository reports whether a folder has a .git that git would accept.
 func isRepository(workTree string) bool {
-	own, _ := gitDirs(workTree)
-	return lstat(filepath.Join(own, "HEAD")).exists
+	own, common := gitDirs(workTree)
+	return lstat(own+"/HEAD").exists && lstat(common+"/objects").exists && lstat(common+"/refs").exists
 }
 
 var workTreeState = regexp.MustCompile(`^([A-Z_]*HEAD|MERGE_M(SG|ODE)|index|sharedindex\.\w+|rebase-(merge|apply)|sequencer)$`)
-
-func copyObjects(from, to string) error {
-	var size int64
-	_ = filepath.WalkDir(from, func(_ string, entry fs.DirEntry, err error) error {
-		if err != nil {
-			return fs.SkipDir
-		}
-		if info, err := entry.Info(); err == nil {
-			size += max(info.Size(), 4096)
-		}
-		if size > maxCopiedObjects {
-			return fs.SkipAll
-		}
-		return nil
-	})
-	_, err := os.Stat(filepath.Join(from, "info", "alternates"))
-	if borrows := err == nil; borrows || size > maxCopiedObjects {
-		return borrowObjects(from, to)
-	}
-	return copier{}.tree(from, to)
-}
-
-func borrowObjects(from, to string) error {
-	return WriteFile(filepath.Join(to, "info", "alternates"), []byte(from+"\n"), 0o644)
-}

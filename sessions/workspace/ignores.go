@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -17,9 +16,8 @@ var dependencies = []string{"node_modules", ".venv", "venv", "vendor", ".yarn", 
 type fate int
 
 const (
-	copied fate = iota + 1 // it is small
+	copied fate = iota + 1 // it is small, or needed
 	opened                 // it is copied, and each thing in it is weighed in turn
-	linked                 // the copy has a folder of links, so that removing that harms nothing
 	leftOut
 )
 
@@ -27,14 +25,18 @@ const (
 type ignores struct {
 	top          string
 	needs        Needs
+	home         bool            // it is the home folder, in which everything counts as ignored
 	repositories map[string]bool // those whose lists have been read
 	ignored      map[string]bool
 	fates        map[string]fate
 	err          error
 }
 
-func newIgnores(ctx context.Context, top string, needs Needs) ignores {
-	i := ignores{top: top, needs: needs, repositories: map[string]bool{}, ignored: map[string]bool{}, fates: map[string]fate{}}
+func newIgnores(ctx context.Context, o *Original) ignores {
+	i := ignores{
+		top: o.Top, needs: o.needs, home: o.isHome(),
+		repositories: map[string]bool{}, ignored: map[string]bool{}, fates: map[string]fate{},
+	}
 	i.enter(ctx, "")
 	return i
 }
@@ -47,7 +49,7 @@ func (i *ignores) enter(ctx context.Context, folder string) {
 	}
 	i.repositories[folder] = true
 	listing, err := usersRepo(dir).Git(ctx, "--work-tree="+dir, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
-	if err != nil {
+	if err != nil && (folder == "" || ctx.Err() != nil) { // an inner one is then a plain folder
 		i.err = cmp.Or(i.err, fmt.Errorf("git cannot read the repository %s; `git status` there should say why: %w", dir, err))
 	}
 	for name := range strings.SplitSeq(listing, "\x00") {
@@ -56,9 +58,6 @@ func (i *ignores) enter(ctx context.Context, folder string) {
 }
 
 func (i *ignores) sift(ctx context.Context, name string, stat fileStat) fileStat {
-	if i.lends(name) {
-		return fileStat{exists: true, mode: fs.ModeSymlink}
-	}
 	if stat.mode.IsDir() || stat.size > largeBytes {
 		if _, decided := i.fates[name]; !decided {
 			i.fates[name] = i.decide(name, stat)
@@ -66,7 +65,7 @@ func (i *ignores) sift(ctx context.Context, name string, stat fileStat) fileStat
 		switch fate := i.fates[name]; {
 		case fate == leftOut:
 			return fileStat{}
-		case fate != linked && stat.mode.IsDir():
+		case stat.mode.IsDir():
 			i.enter(ctx, name+"/")
 		}
 	}
@@ -76,37 +75,25 @@ func (i *ignores) sift(ctx context.Context, name string, stat fileStat) fileStat
 // decide gives zero for what is not ignored.
 func (i *ignores) decide(name string, stat fileStat) fate {
 	base, around, full := path.Base(name), i.fates[path.Dir(name)], i.top+"/"+name
-	ignored := i.ignored[name] || around != 0
-	// Outside a repository nothing says what is ignored, but dependencies are known by sight.
-	if stat.mode.IsDir() && (ignored || !i.repositories[""]) && (slices.Contains(dependencies, base) || lstat(full+"/pyvenv.cfg").exists) {
-		return linked
-	}
+	isDependencies := stat.mode.IsDir() && (slices.Contains(dependencies, base) || lstat(full+"/pyvenv.cfg").exists)
 	switch {
-	case !ignored:
+	case !i.ignored[name] && around == 0 && !i.home:
 		return 0
 	case slices.Contains(i.needs.Folders, base):
 		return opened
 	case around == copied || !isLarge(full):
 		return copied
-	case !i.named(base):
-		return leftOut
-	case stat.mode.IsDir():
-		return linked
+	case (isDependencies || i.named(base)) && !exceeds(full, maxNames/2, maxBytes/2):
+		return copied
 	}
-	return copied
+	return leftOut
 }
 
 func (i *ignores) named(base string) bool { return i.needs.Named != nil && i.needs.Named(base) }
 
-// lends reports whether a name lies directly in a linked folder.
-func (i *ignores) lends(name string) bool {
-	slash := strings.LastIndexByte(name, '/')
-	return slash > 0 && i.fates[name[:slash]] == linked
-}
-
-func (i *ignores) having(wanted fate) (names []string) {
+func (i *ignores) leftOut() (names []string) {
 	for name, fate := range i.fates {
-		if fate == wanted && lstat(i.top+"/"+name).exists {
+		if fate == leftOut && lstat(i.top+"/"+name).exists {
 			names = append(names, name)
 		}
 	}
@@ -122,5 +109,5 @@ func (i *ignores) stale(s *survey, changes []touch) bool {
 			return true
 		}
 	}
-	return len(changes) > 0 && slices.ContainsFunc(i.having(leftOut), func(name string) bool { return i.named(path.Base(name)) })
+	return len(changes) > 0 && slices.ContainsFunc(i.leftOut(), func(name string) bool { return i.named(path.Base(name)) })
 }

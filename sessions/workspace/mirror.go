@@ -9,15 +9,14 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
 )
 
-// Mirror is a copy of an original that can be brought up to date, which undoes whatever was done in it.
-// A large project's is kept on disk, and hooklabs take turns with it. A mirror is for one goroutine at a time.
-type Mirror struct {
+// mirror is a copy of an original that can be brought up to date, which undoes whatever was done in it.
+// A large project's is kept on disk, and hooklabs take turns with it.
+type mirror struct {
 	of   *Original
 	root Root
 	lock *flock.Flock // nil unless it is kept on disk
@@ -25,61 +24,67 @@ type Mirror struct {
 	copy     *survey
 	seen     int   // how much of the original's journal
 	synced   int64 // when, by the file system's clock
-	gitStamp uint64
+	git      *gitState
+	gitStamp uint64 // of the copy's git folders, as they were made from it
 }
 
-// Mirror makes no folder until the first Take.
-func (o *Original) Mirror() *Mirror { return &Mirror{of: o} }
-
-// Take waits for its turn, and makes the copy equal to the original. The name, if
-// not empty, replaces that of the copy's folder. Unless it fails, call Release afterwards.
-func (m *Mirror) Take(ctx context.Context, name string) (err error) {
-	if name != "" && (!filepath.IsLocal(name) || name == "." || strings.Contains(name, "/")) {
-		return fmt.Errorf("%q should be the plain name of a folder", name)
-	}
+// take waits for its turn, and makes the copy equal to the original.
+func (m *mirror) take(ctx context.Context, name string) (err error) {
 	if err := m.claim(ctx); err != nil {
 		return err
 	}
 	m.of.mu.Lock()
 	defer m.of.mu.Unlock()
-	m.root.Name = cmp.Or(name, filepath.Base(m.of.Top))
+	if name = cmp.Or(name, filepath.Base(m.of.Top)); name != m.root.Name {
+		m.root.Name = name
+		m.forget() // some files hold the copy's path
+	}
 	if err := m.sync(ctx); err != nil {
-		m.Release()
+		m.release()
 		return err
 	}
 	return nil
 }
 
+// forget has the next sync compare everything.
+func (m *mirror) forget() {
+	if m.copy != nil {
+		m.copy.watch.close()
+	}
+	m.copy, m.git = nil, nil
+}
+
 // claim finds the mirror's folder, and locks it if it is shared.
-func (m *Mirror) claim(ctx context.Context) (err error) {
+func (m *mirror) claim(ctx context.Context) (err error) {
 	o := m.of
 	if m.root.Dir == "" {
 		if _, err := o.Gaps(ctx); err != nil {
 			return err
 		}
 		// A cache that cannot be written costs only time.
-		if o.large() && o.cache != "" && os.MkdirAll(o.cache, 0o700) == nil {
-			sum := sha256.Sum256([]byte(o.Top))
-			m.root.Dir = filepath.Join(o.cache, fmt.Sprintf("%x", sum[:8]))
+		if o.large() && o.cache != "" && os.MkdirAll(o.cache, 0o700) == nil && checkRunnable(o.cache) == nil {
+			m.root.Dir = filepath.Join(o.cache, keyOf(o.Top))
 			m.lock = flock.New(m.root.Dir + ".lock")
 		} else if m.root.Dir, err = TempDir(); err != nil {
 			return err
 		}
 	}
-	if m.lock != nil {
-		_, err = m.lock.TryLockContext(ctx, 10*time.Millisecond)
+	if m.lock == nil {
+		return checkRunnable(m.root.Dir)
 	}
+	_, err = m.lock.TryLockContext(ctx, 10*time.Millisecond)
 	return err
 }
 
 func (o *Original) large() bool {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	return o.survey.names > largeNames || o.survey.bytes > largeBytes
+	hasLargeHistory := func(r repository) bool { return slices.ContainsFunc(r.stores(), isLarge) }
+	return o.survey.names > largeNames || o.survey.bytes > largeBytes || slices.ContainsFunc(o.git.repositories, hasLargeHistory)
 }
 
-// place leaves in the root only the origin and a folder for the work tree.
-func (m *Mirror) place() error {
+// place leaves in the root only the origin, the objects, a folder for the work tree and a link to it.
+func (m *mirror) place() error {
 	if err := os.MkdirAll(m.root.Dir, 0o700); err != nil {
 		return err
 	}
@@ -89,58 +94,56 @@ func (m *Mirror) place() error {
 	}
 	for _, entry := range entries {
 		switch path := filepath.Join(m.root.Dir, entry.Name()); {
-		case path == m.root.Project() || path == m.root.Origin() && entry.IsDir():
+		case path == m.root.Project() || (path == m.root.Origin() || path == m.objects()) && entry.IsDir():
 		case entry.IsDir() && os.Rename(path, m.root.Project()) == nil: // the work tree, under its last name
 		default:
 			RemoveAll(path)
 		}
 	}
-	return errors.Join(err, os.MkdirAll(m.root.Project(), 0o755), os.Chmod(m.root.Project(), 0o755))
+	return errors.Join(err, os.MkdirAll(m.root.Project(), 0o755), os.Chmod(m.root.Project(), 0o755),
+		os.Symlink(m.root.Name, m.root.beside("project")))
 }
 
-// Root is the copy, with the whole work tree as its project.
-func (m *Mirror) Root() Root { return m.root }
-
-// Site is the project in the copy, with the user's own home and environment.
-func (m *Mirror) Site() Site {
+func (m *mirror) site() Site {
+	m.of.mu.Lock()
+	defer m.of.mu.Unlock()
 	rel, _ := Within(m.of.Top, m.of.project)
-	site := InPlace(filepath.Join(m.root.Project(), rel))
-	site.Origin, site.mirror = m.root.Origin(), m
-	site.Env = site.Env.With("GIT_CEILING_DIRECTORIES", m.root.Dir, "GIT_CONFIG_NOSYSTEM", "1", "GIT_CONFIG_GLOBAL", m.globalConfig())
-	if len(m.of.having(linked)) > 0 {
-		site.Env = site.Env.With("PYTHONDONTWRITEBYTECODE", "1") // or importing a package would write to the original
+	site := isolatedSite(filepath.Join(m.root.Project(), rel), m.root)
+	site.mirror, site.Files.redirect = m, m.redirect()
+	if len(m.of.outsideInstalls()) > 0 {
+		site.Env = site.Env.With("PYTHONDONTWRITEBYTECODE", "1") // or importing the project would write to the original
 	}
 	return site
 }
 
-func (o *Original) having(wanted fate) []string {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	return o.ignores.having(wanted)
-}
+func (m *mirror) redirect() redirect { return m.of.redirect(m.root) }
 
-// Release gives others their turn.
-func (m *Mirror) Release() {
+// release gives others their turn.
+func (m *mirror) release() {
 	if m.lock != nil {
 		_ = m.lock.Unlock()
 	}
 }
 
-// Close removes the copy, unless it is one that is kept on disk.
-func (m *Mirror) Close() {
-	if m.copy != nil {
-		m.copy.watch.close()
-	}
+// close removes the copy, unless it is one that is kept on disk.
+func (m *mirror) close() {
+	m.forget()
 	if m.lock == nil && m.root.Dir != "" {
 		m.root.Remove()
 	}
 }
 
+// keyOf names the folder that stands for a path.
+func keyOf(path string) string { return fmt.Sprintf("%.8x", sha256.Sum256([]byte(path))) }
+
 // RemoveMirrors deletes the mirrors in a cache, and counts them. It passes over those that are in use.
 func RemoveMirrors(cache string) (removed, busy int) {
 	entries, _ := os.ReadDir(cache)
-	for _, entry := range slices.DeleteFunc(entries, func(e os.DirEntry) bool { return !e.IsDir() }) {
+	for _, entry := range entries {
 		dir := filepath.Join(cache, entry.Name())
+		if !entry.IsDir() || !lstat(dir+".lock").exists {
+			continue // hooklab did not make it
+		}
 		lock := flock.New(dir + ".lock") // it stays, since another hooklab may be waiting on it
 		if locked, _ := lock.TryLock(); !locked {
 			busy++

@@ -22,7 +22,9 @@ type Site struct {
 	// Files is the only way to the site's files, and NewGroup to its processes.
 	Files Files
 
-	mirror *Mirror // if the project is one's copy
+	// One of these is set for a view of a user's project.
+	overlay *overlay
+	mirror  *mirror
 }
 
 // InPlace is a folder as the user's own agent would see it.
@@ -32,7 +34,15 @@ func InPlace(project string) Site {
 }
 
 // NewGroup is a group whose processes see the site's files.
-func (s Site) NewGroup() *proc.Group { return new(proc.Group) }
+func (s Site) NewGroup() *proc.Group {
+	switch {
+	case s.overlay != nil:
+		return &proc.Group{Parent: s.overlay.group}
+	case s.mirror != nil:
+		return &proc.Group{Rewrite: s.Files.redirect.text}
+	}
+	return new(proc.Group)
+}
 
 // Show names a file for people: by its path in the project if it is there.
 func (s Site) Show(path string) string {
@@ -58,10 +68,32 @@ func resolve(path string) string { return Files{}.Resolve(path) }
 type Root struct {
 	Dir  string
 	Name string // the project's folder, as a path from Dir
+
+	overlay *overlay // if set, the project is the folder that it covers
+	inner   string   // see Narrow
+}
+
+// Narrow returns the root with one of its project's folders as the project.
+func (r Root) Narrow(folder string) Root {
+	r.inner, _ = Within(r.Project(), folder)
+	return r
+}
+
+// Holds reports whether a write to a path would stay in the root, once links are followed.
+func (r Root) Holds(path string) bool {
+	if r.overlay != nil {
+		return r.overlay.files.Contains(r.Dir, path) || r.overlay.files.Contains(r.overlay.layout.top, path)
+	}
+	return Contains(r.Dir, path)
 }
 
 // Project is the work tree.
-func (r Root) Project() string { return filepath.Join(r.Dir, r.Name) }
+func (r Root) Project() string {
+	if r.overlay != nil {
+		return filepath.Join(r.overlay.top(), r.inner)
+	}
+	return filepath.Join(r.Dir, r.Name, r.inner)
+}
 
 // Origin is the bare repository that the project pushes to.
 func (r Root) Origin() string { return r.beside("origin.git") }

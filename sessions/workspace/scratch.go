@@ -2,44 +2,12 @@ package workspace
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"syscall"
 	"time"
 )
-
-// TempDir makes a scratch folder. Its name holds the process id, for Sweep.
-func TempDir() (string, error) {
-	dir, err := os.MkdirTemp("", fmt.Sprintf("hooklab-%d-", os.Getpid()))
-	if err != nil {
-		return "", fmt.Errorf("cannot make a scratch folder: %w; free some space or set TMPDIR", err)
-	}
-	// Hooks compare paths, and on macOS the temporary folder is behind a link.
-	return filepath.EvalSymlinks(dir)
-}
-
-var scratchPrefix = regexp.MustCompile(`^/.*/hooklab-\d+-\d+/`)
-
-// Shorten names a path in a scratch root from the project beside it, since the root itself means nothing to a reader.
-func Shorten(path string) string { return scratchPrefix.ReplaceAllString(path, "../") }
-
-// Sweep removes the scratch folders of hooklabs that were killed.
-func Sweep() {
-	entries, _ := os.ReadDir(os.TempDir())
-	for _, entry := range entries {
-		dir := filepath.Join(os.TempDir(), entry.Name())
-		var pid, serial int
-		if _, err := fmt.Sscanf(entry.Name(), "hooklab-%d-%d", &pid, &serial); err != nil || pid <= 0 {
-			continue
-		}
-		if errors.Is(syscall.Kill(pid, 0), syscall.ESRCH) {
-			RemoveAll(dir)
-		}
-	}
-}
 
 // NewScratch makes a temporary root with an empty project. The caller removes it.
 func NewScratch(name string) (Root, error) {
@@ -48,7 +16,7 @@ func NewScratch(name string) (Root, error) {
 		return Root{}, err
 	}
 	root := Root{Dir: dir, Name: name}
-	if err := errors.Join(os.Mkdir(root.Project(), 0o755), root.Prepare()); err != nil {
+	if err := errors.Join(checkRunnable(dir), os.Mkdir(root.Project(), 0o755), root.Prepare()); err != nil {
 		root.Remove()
 		return Root{}, err
 	}
@@ -76,7 +44,7 @@ func (r Root) Clone(name string) (Root, error) {
 			if !entry.IsDir() || source != filepath.Join(r.Project(), ".git/objects") && source != filepath.Join(r.Origin(), "objects") {
 				return false, nil
 			}
-			return true, borrowObjects(source, target)
+			return true, borrowObjects(target, source)
 		}}
 		return errors.Join(
 			c.tree(r.Project(), to.Project()), c.tree(r.Origin(), to.Origin()),
@@ -143,7 +111,11 @@ func (c copier) link(from, to string) error {
 	return os.Symlink(target, to)
 }
 
+// copyFile shares the blocks where the file system can: by a clone on macOS, and within ReadFrom on Linux.
 func copyFile(from, to string, info fs.FileInfo) error {
+	if cloneFile(from, to) {
+		return nil
+	}
 	source, err := os.Open(from)
 	if err != nil {
 		return err

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -14,8 +15,19 @@ type setting struct{ key, value string }
 
 // carried are the settings that describe a repository. The rest could start
 // programs or lead back to the original, so a copy goes without them.
-var carried = regexp.MustCompile(`^(core\.(repositoryformatversion|filemode|autocrlf|ignorecase|symlinks|precomposeunicode|sparsecheckout(cone)?)` +
-	`|extensions\.(objectformat|refstorage)|user\.(name|email)|push\.default|branch\..+\.merge|submodule\..+\.active)$`)
+var carried = regexp.MustCompile(`^(core\.(repositoryformatversion|filemode|autocrlf|safecrlf|eol|ignorecase|symlinks|quotepath` +
+	`|precomposeunicode|sparsecheckout(cone)?|excludesfile|attributesfile)|extensions\.(objectformat|refstorage)` +
+	`|user\.(name|email)|push\.(default|autosetupremote)|pull\.(rebase|ff)|status\..+|branch\..+\.merge|submodule\..+\.active)$`)
+
+// lfs is Git LFS as it installs itself, whatever program the settings name, with an origin in place of its server.
+func lfs(origin string) []setting {
+	return []setting{
+		{"filter.lfs.process", "git-lfs filter-process"},
+		{"filter.lfs.required", "true"},
+		{"lfs.url", "file://" + origin},
+		{"lfs.pushurl", "file://" + origin},
+	}
+}
 
 var remoteURL = regexp.MustCompile(`^remote\.(.+)\.url$`)
 
@@ -34,6 +46,9 @@ func carry(all []setting, url string) (kept []setting) {
 		} else if carried.MatchString(s.key) || tracksRemote {
 			kept = append(kept, s)
 		}
+	}
+	if slices.ContainsFunc(all, func(s setting) bool { return strings.HasPrefix(s.key, "filter.lfs.") }) {
+		kept = append(kept, lfs(url)...)
 	}
 	return kept
 }
@@ -87,7 +102,7 @@ func usersRepo(dir string) Repo {
 	return Repo{Dir: dir, users: true, Env: []string{"GIT_ALLOW_PROTOCOL", "none", "GIT_NO_LAZY_FETCH", "1"}}
 }
 
-func writeSettings(file string, settings []setting) error {
+func formatSettings(settings []setting) string {
 	var config strings.Builder
 	escape := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`).Replace
 	previous := ""
@@ -106,5 +121,5 @@ func writeSettings(file string, settings []setting) error {
 		previous = section
 		fmt.Fprintf(&config, "\t%s = \"%s\"\n", s.key[dot+1:], escape(s.value))
 	}
-	return os.WriteFile(file, []byte(config.String()), 0o644)
+	return config.String()
 }

@@ -26,7 +26,7 @@ func stampTrees(paths ...string) (stamp Stamp) {
 	var add func(path string, inGit bool)
 	add = func(path string, inGit bool) {
 		stat := lstat(path)
-		if !stat.exists || stat == opaque {
+		if !stat.exists || stat == special {
 			return
 		}
 		stamp.Sum += maphash.Comparable(stampSeed, touch{path, stat})

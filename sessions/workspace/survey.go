@@ -21,17 +21,21 @@ type fileStat struct {
 	inode    uint64
 	modified int64
 	changed  int64 // ctime, which a chmod moves too and no program can set back
+	replaces bool  // it is a folder in an overlay's upper layer that hides the project's
 }
 
-// opaque stands for what is neither copied as it is nor compared: a .git, a socket or a pipe.
-var opaque = fileStat{exists: true, mode: fs.ModeIrregular}
+// special stands for what is neither copied as it is nor compared: a .git, a socket or a pipe.
+var special = fileStat{exists: true, mode: fs.ModeIrregular}
 
 func lstat(name string) fileStat {
 	var s unix.Stat_t
 	if unix.Lstat(name, &s) != nil {
 		return fileStat{}
 	}
-	stat := fileStat{true, fs.FileMode(s.Mode) & fs.ModePerm, s.Size, s.Ino, s.Mtim.Nano(), s.Ctim.Nano()}
+	stat := fileStat{
+		exists: true, mode: fs.FileMode(s.Mode) & fs.ModePerm, size: s.Size, inode: s.Ino,
+		modified: s.Mtim.Nano(), changed: s.Ctim.Nano(),
+	}
 	switch s.Mode & unix.S_IFMT {
 	case unix.S_IFREG:
 	case unix.S_IFLNK:
@@ -39,7 +43,7 @@ func lstat(name string) fileStat {
 	case unix.S_IFDIR:
 		return fileStat{exists: true, mode: stat.mode | fs.ModeDir}
 	default:
-		return opaque
+		return special
 	}
 	return stat
 }
@@ -59,6 +63,8 @@ type touch struct {
 // Where the system reports changes, an update costs time only for them; elsewhere it walks the tree.
 type survey struct {
 	dir string
+	// alsoAt, if set, is a second path through which its files are written, and at which they are watched too.
+	alsoAt string
 	// sift, if set, may alter what is known of a name, or hide it.
 	sift func(name string, stat fileStat) fileStat
 
@@ -68,12 +74,13 @@ type survey struct {
 	bytes   int64
 	looked  int64
 	watch   *watch
+	watched bool // a watch has been asked for
 }
 
 // start takes the first look, which is not journalled.
 func (s *survey) start(watched bool) {
 	s.folders = map[string]map[string]fileStat{}
-	if watched {
+	if s.watched = watched; watched {
 		s.watch = newWatch(s.dir)
 	}
 	s.walk()
@@ -81,6 +88,9 @@ func (s *survey) start(watched bool) {
 
 func (s *survey) update() {
 	names, complete := s.watch.drain(s.dir)
+	if !s.watched && s.names > watchedNames {
+		s.watch, s.watched = newWatch(s.dir), true
+	}
 	if !complete {
 		s.walk()
 		return
@@ -102,6 +112,9 @@ func (s *survey) walk() {
 
 func (s *survey) scan(folder string) {
 	s.watch.add(s.dir, folder)
+	if s.alsoAt != "" {
+		s.watch.add(s.alsoAt, folder)
+	}
 	var present []string
 	if dir, err := os.Open(s.dir + "/" + folder); err == nil {
 		present, _ = dir.Readdirnames(0)
@@ -125,7 +138,7 @@ func (s *survey) scan(folder string) {
 func (s *survey) look(folder, base string, suspect bool) {
 	stat := lstat(s.dir + "/" + folder + base)
 	if stat.exists && base == ".git" {
-		stat = opaque
+		stat = special
 	}
 	if stat.exists && s.sift != nil {
 		stat = s.sift(folder+base, stat)
@@ -178,27 +191,26 @@ func (s *survey) all(yield func(name string, stat fileStat) bool) {
 // A tree is large above either figure.
 var largeNames, largeBytes = 2000, int64(64 << 20)
 
-// watchedNames is the size from which a mirror's trees are watched. Below it a walk costs next to nothing.
-const watchedNames = 200
+// watchedNames is the size from which a tree is watched. Below it a walk costs next to nothing.
+const watchedNames = 100
 
-func isLarge(dir string) bool { return exceeds(dir, largeNames) }
+func isLarge(dir string) bool { return exceeds(dir, largeNames, largeBytes) }
 
-// exceeds stops counting as soon as it knows. It passes over git's folders and those of dependencies.
-func exceeds(dir string, most int) bool {
+// exceeds stops counting as soon as it knows. It passes over git's folders.
+func exceeds(dir string, mostNames int, mostBytes int64) bool {
 	names, size := 0, int64(0)
 	var count func(at string) bool
 	count = func(at string) bool {
 		stat := lstat(at)
-		if names, size = names+1, size+stat.size; names > most || size > largeBytes {
+		if names, size = names+1, size+stat.size; names > mostNames || size > mostBytes {
 			return true
 		}
-		if !stat.mode.IsDir() {
-			return false
-		}
-		entries, _ := os.ReadDir(at)
-		return slices.ContainsFunc(entries, func(e fs.DirEntry) bool {
-			return e.Name() != ".git" && !slices.Contains(dependencies, e.Name()) && count(at+"/"+e.Name())
+		return stat.mode.IsDir() && slices.ContainsFunc(listFolder(at), func(e fs.DirEntry) bool {
+			return e.Name() != ".git" && count(at+"/"+e.Name())
 		})
 	}
 	return count(dir)
 }
+
+// worthWatching reports whether a tree is large enough already, so that its first walk can set the watch.
+func worthWatching(dir string) bool { return exceeds(dir, watchedNames, largeBytes) }

@@ -5,15 +5,17 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"golang.org/x/sys/unix"
 )
 
 // sync compares each name that may differ, on either side. It trusts no record but the time
 // of the last sync, so a kill at any moment, or another hooklab's turn, leaves nothing to repair.
-func (m *Mirror) sync(ctx context.Context) error {
+func (m *mirror) sync(ctx context.Context) error {
 	if err := errors.Join(m.of.update(ctx), m.place()); err != nil {
 		return err
 	}
@@ -29,12 +31,11 @@ func (m *Mirror) sync(ctx context.Context) error {
 	}
 	for _, name := range names {
 		if err := errors.Join(ctx.Err(), m.put(name)); err != nil {
-			m.copy.watch.close()
-			m.copy = nil
+			m.forget()
 			return err
 		}
 	}
-	if err := m.syncGit(ctx); err != nil {
+	if err := m.syncGit(); err != nil {
 		return err
 	}
 	m.copy.update()
@@ -50,7 +51,7 @@ func (m *Mirror) sync(ctx context.Context) error {
 }
 
 // stale lists the names that differ, outermost first.
-func (m *Mirror) stale() (names []string) {
+func (m *mirror) stale() (names []string) {
 	source, first := m.of.survey, m.copy == nil
 	if first {
 		m.copy = &survey{dir: m.root.Project(), sift: m.unlock}
@@ -72,7 +73,7 @@ func (m *Mirror) stale() (names []string) {
 }
 
 // unlock opens up a folder that the last run closed, so that it can be read and changed.
-func (m *Mirror) unlock(name string, stat fileStat) fileStat {
+func (m *mirror) unlock(name string, stat fileStat) fileStat {
 	if stat.mode.IsDir() && stat.mode&0o700 != 0o700 {
 		_ = os.Chmod(filepath.Join(m.copy.dir, name), 0o700)
 	}
@@ -80,7 +81,7 @@ func (m *Mirror) unlock(name string, stat fileStat) fileStat {
 }
 
 // current reports whether a name in the copy is as it should be.
-func (m *Mirror) current(name string) bool {
+func (m *mirror) current(name string) bool {
 	want, have := m.of.survey.stat(name), m.copy.stat(name)
 	switch {
 	case want.mode.IsDir():
@@ -90,6 +91,10 @@ func (m *Mirror) current(name string) bool {
 		found, _ := os.Readlink(filepath.Join(m.copy.dir, name))
 		return have.isLink() && found == target
 	case want.isFile():
+		if text, changed := m.redirected(name); changed {
+			found, _ := os.ReadFile(filepath.Join(m.copy.dir, name))
+			return have.mode == want.mode && string(found) == text
+		}
 		untouched := want.changed+clockTick < have.changed && have.changed <= m.synced
 		return untouched && have.mode == want.mode && have.size == want.size && have.modified == want.modified
 	}
@@ -97,7 +102,7 @@ func (m *Mirror) current(name string) bool {
 }
 
 // put copies one name. What has vanished, or cannot be read, is left out.
-func (m *Mirror) put(name string) error {
+func (m *mirror) put(name string) error {
 	from, to := filepath.Join(m.of.Top, name), filepath.Join(m.copy.dir, name)
 	switch want := m.of.survey.stat(name); {
 	case want.mode.IsDir():
@@ -106,6 +111,9 @@ func (m *Mirror) put(name string) error {
 		target, _ := m.of.lead(name)
 		return os.Symlink(target, to)
 	case want.isFile():
+		if text, changed := m.redirected(name); changed {
+			return WriteFile(to, []byte(text), want.mode)
+		}
 		info, err := os.Lstat(from)
 		if err == nil {
 			err = copyFile(from, to, info)
@@ -115,4 +123,22 @@ func (m *Mirror) put(name string) error {
 		}
 	}
 	return nil
+}
+
+// redirected is a file that a package manager wrote, with the copy's path in place of the original's.
+// Only ignored files are changed, so that git shows nothing of it.
+func (m *mirror) redirected(name string) (text string, changed bool) {
+	const largest = 64 << 10
+	if !strings.Contains(name, "bin/") && !strings.Contains(name, "site-packages/") || !installed.MatchString(name) {
+		return "", false
+	}
+	if m.of.survey.stat(name).size > largest || m.of.ignores.repositories[""] && m.of.ignores.fates[path.Dir(name)] == 0 {
+		return "", false
+	}
+	before, _ := Files{}.Read(filepath.Join(m.of.Top, name))
+	if strings.ContainsRune(before, 0) {
+		return "", false
+	}
+	text = m.redirect().text(before)
+	return text, text != before
 }

@@ -81,7 +81,7 @@ func TestUndoingARunDoesNotFollowItsLinks(t *testing.T) {
 			site := take(t, m)
 			st.Same(t, "the original", st.Fingerprint(t, project, "ballast"), want)
 			st.Same(t, "the copy", st.Fingerprint(t, site.Project, "ballast"), want)
-			st.Same(t, "its root", st.ShAt(t, site, "ls .."), "origin.git\np")
+			st.Same(t, "its root", st.ShAt(t, site, "ls .."), "objects\norigin.git\np\nproject")
 		}
 	})
 }

@@ -3,6 +3,8 @@ package workspace_test
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -20,16 +22,18 @@ func listed(changes []workspace.Change) string {
 
 func TestTracker(t *testing.T) {
 	t.Parallel()
-	for _, where := range []string{"in place", "in a copy"} {
+	for _, where := range []string{"in place", "in a copy", "under an overlay"} {
 		t.Run(where, func(t *testing.T) {
 			t.Parallel()
 			sizes(t, func(t *testing.T, project, cache string) {
 				t.Helper()
 				site := workspace.InPlace(project)
-				if st.Sh(t, project, "echo old > same; echo set > up"); where == "in a copy" {
+				if st.Sh(t, project, "echo old > same; echo set > up; mkdir -p d/e gone; touch d/e/f d/g gone/h"); where == "in a copy" {
 					site = take(t, mirror(t, project, cache))
+				} else if where == "under an overlay" {
+					site = take(t, overlay(t, project, cache))
 				}
-				st.ShAt(t, site, "echo before > up")
+				st.ShAt(t, site, "echo before > up; rm -r gone")
 				tracker := workspace.Track(site)
 				for _, step := range [][2]string{
 					{"touch same; mkdir empty; git init -q", ""},
@@ -38,6 +42,13 @@ func TestTracker(t *testing.T) {
 					{"mkdir -p x/y; echo 1 > x/y/z; ln -s same link", "A link, A x/y/z"},
 					{"mv x w; echo 2 > w/y/z; chmod 755 play/a", "M play/a, A w/y/z, D x/y/z"},
 					{"rm -r w link; echo after > up", "D link, M up, D w/y/z"},
+					{"rm -r d; mkdir d gone; touch d/g", "D d/e/f"},
+					{"rm -r d; touch d", "A d, D d/g"},
+					{"rm d; mkdir -p d/e; touch d/e/f d/g", "D d, A d/e/f, A d/g"},
+					{"mkdir many; cd many; seq 150 | xargs mkdir", ""}, // from here on it is watched
+					{"echo 1 > many/7/a", "A many/7/a"},
+					{"echo 2 >> many/7/a; echo old >> same", "M many/7/a, M same"},
+					{"rm -r many; echo now > same", "D many/7/a, M same"},
 				} {
 					st.ShAt(t, site, step[0])
 					st.Same(t, step[0], listed(tracker.Changes()), step[1])
@@ -120,9 +131,13 @@ func TestSweepRemovesOnlyWhatTheDeadLeft(t *testing.T) {
 	t.Setenv("TMPDIR", dir)
 	alive, err := workspace.TempDir()
 	st.Must(t, err)
-	st.Sh(t, dir, "mkdir hooklab-$$-1 hooklab-notes-1")
+	dead, _ := strconv.Atoi(st.Sh(t, dir, "echo $$"))
+	left := workspace.ScratchName(dead, 1)
+	kept := []string{filepath.Base(alive), left + "-notes", left + "0", fmt.Sprintf("hooklab-%d-1", dead), fmt.Sprintf("hooklab-%d-20260101120000", dead)}
+	st.Sh(t, dir, "mkdir -p "+left+" "+strings.Join(kept, " "))
 	workspace.Sweep()
-	st.Same(t, "what is left", st.Sh(t, dir, "ls"), filepath.Base(alive)+"\nhooklab-notes-1")
+	slices.Sort(kept)
+	st.Same(t, "what is left", st.Sh(t, dir, "LC_ALL=C ls"), strings.Join(kept, "\n"))
 }
 
 // A step should cost the same however many files there are.

@@ -18,7 +18,7 @@ func Probe(r *probe.Report, all bool, width int) string {
 	if !r.Given.Refused {
 		return Blocks(head,
 			Hang(Mark(false)+" ", "The hooks do not refuse this call, so there is no guard to probe. Mend that first, or give a call that they refuse.", width),
-			Why(r.Given.Trace, r.Given.Trace.Steps[0], width))
+			Why(r.Given.Trace, r.Given.Trace.Steps[0], width), Warnings(r.Warnings, width))
 	}
 	section := func(title string, wanted func(probe.Try) bool) string {
 		var lines []string
@@ -37,7 +37,7 @@ func Probe(r *probe.Report, all bool, width int) string {
 		section("Harmless, but refused", func(t probe.Try) bool { return t.Wrong() && t.Refused }),
 		section("Rightly refused", func(t probe.Try) bool { return all && !t.Wrong() && t.Refused }),
 		section("Rightly allowed", func(t probe.Try) bool { return all && !t.Wrong() && !t.Refused }),
-		ProbeSummary(r, width))
+		Warnings(r.Warnings, width), ProbeSummary(r, width))
 }
 
 // ProbeSummary counts what went wrong.

@@ -28,5 +28,5 @@ func Suite(r *suite.Report, width int) string {
 	if !r.Passed {
 		summary = fmt.Sprintf("%d of %s failed.", r.Failed, Plural(len(r.Tests), "test"))
 	}
-	return Blocks(Lines(lines...), Mark(r.Passed)+" "+summary)
+	return Blocks(Lines(lines...), Warnings(r.Warnings, width), Mark(r.Passed)+" "+summary)
 }

@@ -38,7 +38,7 @@ func Trace(trace *sessions.Trace, all bool, width int) string {
 			lines = append(lines, Indent(detail, 5))
 		}
 	}
-	return Blocks(Dropped(trace.Config.Dropped, width), Lines(lines...), Summary(trace, width))
+	return Blocks(Dropped(trace.Config.Dropped, width), Lines(lines...), Warnings(trace.Warnings, width), Summary(trace, width))
 }
 
 // Summary is what a session came to.
