@@ -14,6 +14,7 @@ import (
 	"hooklab/sessions/doc"
 	"hooklab/sessions/hooks"
 	st "hooklab/sessions/sessiontest"
+	"hooklab/sessions/workspace"
 )
 
 func shellStep(command string) sessions.Step {
@@ -21,7 +22,7 @@ func shellStep(command string) sessions.Step {
 }
 
 func TestADisclosureListsAllThatWouldRunOrReachOut(t *testing.T) {
-	t.Parallel()
+	t.Setenv(workspace.IsolationVariable, "copy")
 	files := guarded(guard)
 	files[".mcp.json"], files["try.sh"], files["node_modules/p/i.js"] = `{"mcpServers": {"db": {"command": "serve", "args": ["--db"]}}}`, guard, ""
 	dir := st.Dir(t, files)
@@ -35,9 +36,8 @@ the script try.sh
 $ git push
 $ rm -r src
 a write to /etc/motd, outside the project
-This names the original's path, so it can reach past the copy: .claude/hooks/guard.sh
-The link out leads out of the copy, to /elsewhere.
-node_modules is linked, not copied, so a change to a file in it is real.`)
+.claude/hooks/guard.sh names the original's path. What it reads or writes there is your real project and not the copy, so the verdict may be wrong.
+The link out leads out of the project, to /elsewhere, where a change is real.`)
 }
 
 func TestConsentLastsUntilWhatWouldRunChanges(t *testing.T) {

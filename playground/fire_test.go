@@ -14,6 +14,7 @@ import (
 	"hooklab/sessions/agents"
 	"hooklab/sessions/hooks"
 	st "hooklab/sessions/sessiontest"
+	"hooklab/sessions/workspace"
 )
 
 func TestMain(m *testing.M) { st.AsUser(m) }

@@ -9,6 +9,7 @@ import (
 	"syscall"
 
 	"github.com/landlock-lsm/go-landlock/landlock"
+	landlocksys "github.com/landlock-lsm/go-landlock/landlock/syscall"
 	"golang.org/x/sys/unix"
 
 	"hooklab/sessions/proc"
@@ -98,7 +99,8 @@ func lower(resource int, most uint64) error {
 // fence adds as much of Landlock as the kernel has. Behind the namespaces it is a
 // second wall, on which no promise rests; for a trusted job it is the only one.
 func (p plan) fence(scratch string) error {
-	rules := []landlock.Rule{landlock.RWDirs(tmp, scratch).WithRefer().WithResolveUnix(), landlock.RODirs("/proc"), landlock.RWFiles(devices...)}
+	abi, _ := landlocksys.LandlockGetABIVersion()
+	rules := []landlock.Rule{writable(abi, tmp, scratch), landlock.RODirs("/proc"), landlock.RWFiles(devices...)}
 	for _, path := range p.Read {
 		if info, err := os.Stat(path); err == nil && info.IsDir() {
 			rules = append(rules, landlock.RODirs(path))
@@ -110,6 +112,16 @@ func (p plan) fence(scratch string) error {
 		return fmt.Errorf("cannot apply Landlock: %w", err)
 	}
 	return nil
+}
+
+// writable asks for moves between folders only where the kernel has that right. On
+// Linux 5.13 to 5.18, asking would have the library turn all of Landlock off.
+func writable(abi int, dirs ...string) landlock.FSRule {
+	rule := landlock.RWDirs(dirs...).WithResolveUnix()
+	if abi < 2 {
+		return rule
+	}
+	return rule.WithRefer()
 }
 
 // shield keeps the job's own processes from tracing the helper or writing to its output, and so from forging its reply.
