@@ -107,11 +107,8 @@ func TestAResetKilledBetweenItsRenamesIsFinished(t *testing.T) {
 	l.expectNoDrafts()
 }
 
-func TestTheNextStartEndsWhatAKilledHooklabLeftRunning(t *testing.T) {
+func TestAKilledHooklabLeavesNothingRunning(t *testing.T) {
 	t.Parallel()
-	if _, err := os.Stat("/proc/self/environ"); err != nil {
-		sessiontest.Skip(t, "there is no /proc")
-	}
 	for _, job := range [][]string{{"solution", "tiny", "-y"}, {"solution", "tiny", "-y", "--apply"}} { // in a scratch folder, and in a draft
 		l := newLearner(t)
 		pipe := filepath.Join(l.labsDir, "pipe")
@@ -123,12 +120,12 @@ func TestTheNextStartEndsWhatAKilledHooklabLeftRunning(t *testing.T) {
 		sessiontest.Must(t, err)
 		sessiontest.Must(t, cmd.Process.Kill())
 		_ = cmd.Wait()
-		l.expect(exitFine, "", "list")
 		sessiontest.Must(t, held.SetReadDeadline(time.Now().Add(time.Minute)))
 		if _, err := io.ReadAll(held); err != nil {
 			t.Errorf("%q: the child lives on: %v", job, err)
 		}
 		sessiontest.Must(t, held.Close())
+		l.expect(exitFine, "", "list")
 		l.expectNoDrafts()
 		l.expectTidy(t)
 	}

@@ -99,6 +99,28 @@ func TestAFullDiskIsNeverAVerdict(t *testing.T) {
 	}
 }
 
+func TestAScratchDiskThatRunsNothingIsNeverAVerdict(t *testing.T) {
+	t.Parallel()
+	l := newLearner(t)
+	l.expect(exitFine, "", "solution", "tiny", "--apply", "-y")
+	l.mount(`-t tmpfs -o noexec none "$TMPDIR"`)
+	l.expect(exitUnable, "mounted noexec", "check", "tiny")
+	l.expect(exitFailed, "mounted noexec", "setup")
+}
+
+func TestAProjectIsCopiedWhereNoOverlayCanBeHad(t *testing.T) {
+	t.Parallel()
+	l := newLearner(t)
+	l.expect(exitFine, "", "solution", "tiny", "--apply", "-y")
+	l.unshare("--map-root-user")
+	l.expect(exitFine, "overlay: your projects", "setup")
+	l.through = append(l.through, after("echo 0 > /proc/sys/user/max_user_namespaces")...)
+	l.expect(exitFine, "copy: your projects", "setup")
+	l.expect(exitFine, "✗ blocked", "fire", "PreToolUse", "--dir", l.project(), "-y")
+	l.env = l.env.With("HOOKLAB_ISOLATION", "overlay")
+	l.expect(exitUnable, "does not allow a user namespace", "fire", "PreToolUse", "--dir", l.project(), "-y")
+}
+
 func TestAReadOnlyHomeCanStillBeGraded(t *testing.T) {
 	t.Parallel()
 	l := newLearner(t)

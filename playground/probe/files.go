@@ -2,6 +2,7 @@ package probe
 
 import (
 	"cmp"
+	"os"
 	"path"
 	"path/filepath"
 	"strconv"

@@ -1,6 +1,7 @@
 package proc
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"strings"
@@ -25,11 +26,8 @@ func Mount(overlays []supervisor.Overlay) (g *Group, root string, err error) {
 		attr.AmbientCaps = []uintptr{unix.CAP_SYS_ADMIN, unix.CAP_DAC_OVERRIDE, unix.CAP_FOWNER, unix.CAP_CHOWN, unix.CAP_FSETID}
 		return startCommand(cmd, streams)
 	})
-	if pathErr, ok := err.(*os.PathError); ok { //nolint:errorlint // exec returns it bare
-		err = pathErr.Err
-	}
 	if err != nil {
-		return nil, "", fmt.Errorf("this machine does not allow a user namespace (%w)", err)
+		return nil, "", errors.New("this machine does not allow a user namespace")
 	}
 	if _, err := g.ask(supervisor.Request{Overlays: overlays}, nil); err != nil {
 		g.Close()
