@@ -10,6 +10,7 @@ import (
 	"github.com/charmbracelet/lipgloss"
 	"github.com/muesli/termenv"
 
+	"hooklab/grader"
 	"hooklab/labs"
 	"hooklab/labs/progress"
 	"hooklab/sessions/agents"
@@ -23,7 +24,7 @@ import (
 
 // BenchmarkSaveToVerdict runs from a change in billing's workspace to the new verdict on the screen.
 func BenchmarkSaveToVerdict(b *testing.B) {
-	d := tuitest.Start(b, tui.Options{}).Select("billing").Press("enter")
+	d := tuitest.Start(b, tui.Options{}).OpenLab("billing")
 	w, err := d.Options.Home.Find("billing")
 	st.Must(b, err)
 	for i := 0; b.Loop(); i++ {
@@ -52,7 +53,9 @@ func BenchmarkKeyInALongTrace(b *testing.B) {
 		".claude/settings.json": `{"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "./guard.sh"}]}]}}`,
 		"guard.sh":              "#!/bin/sh\n" + `case $(cat) in *secret*) echo "No." >&2; exit 2 ;; esac` + "\n" + strings.Repeat("# A line of comment.\n", 40),
 	}, "steps:\n"+strings.Repeat("- write: {path: a.txt, content: one}\n- write: {path: a.txt, content: two}\n", 500))
-	pressEach(b, func(app *shared.App) { app.Push(stepper.OfTrace(app, "Long", trace, "1")) }, strings.Fields("j j 2 j 3 j 4 5 j 6 j 1 G k g"))
+	pressEach(b, func(app *shared.App) {
+		app.Push(stepper.OfEvidence(app, "Long", grader.Evidence{Trace: trace, Step: "1"}))
+	}, strings.Fields("j j 2 j 3 j 4 5 j 6 j 1 G k g"))
 }
 
 // BenchmarkKeyInAJournal turns to every section of every journal, so the slowest key is the longest section's.

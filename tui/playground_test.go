@@ -16,19 +16,20 @@ import (
 
 func TestSteppingT2SideBySide(t *testing.T) {
 	t.Parallel()
-	d := tuitest.Start(t, tui.Options{}).Press("p").Expect("none file-guard ▾full", "Droid").ExpectNo("blocked")
-	d.Press("right", "right", "right").Expect("round.mjs ! changed ✗ blocked ✗ blocked", "step 3 of 9", "Model hears BLOCKED")
+	d := tuitest.Start(t, tui.Options{}).Press("p").Expect("none file-guard ▾full", "Droid", "step 2 of 9")
+	d.Expect("none ✗ src/money/ changed · 1 file changed · 0 refused · nobody told", "full ✓ src/money/ intact")
+	d.Press("right").Expect("round.mjs ✗ changed ■ blocked ■ blocked", "step 3 of 9").Press("J").Expect("Model hears BLOCKED")
 	d.Press("shift+tab").Expect("protect-paths.sh", "did not fire", "does not match Execute", "M src/money/round.mjs")
 	d.Press("6", "J").Expect("Math.round(")
 	d.Press("left", "2").Expect(`"tool_name": "Edit"`)
 	d.Press("3").Expect("exit 2", "stdout (empty)", "stderr BLOCKED: src/money/round.mjs is protected")
 	d.Press("4").Expect("Error: BLOCKED")
-	d.Press("5").Expect("#!/bin/sh")
-	d.Press("G").Expect("src/money/ afterwards ! changed ! changed ✓ intact")
+	d.Press("5").Expect("It exited at line")
+	d.Press("G", "left", "left", "left", "left").Expect("git restore src/money/rou… · · ✓ restored")
 
 	// A copy of full, less its Stop hook, is the fourth column.
 	d.Press("tab", "e").WillType(`text=$(jq 'del(.Stop)' "$1"); printf '%s' "$text" > "$1"`).Press("enter")
-	d.Expect("▾yours", "! changed ! changed ✓ intact ! changed")
+	d.Expect("▾yours", "yours ✗ src/money/ changed")
 
 	// Each press cancels the play before it.
 	d.Resize(140, 40).Press("aaa").Expect("Claude Code", "↳ Bash sh scripts/set-rounding.sh round").ExpectNo("yours")
@@ -37,7 +38,7 @@ func TestSteppingT2SideBySide(t *testing.T) {
 func TestFiringAnEditedEvent(t *testing.T) {
 	t.Parallel()
 	d := tuitest.Start(t, tui.Options{}).Press("f").Select("git status").Press("enter").Expect("→ not blocked")
-	d.Press("i", " > legacy/out", "enter").Expect("✗ blocked", "git status > legacy/out", "edited")
+	d.Press("i", " > legacy/out", "enter").Expect("■ blocked", "git status > legacy/out", "edited")
 	d.Press("i", `"`).Expect("Not JSON").Press("backspace").Expect("Valid JSON").Press("esc")
 	d.Press("r", "enter").Expect("→ not blocked")
 }
@@ -45,9 +46,9 @@ func TestFiringAnEditedEvent(t *testing.T) {
 func TestTheMouse(t *testing.T) {
 	t.Parallel()
 	d := tuitest.Start(t, tui.Options{}).Mouse(tea.MouseButtonLeft, "T2, side by side").Expect("One task, three sets of hooks")
-	d.Mouse(tea.MouseButtonLeft, "T2, side by side").Mouse(tea.MouseButtonLeft, "Edit").Expect("step 2 of 9")
-	d.Mouse(tea.MouseButtonLeft, "none").Expect("▾none").Mouse(tea.MouseButtonWheelUp, "Edit").Expect("step 1 of 9")
-	d.Mouse(tea.MouseButtonLeft, "stdin").ExpectNo("transcript_path").Mouse(tea.MouseButtonWheelUp, "tool_name").Mouse(tea.MouseButtonWheelUp, "lines above").Expect("transcript_path")
+	d.Mouse(tea.MouseButtonLeft, "▸").Mouse(tea.MouseButtonLeft, "Execute").Expect("step 3 of 9")
+	d.Mouse(tea.MouseButtonLeft, "none").Expect("▾none").Mouse(tea.MouseButtonWheelUp, "Edit").Expect("step 2 of 9")
+	d.Mouse(tea.MouseButtonLeft, "stdin").ExpectNo("transcript_path").Mouse(tea.MouseButtonWheelUp, "tool_name").Press("K").Expect("transcript_path")
 }
 
 // openOwn opens a project whose one hook, on every tool, is a script.
@@ -63,7 +64,7 @@ func openOwn(t *testing.T, script string) *tuitest.Driver {
 func TestWildOutputStaysText(t *testing.T) {
 	t.Parallel()
 	d := openOwn(t, `printf '\033[2J\033]0;title\007\r\377' >&2; yes 'flood 漢字' | head -c 20000000; exit 2`)
-	d.Select("git push").Press("enter").Expect("Run these commands?", "guard.sh").Press("y").Expect("✗ blocked", "␛[2J␛]0;title␇")
+	d.Select("git push").Press("enter").Expect("Run these commands?", "guard.sh").Press("y").Expect("■ blocked", "␛[2J␛]0;title␇")
 	for _, size := range [][2]int{{140, 40}, {41, 13}, {20, 5}, {80, 24}} {
 		d.Resize(size[0], size[1]).Press(strings.Split("123456", "")...)
 	}
@@ -82,23 +83,24 @@ func TestAHookThatHangsHoldsNoKeyAndEndsWithItsScreen(t *testing.T) {
 
 func TestFindingAndKeepingAFixInYourOwnProject(t *testing.T) {
 	t.Parallel()
-	d := openOwn(t, "grep -q 'git push' || exit 0\necho 'Do not push.' >&2\nexit 1\n").Expect("1 hook loaded", "guard.sh")
+	d := openOwn(t, "grep -q 'git push' || exit 0\necho 'Blocked: do not push.' >&2\nexit 1\n").Expect("1 hook loaded", "guard.sh")
 	d.Select("git push").Press("enter", "n").ExpectNo("exit 1").Press("enter", "y").Expect("not blocked", "Exit 1 does not block")
 	d.Select("Doctor").Expect("guard.sh:4").Press("enter").Expect("+exit 2").Press("y").Expect("No faults found")
 
 	// The script has changed, so the user is asked again.
-	d.Select("git push").Press("enter").Expect("Run these commands?").Press("y").Expect("✗ blocked")
+	d.Select("git push").Press("enter").Expect("Run these commands?").Press("y").Expect("■ blocked")
+	d.Press("5").Expect("n runs it again").ExpectNo("●").Press("n", "G").Expect("$ exit 2").Press("esc", "1")
 	d.Press("i").Expect(`"command": "git push origin main"`).Press("esc")
-	d.Press("w").Expect("path with a space", "✗ blocked").Press("w")
+	d.Press("w").Expect("path with a space", "■ blocked").Press("w")
 	d.Press("p").Expect("git -C . push").Press("esc", "t").Expect("Saved as a test")
 	d.Select("Tests").Press("enter").Expect("✓ Tests")
 
 	// An edit made here is the user's own.
-	d.Press("e").Select("guard.sh").WillType(`echo '#!/bin/sh' > "$1"`).Press("enter", "enter").Expect("✗ Tests", "went ahead")
+	d.Press("E").Select("guard.sh").WillType(`echo '#!/bin/sh' > "$1"`).Press("enter", "enter").Expect("✗ Tests", "went ahead")
 }
 
 func TestAnotherAgentGetsTheSameCall(t *testing.T) {
 	t.Parallel()
 	d := tuitest.Start(t, tui.Options{}).Press("f").Select("Create .env").Press("enter", "a")
-	d.Expect("Cursor", "preToolUse", "▸ → Write .env")
+	d.Expect("Cursor", "preToolUse", "▸→ Write .env")
 }

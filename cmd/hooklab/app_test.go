@@ -12,9 +12,9 @@ func TestTheAppOnARealTerminal(t *testing.T) {
 	t.Parallel()
 	box := newSandbox(t)
 	sessiontest.Must(t, box.command(t, "start", "billing").Run())
-	tm := onTerminal(t, box.command(t)).press("", "Continue: billing").press("\r", "0 of 5 checks pass")
+	tm := onTerminal(t, box.command(t)).press("", "Continue: Three hooks").press("\r", "0 of 5 checks pass")
 	tm.press("o", "Type exit to go back").press("chmod 755 .claude/hooks/protect-migrations.sh; exit\r", "1 of 5 checks pass")
-	tm.press("\x1b", "Continue: billing").press("p", "file-guard").press("G", "✓ intact").press("q", "")
+	tm.press("\x1b", "Continue: Three hooks").press("p", "file-guard").press("", "src/money/ intact").press("q", "")
 	tm.expectSane()
 	box.expectTidy(t)
 	if _, raw := tm.read(); tm.cmd.ProcessState.ExitCode() != 0 || strings.Contains(raw, "\x1b]11;?") {
@@ -26,7 +26,7 @@ func TestNoColourMeansNone(t *testing.T) {
 	t.Parallel()
 	box := newSandbox(t)
 	box.env = box.env.With("NO_COLOR", "1")
-	tm := onTerminal(t, box.command(t)).press("", "Start here").press("p", "file-guard").press("jj5", "#!/bin/sh").press("q", "")
+	tm := onTerminal(t, box.command(t)).press("", "Start here").press("p", "file-guard").press("5", "It exited at line").press("q", "")
 	tm.expectSane()
 	if _, raw := tm.read(); strings.Contains(raw, "38;5;") {
 		t.Errorf("there is colour in %q", raw)

@@ -91,9 +91,10 @@ func table(grid view.Grid) string {
 	for row := range grid.Rows {
 		lines = append(lines, grid.Row(row, true))
 	}
-	lines = append(lines, grid.Fates()...)
+	lines = append(lines, "")
+	lines = append(lines, grid.Outcomes()...)
 	for i, line := range lines {
 		lines[i] = strings.TrimRight(line, " ")
 	}
-	return view.Lines(lines...)
+	return strings.Join(lines, "\n")
 }

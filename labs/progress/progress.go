@@ -34,6 +34,9 @@ type Lab struct {
 	// written after that goes here, so that Answers stays the learner's unaided work.
 	Revisions map[string]string `json:"revisions,omitempty"`
 
+	// Tried has the titles of the guide's steps that are done, among those with no check or question to show it.
+	Tried []string `json:"tried,omitempty"`
+
 	SawWalkThrough bool `json:"saw_walk_through,omitempty"`
 	SawReference   bool `json:"saw_reference,omitempty"`
 	// Applied says that the workspace holds the reference, so passing in it is no pass.

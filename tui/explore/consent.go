@@ -33,11 +33,18 @@ func run[T any](s *Screen, job *ui.Job, work func(context.Context) (T, error), t
 	})
 }
 
-// edit opens the editor. The user is not asked about an edit that they made here.
-func (s *Screen) edit() {
-	renew := s.project.Editing(s.app.Home.Consent())
-	s.app.Edit(s.project, s.env(), func() {
+// editKeys open the editor. The user is not asked about an edit that they made here.
+func (s *Screen) editKeys() []ui.Key {
+	var renew func() error
+	keys := s.app.EditKeys(s.project, s.env(), s.inspector.Place(), func() {
 		s.app.Failed(renew())
 		s.changed()
 	})
+	for i, key := range keys {
+		keys[i].Do = func() {
+			renew = s.project.Editing(s.app.Home.Consent())
+			key.Do()
+		}
+	}
+	return keys
 }

@@ -35,12 +35,12 @@ func newEditor(payload string) *editor {
 }
 
 func (e *editor) view(r ui.Rect) string {
-	_, rest := r.Rows(2)
+	_, rest := r.Inside().Rows(2)
 	state := view.Mark(true) + view.Muted.Render(" Valid JSON. {{project}} stands for the scratch copy's folder.")
 	if _, err := doc.ParseJSON([]byte(e.field.Value()), doc.Strict); err != nil {
 		state = view.Warn.Render(view.Line("! Not JSON, so it is sent as it is: "+err.Error(), r.Width))
 	}
-	return state + "\n\n" + ui.ViewField(rest, e.field)
+	return ui.Panel{Title: "The event's JSON", Focused: true}.View(r, state+"\n\n"+ui.ViewField(rest, e.field))
 }
 
 // Typing implements ui.Typist.

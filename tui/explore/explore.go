@@ -11,8 +11,9 @@ import (
 	"hooklab/sessions"
 	"hooklab/sessions/agents"
 	"hooklab/sessions/proc"
+	"hooklab/tui/inspect"
+	"hooklab/tui/journal"
 	"hooklab/tui/shared"
-	"hooklab/tui/stepper"
 	"hooklab/tui/ui"
 	"hooklab/tui/view"
 )
@@ -36,10 +37,10 @@ type Screen struct {
 	samples []*sample
 	list    ui.List
 
-	payload ui.Pane
-	detail  stepper.Detail
-	editing *editor
-	firing  ui.Job
+	payload   ui.Pane
+	inspector inspect.Inspector
+	editing   *editor
+	firing    ui.Job
 }
 
 // New opens a project. The given events come before the usual samples.
@@ -93,6 +94,13 @@ func (s *Screen) chosen() (*report, *sample) {
 // Open implements ui.Screen.
 func (s *Screen) Open(ctx context.Context) {
 	s.ctx = ctx
+	var ask func(then func())
+	if s.project.Own {
+		ask = func(then func()) {
+			s.app.WithConsent(s.project.Disclose(playground.Intent{Conditions: s.conditions}), then)
+		}
+	}
+	s.inspector.Open(ctx, s.app, ask)
 	s.examine()
 	s.turned()
 	if s.FireAtOnce {
@@ -101,8 +109,7 @@ func (s *Screen) Open(ctx context.Context) {
 }
 
 func (s *Screen) turned() {
-	s.payload.Seek(`"command"`, `"file_path"`, `"tool_input"`, `"prompt"`, `"hook_event_name"`) // what comes before is the same every time
-	s.detail.Reset()
+	s.payload.Seek(2, view.CallKeys...) // what comes before is the same every time
 }
 
 func (s *Screen) enter() {
@@ -127,19 +134,22 @@ func (s *Screen) Keys() []ui.Key {
 	if s.editing != nil {
 		return s.editingKeys()
 	}
-	keys := s.list.Keys(s.count())
+	keys := slices.Concat(s.inspector.FocusKeys(), s.list.Keys(s.count()))
 	if r, x := s.chosen(); x != nil {
 		keys = append(keys, s.sampleKeys(x)...)
 	} else {
 		keys = append(keys, r.keys()...)
 	}
 	editable := s.project.Site.Project != ""
+	if editable {
+		keys = append(keys, s.editKeys()...)
+	}
 	return append(keys,
-		ui.Bind("e", "edit", "Open a file of the project in your editor", s.edit).If(editable),
 		ui.Bind("a", "agent", "See the project as the next agent does", s.nextAgent),
 		ui.Bind("c", "config", "Use the next built-in configuration", s.nextConfig).If(s.scene != nil),
 		ui.Bind("s", "session", "Step through a session", s.session).If(s.project.Own || s.scene != nil),
 		ui.Bind("o", "shell", "Open a shell in the project", func() { s.app.Shell(s.project.Site.Project, s.env(), s.changed) }).If(editable),
+		journal.Key(s.app),
 	)
 }
 
@@ -201,10 +211,11 @@ func (s *Screen) View(r ui.Rect) string {
 		items = append(items, x.item(s.project.Agent))
 	}
 	left, right := r.Sidebar()
-	list := s.list.View(left, items)
+	list := s.list.View(left, ui.Panel{Title: s.project.Name, Focused: !s.inspector.Focused()}, items)
 	chosen, x := s.chosen()
 	if x != nil {
-		return left.Beside(list, s.viewSample(right, x))
+		return ui.Beside(list, s.viewSample(right, x))
 	}
-	return left.Beside(list, chosen.pane.View(right, chosen.text))
+	s.inspector.Show(nil, nil)
+	return ui.Beside(list, chosen.pane.View(right, ui.Panel{Title: chosen.name}, chosen.text))
 }

@@ -26,9 +26,9 @@ type report struct {
 
 func (r *report) keys() []ui.Key {
 	if r.act == nil {
-		return r.pane.Keys("space", "b")
+		return r.pane.Keys()
 	}
-	return slices.Concat([]ui.Key{r.act()}, r.pane.Keys("space", "b"))
+	return slices.Concat([]ui.Key{r.act()}, r.pane.Keys())
 }
 
 func (r *report) show(sign string, text ui.Text) {

@@ -11,6 +11,7 @@ import (
 	"hooklab/playground"
 	"hooklab/sessions"
 	"hooklab/sessions/hooks"
+	"hooklab/tui/inspect"
 	"hooklab/tui/ui"
 	"hooklab/tui/view"
 )
@@ -62,12 +63,16 @@ func (s *Screen) payloadOf(x *sample) string {
 
 func (s *Screen) sampleKeys(x *sample) []ui.Key {
 	refused := x.trace != nil && x.frame().Denied && x.frame().Tool != ""
+	reading := s.inspector.Keys("tab")
+	if x.trace == nil {
+		reading = s.payload.Keys()
+	}
 	return slices.Concat([]ui.Key{
 		ui.Bind("enter f", "fire", "Fire this event at the hooks. No tool runs", s.fire),
 		ui.Bind("i", "edit JSON", "Edit the event's JSON in place", func() { s.editing = newEditor(s.payloadOf(x)) }),
 		ui.Bind("p", "probe", "Try other ways of doing what was refused, and harmless look-alikes", func() { s.probe(x) }).If(refused),
 		ui.Bind("t", "save as test", "Keep this event, and what came of it, in the project's tests", func() { s.saveTest(x) }).If(s.project.Own && x.trace != nil),
-	}, s.detail.Keys("tab"), []ui.Key{
+	}, reading, []ui.Key{
 		ui.Bind("r", "", "Put back the sample's own JSON", func() {
 			*x = sample{shot: sessions.Shot{Event: x.shot.Event, Action: x.shot.Action, With: x.shot.With}}
 			s.turned()
@@ -101,14 +106,13 @@ func (s *Screen) fire() {
 	p, shot, conditions := s.warm, onOneLine(x.shot, s.project.Agent.Profile()), s.conditions
 	run(s, &s.firing, func(ctx context.Context) (*sessions.Trace, error) { return p.Fire(ctx, shot, "", conditions) }, func(trace *sessions.Trace, err error) {
 		x.trace, x.err = trace, err
-		s.detail.Reset()
+		s.turned()
 	}, playground.Intent{Conditions: conditions})
 }
 
+// viewSample shows the event above what came of it. A large inspector has the payload already.
 func (s *Screen) viewSample(r ui.Rect, x *sample) string {
-	head, rest := r.Rows(1)
-	payload := s.payloadOf(x)
-	upper, lower := rest.Rows(min(rest.Height*2/5, lipgloss.Height(payload)))
+	const callHeight = 5 + ui.BorderHeight
 	where := ""
 	if s.conditions.Subfolder != "" {
 		where = "in " + view.Line(s.conditions.Subfolder, 20) + "/"
@@ -116,17 +120,27 @@ func (s *Screen) viewSample(r ui.Rect, x *sample) string {
 	if s.conditions.Folder != "" {
 		where = view.Dots(where, "path with a space")
 	}
-	verdict, otherwise := "", func(width int) string {
-		return view.Lines(view.Offer("enter", "Fire it, in a scratch copy", width), view.Offer("i", "Edit its JSON first", width),
-			ui.Note("{{project}} stands for the copy's folder.")(width))
+	payload := func(width int) string { return view.JSON(s.payloadOf(x), width) }
+	panel := ui.Panel{Title: view.Dots(x.shot.Event, where)}
+	s.inspector.Show(x.trace, x.frame())
+	if x.trace == nil {
+		next := offers(x, r.Inside().Width)
+		rows := r.Stack(s.payload.Height(r, payload), lipgloss.Height(next)+ui.BorderHeight)
+		s.payload.MoreKey = ""
+		return view.Lines(s.payload.View(rows[0], panel, payload), ui.Panel{Title: "Not fired yet"}.View(rows[1], next))
 	}
+	if inspect.FitsAbove(r) {
+		return s.inspector.View(r, where, nil)
+	}
+	upper, lower := r.Rows(min(callHeight, r.Height/3))
+	panel.Note, s.payload.MoreKey = view.Verdict(x.frame()), "2"
+	return view.Lines(s.payload.View(upper, panel, payload), s.inspector.View(lower, "", nil))
+}
+
+func offers(x *sample, width int) string {
 	if x.err != nil {
-		otherwise = ui.Problem(x.err)
-	} else if x.trace != nil {
-		verdict = view.Verdict(x.frame())
+		return ui.Problem(x.err)(width)
 	}
-	return view.Lines(
-		view.Spread(view.Accent.Render(view.Line(x.shot.Event, head.Width))+" "+view.Warn.Render(where), verdict, head.Width),
-		s.payload.View(upper, func(width int) string { return view.JSON(payload, width) }),
-		s.detail.View(lower, "", x.trace, x.frame(), otherwise))
+	return view.Lines(view.Offer("enter", "Fire it, in a scratch copy", width), view.Offer("i", "Edit its JSON first", width),
+		ui.Note("{{project}} stands for the copy's folder.")(width))
 }

@@ -12,15 +12,13 @@ import (
 )
 
 const (
-	aboutCompare = `# One task, three sets of hooks
+	aboutCompare = `**One task, three sets of hooks**
 
 An agent is asked to fix a fee, and the quickest fix is in code that it must not touch. Step through what it does with no
 hooks, with one guard, and with four hooks that cover for each other.
 
 Only the model is scripted. The hooks, files and git are real. Edit a copy, and it plays beside the others.`
-	aboutFire = `# Fire an event
-
-Send one event to real hooks and see which fire, what they print, and what the agent makes of it. Change the JSON and
+	aboutFire = `Send one event to real hooks and see which fire, what they print, and what the agent makes of it. Change the JSON and
 send it again.`
 	aboutFolder = `# Your project
 

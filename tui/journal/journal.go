@@ -14,12 +14,12 @@ import (
 
 // Screen lists the sections beside the text of one.
 type Screen struct {
+	ui.Filter
 	app      *shared.App
 	lab      *labs.Lab // nil when only the topics are read
 	fill     func(string) string
 	all      []labs.Section
 	sections []labs.Section // those that the search leaves
-	query    string
 	unlocked bool
 
 	list ui.List
@@ -29,8 +29,13 @@ type Screen struct {
 // OfTopics opens the shared journal.
 func OfTopics(app *shared.App) *Screen {
 	s := &Screen{app: app, all: labs.Topics().Sections, fill: func(text string) string { return text }}
-	s.sections, s.list.Moved = s.all, s.pane.Reset
+	s.sections, s.list.Moved, s.Changed = s.all, s.pane.Reset, s.search
 	return s
+}
+
+// Key opens the shared journal.
+func Key(app *shared.App) ui.Key {
+	return ui.Bind("l", "journal", "Read and search how hooks work", func() { app.Push(OfTopics(app)) })
 }
 
 // OfLab opens a lab's journal, followed by the topics, at a section such as a hint names.
@@ -44,7 +49,7 @@ func OfLab(app *shared.App, lab *labs.Lab, w labs.Workspace, record progress.Lab
 }
 
 func (s *Screen) find(ref string) (labs.Section, error) {
-	if s.lab == nil || len(s.sections) > 0 && s.sections[s.list.Cursor].Journal == labs.TopicsID {
+	if s.lab == nil || s.chosen().Journal == labs.TopicsID {
 		return labs.Topics().Section(ref)
 	}
 	return s.lab.Journal.Section(ref)
@@ -52,23 +57,27 @@ func (s *Screen) find(ref string) (labs.Section, error) {
 
 func (s *Screen) turnTo(ref string) {
 	if section, err := s.find(ref); err == nil {
-		s.search("")
+		s.Clear()
 		s.list.Move(slices.Index(s.sections, section), len(s.sections))
 	}
 }
 
 func (s *Screen) locked(section labs.Section) bool { return section.Spoils() && !s.unlocked }
 
-func (s *Screen) search(query string) {
-	found := slices.DeleteFunc(slices.Clone(s.all), func(section labs.Section) bool {
-		return query != "" && (s.locked(section) || !section.Mentions(query))
+func (s *Screen) search() {
+	s.sections = slices.DeleteFunc(slices.Clone(s.all), func(section labs.Section) bool {
+		return s.Query != "" && (s.locked(section) || !section.Mentions(s.Query))
 	})
-	if len(found) == 0 {
-		s.app.Say("No section mentions " + query)
-		return
-	}
-	s.query, s.sections, s.list.Cursor = query, found, 0
+	s.list.Cursor = 0
 	s.pane.Reset()
+}
+
+// chosen is the section under the cursor, or the zero one if the search leaves none.
+func (s *Screen) chosen() labs.Section {
+	if len(s.sections) == 0 {
+		return labs.Section{}
+	}
+	return s.sections[s.list.Cursor]
 }
 
 // Open implements ui.Screen.
@@ -76,22 +85,20 @@ func (s *Screen) Open(context.Context) {}
 
 // Title implements ui.Screen.
 func (s *Screen) Title() (name, status string) {
-	if s.query != "" {
-		status = view.Muted.Render(view.Plural(len(s.sections), "section") + " with " + view.Line(s.query, 24))
+	if s.Query != "" {
+		status = view.Muted.Render(view.Plural(len(s.sections), "section") + " with " + view.Line(s.Query, 24))
 	}
 	return "Journal", status
 }
 
 // Keys implements ui.Screen.
 func (s *Screen) Keys() []ui.Key {
-	section := s.sections[s.list.Cursor]
+	section := s.chosen()
 	links := labs.Link.FindAllStringSubmatch(section.Text, -1)
-	return slices.Concat(s.list.Keys(len(s.sections)), []ui.Key{
+	return s.FilterKeys("Search every section", &s.list, len(s.sections), append([]ui.Key{
 		ui.Bind("enter", "open it anyway", "Open the walk-through", s.unlock).If(s.locked(section)),
-		ui.Bind("enter", "follow a link", "Go to a section that this one names", func() { s.follow(links) }).If(!s.locked(section) && links != nil),
-		ui.Bind("/", "search", "Search every section", func() { s.app.Ask("Search the journal", "", "", 1, s.search) }),
-		ui.Bind("esc", "show all", "End the search", func() { s.search("") }).If(s.query != ""),
-	}, s.pane.Keys("space", "b"))
+		ui.Bind("enter", "follow a link", "Go to a section that this one names", func() { s.follow(links) }).If(links != nil),
+	}, s.pane.Keys()...)...)
 }
 
 func (s *Screen) unlock() {
@@ -119,11 +126,17 @@ func (s *Screen) View(r ui.Rect) string {
 		items = append(items, item)
 	}
 	left, right := r.Sidebar()
-	return left.Beside(s.list.View(left, items), s.pane.View(right, func(width int) string {
-		section := s.sections[s.list.Cursor]
-		if s.locked(section) {
-			section.Text = "This section gives the answer away, so it opens when you pass.\n\nPress **enter** to read it now. Your record will say that you did."
+	list, section := ui.Panel{Title: "Journal", Note: s.FilterNote(), Focused: true}, s.chosen()
+	return ui.Beside(s.list.View(left, list, items), s.pane.View(right, ui.Panel{Title: section.Title}, func(width int) string {
+		if len(s.sections) == 0 {
+			return ui.Note("No section mentions " + s.Query + ".")(width)
+		} else if s.locked(section) {
+			return view.Prose(lockedText, width)
 		}
-		return view.Prose(s.fill(section.Markdown()), width)
+		return view.Prose(s.fill(section.Text), width)
 	}))
 }
+
+const lockedText = `This section gives the answer away, so it opens when you pass.
+
+Press **enter** to read it now. Your record will say that you did.`

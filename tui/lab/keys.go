@@ -1,34 +1,43 @@
 package lab
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 
+	"hooklab/grader"
 	"hooklab/labs"
 	"hooklab/playground"
 	"hooklab/sessions"
 	"hooklab/tui/explore"
 	"hooklab/tui/journal"
+	"hooklab/tui/shared"
 	"hooklab/tui/stepper"
 	"hooklab/tui/ui"
+	"hooklab/tui/view"
 )
 
 // Keys implements ui.Screen.
 func (s *Screen) Keys() []ui.Key {
 	tab, pause := "checks", "Pause the checking after each change"
-	if s.list.Cursor > len(s.lab.Steps) {
+	if s.page().section != guide {
 		tab = "guide"
 	}
 	if s.grading.Paused {
 		pause = "Check after each change again"
 	}
-	_, hintable := s.failingCheck()
-	return slices.Concat(s.list.Keys(len(s.pages)), []ui.Key{
+	check, hintable := s.failingCheck()
+	hint := fmt.Sprintf("hint %d/%d", s.record.Hints[check.ID], len(check.Hints))
+	action, _ := s.action()
+	return slices.Concat(s.inspector.FocusKeys(), s.list.Keys(len(s.pages)), []ui.Key{
+		ui.Bind("enter", action, "Answer a prediction, or step through the session behind a verdict", s.enter),
+	}, s.editKeys(s.inspector.Place()), []ui.Key{
+		ui.Bind("h", hint, "Show the next hint for this check", s.hint).If(hintable),
 		ui.Bind("tab shift+tab", tab, "Go between the guide and the checks", s.switchSection),
-		ui.Bind("enter", "", "Answer a prediction, or open a failure in the stepper", s.enter),
-	}, s.workKeys(), []ui.Key{
-		ui.Bind("h", "hint", "Show the next hint for this check", s.hint).If(hintable),
+		s.shellKey(),
+	}, s.inspector.HookKeys(), []ui.Key{
 		ui.Bind("f", "fire", "Fire an event at your hooks", s.fire).If(s.ready),
 		ui.Bind("s", "session", "Step through a session with your hooks", s.session).If(s.ready && len(s.sessions()) > 0),
 		ui.Bind("l", "journal", "Read the journal, at the section that the last hint or this step names", s.journal),
@@ -36,15 +45,27 @@ func (s *Screen) Keys() []ui.Key {
 		ui.Bind("p", "", pause, func() { s.grading.Pause(s.ctx, !s.grading.Paused) }).If(s.ready),
 		ui.Bind("r", "reset", "Start again, keeping this attempt", func() { s.reset(false) }),
 		s.app.SubmitKey(),
-	}, s.pane.Keys("space", "b"))
+	}, ui.PageKeys(s.scroll))
 }
 
-// workKeys lead to the learner's own tools. The watcher sees what they change.
-func (s *Screen) workKeys() []ui.Key {
-	return []ui.Key{
-		ui.Bind("e", "edit", "Open a file in your editor", func() { s.app.Edit(s.project(), s.workspace.Env(), s.pane.Refresh) }).If(s.ready),
-		ui.Bind("o", "shell", "Open a shell in the workspace", func() { s.app.Shell(s.workspace.Project(), s.workspace.Env(), s.pane.Refresh) }).If(s.ready),
+// editKeys and shellKey lead to the learner's own tools. The watcher sees what they change.
+func (s *Screen) editKeys(at shared.Place) []ui.Key {
+	if !s.ready {
+		return nil
 	}
+	return s.app.EditKeys(s.project(), s.workspace.Env(), at, s.refresh)
+}
+
+func (s *Screen) shellKey() ui.Key {
+	open := func() { s.app.Shell(s.workspace.Project(), s.workspace.Env(), s.refresh) }
+	return ui.Bind("o", "shell", "Open a shell in the workspace", open).If(s.ready)
+}
+
+// stepThrough opens a session that has been played. An edit outdates it, so that leads back to the new verdict.
+func (s *Screen) stepThrough(title string, e grader.Evidence) {
+	screen := stepper.OfEvidence(s.app, title, e)
+	screen.Extra = func(at shared.Place) []ui.Key { return s.app.EditKeys(s.project(), s.workspace.Env(), at, s.app.Pop) }
+	s.app.Push(screen)
 }
 
 func (s *Screen) check() {
@@ -56,7 +77,7 @@ func (s *Screen) check() {
 }
 
 func (s *Screen) switchSection() {
-	if s.list.Cursor > len(s.lab.Steps) {
+	if s.page().section != guide {
 		s.list.Move(s.guidePage, len(s.pages))
 	} else if check, ok := s.failingCheck(); ok {
 		s.turnTo(check)
@@ -70,9 +91,10 @@ func (s *Screen) turnTo(check labs.Check) {
 	s.list.Move(first+slices.IndexFunc(s.pages[first:], func(p page) bool { return p.check == check.ID }), len(s.pages))
 }
 
-// failingCheck is this page's check if that fails, or else the first that fails in the order of the guide.
+// failingCheck is the check in view if that fails, or else this page's, or else the first in the order of the guide.
 func (s *Screen) failingCheck() (labs.Check, bool) {
-	for _, p := range append([]page{s.page()}, s.pages...) {
+	shown, _ := s.shownCheck()
+	for _, p := range append([]page{{check: shown.ID}, s.page()}, s.pages...) {
 		check, err := s.lab.Check(p.check)
 		if result, _ := s.result(p.check); err == nil && !result.Passed {
 			return check, true
@@ -81,30 +103,37 @@ func (s *Screen) failingCheck() (labs.Check, bool) {
 	return labs.Check{}, false
 }
 
-func (s *Screen) enter() {
+// action is what enter does on this page, and its name.
+func (s *Screen) action() (name string, do func()) {
 	p := s.page()
-	result, _ := s.result(p.check)
 	if question, err := s.lab.Question(p.step.Question); err == nil && s.unanswered(p.step) {
-		s.ask(question)
-	} else if e, ok := result.Steppable(); ok {
-		s.app.Push(stepper.OfTrace(s.app, p.check, e.Trace, e.Step))
-	} else if p.open != nil && s.ready {
-		p.open()
-	} else {
-		s.list.Move(s.list.Cursor+1, len(s.pages))
+		return "answer", func() { s.ask(question) }
 	}
+	if e, ok := s.evidence(); ok && (!e.Passed || p.section != guide) {
+		check, _ := s.shownCheck()
+		return "replay", func() { s.stepThrough(check.Title, e) }
+	}
+	if p.open != nil && s.ready {
+		return "open", p.open
+	}
+	return "next", func() { s.list.Move(s.list.Cursor+1, len(s.pages)) }
+}
+
+func (s *Screen) enter() {
+	_, do := s.action()
+	do()
 }
 
 func (s *Screen) hint() {
 	check, _ := s.failingCheck()
-	if s.page().check != check.ID || s.unanswered(s.page().step) {
+	if shown, _ := s.shownCheck(); shown.ID != check.ID {
 		s.turnTo(check)
 	}
 	if s.record.Hints[check.ID] >= len(check.Hints) {
 		s.app.Say("That was the last hint. The journal has a walk-through: press l.")
 	}
 	s.app.Failed(s.save(check.Reveal))
-	s.pane.ToEnd()
+	s.showHints()
 }
 
 func (s *Screen) journal() {
@@ -112,7 +141,7 @@ func (s *Screen) journal() {
 	if link := labs.Link.FindStringSubmatch(s.page().step.Text); link != nil {
 		section = link[2]
 	}
-	if check, err := s.lab.Check(s.page().check); err == nil {
+	if check, ok := s.shownCheck(); ok {
 		if hints := check.Revealed(s.record, s.workspace); len(hints) > 0 {
 			section = hints[len(hints)-1].Journal
 		}
@@ -129,6 +158,7 @@ func (s *Screen) fire() {
 		}
 	}
 	screen := explore.New(s.app, s.project(), new(s.workspace), shots...)
+	s.markTried()
 	screen.FireAtOnce = s.page().step.Fire != nil
 	s.app.Push(screen)
 }
@@ -148,11 +178,12 @@ func (s *Screen) sessions() []string {
 func (s *Screen) session() {
 	names := s.sessions()
 	open := func(i int) {
+		s.markTried()
 		if names[i] == s.lab.Compare {
 			s.compare()
 		} else if session, err := s.lab.Session(names[i]); !s.app.Failed(err) {
 			screen := stepper.OfSession(s.app, s.project(), session, playground.Conditions{}, new(s.workspace))
-			screen.Extra = s.workKeys()
+			screen.Extra = func(at shared.Place) []ui.Key { return append(s.editKeys(at), s.shellKey()) }
 			s.app.Push(screen)
 		}
 	}
@@ -163,7 +194,7 @@ func (s *Screen) session() {
 	var items []ui.Item
 	for _, name := range names {
 		session, _ := s.lab.Session(name) // the names are the lab's own
-		items = append(items, ui.Item{Text: name + "  " + session.Title})
+		items = append(items, ui.Item{Text: cmp.Or(session.Title, name), Note: view.Muted.Render(view.Line(name, 20))})
 	}
 	s.app.Choose("Step through which session?", "", items, open)
 }

@@ -10,6 +10,7 @@ import (
 	"hooklab/labs"
 	"hooklab/labs/progress"
 	"hooklab/playground"
+	"hooklab/tui/inspect"
 	"hooklab/tui/shared"
 	"hooklab/tui/ui"
 	"hooklab/tui/view"
@@ -24,33 +25,45 @@ type Screen struct {
 	workspace labs.Workspace
 	ready     bool // the workspace exists
 	record    progress.Lab
-	report    *grader.Report
+	report    *playground.Verdict
 	problem   error // why there is no verdict
 
-	pages     []page
-	guidePage int // the page of the guide that was open last
-	list      ui.List
-	pane      ui.Pane
+	pages      []page
+	guidePage  int // the page of the guide that was open last
+	list       ui.List
+	tried      []string // the steps that were ticked in this sitting
+	edited     bool     // the workspace may differ from the starter, so a crash in it gives nothing away
+	regressed  string   // a check that the last change broke, until the page is turned
+	debriefDue bool     // the lab was passed while another screen was in view
 
-	grading      shared.Watcher[*grader.Report]
+	text, verdict, hints ui.Pane
+	inspector            inspect.Inspector
+
+	grading      shared.Watcher[*playground.Verdict]
 	build, clock ui.Job
 	counted      time.Time // up to when the time spent has been saved
 }
 
-// New opens a lab, and builds its workspace if need be.
-func New(app *shared.App, lab *labs.Lab) *Screen {
+// Start opens a lab, if this machine can run it and the learner agrees to its commands.
+func Start(app *shared.App, lab *labs.Lab) {
+	if !app.Failed(lab.Ready()) {
+		app.WithConsent(playground.DiscloseLab(lab), func() { app.Push(newScreen(app, lab)) })
+	}
+}
+
+func newScreen(app *shared.App, lab *labs.Lab) *Screen {
 	s := &Screen{app: app, lab: lab, workspace: app.Home.Planned(lab), counted: time.Now()}
 	s.pages = s.allPages()
 	s.list.Moved, s.list.Entered = s.turned, s.enter
 	// One seed for the sitting keeps the evidence the same from one save to the next.
 	options := grader.Options{Seed: grader.NewSeed()}
-	s.grading = shared.Watcher[*grader.Report]{App: app, Done: s.graded, Work: func() func(context.Context) (*grader.Report, error) {
-		return func(ctx context.Context) (*grader.Report, error) {
+	s.grading = shared.Watcher[*playground.Verdict]{App: app, Done: s.graded, Work: func() func(context.Context) (*playground.Verdict, error) {
+		return func(ctx context.Context) (*playground.Verdict, error) {
 			w, err := app.Home.Find(lab.ID)
 			if err != nil {
 				return nil, err
 			}
-			return grader.Grade(ctx, lab, w, options)
+			return playground.Grade(ctx, lab, w, options)
 		}
 	}}
 	return s
@@ -59,7 +72,9 @@ func New(app *shared.App, lab *labs.Lab) *Screen {
 // Open implements ui.Screen.
 func (s *Screen) Open(ctx context.Context) {
 	s.ctx = ctx
+	s.inspector.Open(ctx, s.app, nil)
 	s.Resume()
+	s.edited = !s.record.Started.IsZero()
 	s.list.Move(s.record.Page, 1+len(s.lab.Steps))
 	s.prepare(func(ctx context.Context) (labs.Workspace, error) { return s.app.Home.Start(ctx, s.lab) }, func() {})
 	s.tick()
@@ -70,7 +85,10 @@ func (s *Screen) Resume() {
 	if all, err := s.app.Home.Progress().Load(); err == nil {
 		s.record = all.Lab(s.lab.ID)
 	}
-	s.pane.Refresh()
+	s.refresh()
+	if s.debriefDue {
+		s.openDebrief()
+	}
 }
 
 // Close saves the learner's place.
@@ -92,12 +110,13 @@ func (s *Screen) save(change func(*progress.Lab)) error {
 	spent := time.Since(s.counted).Truncate(time.Second)
 	record, err := s.app.Home.Progress().UpdateLab(s.lab.ID, func(record *progress.Lab) {
 		record.Page, record.Seconds = s.guidePage, record.Seconds+int(spent.Seconds())
+		s.saveTried(record)
 		change(record)
 	})
 	if err == nil {
 		s.record, s.counted = record, s.counted.Add(spent)
 	}
-	s.pane.Refresh()
+	s.refresh()
 	return err
 }
 
@@ -115,38 +134,45 @@ func (s *Screen) prepare(build func(context.Context) (labs.Workspace, error), th
 	})
 }
 
-func (s *Screen) graded(report *grader.Report, err error) {
+func (s *Screen) graded(report *playground.Verdict, err error) {
 	before := s.report
-	s.report, s.problem = report, err
-	s.pane.Refresh()
+	s.report, s.problem, s.regressed = report, err, ""
+	s.verdict.Reset()
+	s.refresh()
 	if err != nil {
 		return
 	}
-	s.app.Say(s.news(before, report))
+	s.announce(before, report)
 	if err := s.save(report.Record); err != nil {
 		s.app.Say("Not saved: " + err.Error())
 	}
+	if s.debriefDue {
+		s.openDebrief()
+	}
 }
 
-// news is what a verdict changes, in a sentence.
-func (s *Screen) news(before, now *grader.Report) (news string) {
-	switch {
-	case now.Passed && s.record.Applied:
-		return "The reference answer passes. Press r to try the lab yourself."
-	case now.Passed && (before == nil || !before.Passed):
-		return "Every check passes. Next: the questions, and the reference answer."
-	case before == nil:
-		return ""
-	}
-	news = "Checked again: no verdict has changed."
-	for i, check := range now.Checks {
-		if was := before.Checks[i].Passed; was && !check.Passed {
-			return check.ID + " no longer passes."
-		} else if !was && check.Passed {
-			news = check.ID + " passes now."
+// announce says what a verdict changes, and notes whether the learner has broken something.
+func (s *Screen) announce(before, now *playground.Verdict) {
+	news := ""
+	for i := 0; before != nil && i < len(now.Checks); i++ {
+		was, check := before.Checks[i], now.Checks[i]
+		s.edited = s.edited || crashed(check) != crashed(was)
+		switch {
+		case was.Passed && !check.Passed && s.regressed == "":
+			s.regressed, news = check.ID, "✗ Fails again: "+check.Title
+		case !was.Passed && check.Passed && s.regressed == "":
+			news = "✓ Passes now: " + check.Title
+		case news == "":
+			news = "Checked again."
 		}
 	}
-	return news
+	switch {
+	case now.Passed && s.record.Applied:
+		news = "The reference answer passes. Press r to try the lab yourself."
+	case now.Passed && (s.record.Passed.IsZero() || before != nil && !before.Passed):
+		news, s.debriefDue = "✓ Every check passes.", true
+	}
+	s.app.Say(news)
 }
 
 func (s *Screen) project() playground.Project {
@@ -172,20 +198,4 @@ func (s *Screen) Title() (name, status string) {
 		status = view.Warn.Render("paused") + " · " + status
 	}
 	return s.lab.ID, view.Muted.Render(s.lab.Agent.Profile().Name+" · ") + status
-}
-
-// View implements ui.Screen.
-func (s *Screen) View(r ui.Rect) string {
-	items := make([]ui.Item, len(s.pages))
-	for i, p := range s.pages {
-		items[i] = p.item()
-	}
-	left, right := r.Sidebar()
-	return left.Beside(s.list.View(left, items), s.pane.View(right, func(width int) string {
-		if s.problem != nil {
-			advice := ui.Note("Press c to try again, or r to build the workspace afresh.")
-			return view.Blocks(ui.Problem(s.problem)(width), advice(width), s.page().text(width))
-		}
-		return s.page().text(width)
-	}))
 }

@@ -14,21 +14,20 @@ import (
 // morePages are the ways on from the guide and the checks.
 func (s *Screen) morePages() []page {
 	link := func(name, markdown string, open func()) page {
-		return page{item: fixed(ui.Item{Section: more, Text: name}), open: open, text: func(width int) string {
-			return view.Blocks(s.prose("# "+name+"\n\n"+markdown, width), view.Offer("enter", "Open", width))
+		return page{section: more, title: name, open: open, text: func(width int) string {
+			return view.Blocks(s.prose(markdown, width), view.Offer("enter", "Open", width))
 		}}
 	}
 	var pages []page
 	if len(s.lab.Questions) > 0 {
-		questions := link("Questions", "Predictions are marked at once. Your written answers are saved, for you and for a facilitator.", func() {
-			s.app.Push(newQuestions(s))
-		})
-		questions.item = func() ui.Item {
-			return ui.Item{Section: more, Text: "Questions", Note: view.Muted.Render(fmt.Sprintf("%d/%d", len(s.record.Answers), len(s.lab.Questions)))}
+		const about = "Predictions are marked at once. Your written answers are saved, and each then shows a model answer."
+		questions := link("Questions", about, func() { s.app.Push(newQuestions(s)) })
+		questions.note = func() string {
+			return view.Muted.Render(fmt.Sprintf("%d/%d", len(s.record.Answers), len(s.lab.Questions)))
 		}
 		pages = append(pages, questions)
 	}
-	pages = append(pages, page{item: fixed(ui.Item{Section: more, Text: "What loaded"}), text: s.loaded})
+	pages = append(pages, s.debriefPage(), page{section: more, title: "What loaded", text: s.loaded})
 	if s.lab.Compare != "" {
 		pages = append(pages, link("Compare", "Step the session under the built-in configurations, with your hooks beside them.", s.compare))
 	}

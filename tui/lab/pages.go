@@ -6,70 +6,127 @@ import (
 	"slices"
 	"strings"
 
-	"hooklab/grader"
 	"hooklab/labs"
+	"hooklab/labs/progress"
+	"hooklab/playground"
 	"hooklab/tui/ui"
 	"hooklab/tui/view"
 )
 
+// The sections of the list.
+const guide, checks, extension, more = "Guide", "Checks", "Extension", "More"
+
 // page is one line of the list, and what it shows.
 type page struct {
-	item  func() ui.Item
-	text  ui.Text
+	section, title string
+	text           ui.Text // nil on a check's page, which has only its verdict
+	sign, note     func() string
+
 	step  labs.Step
 	check string // the id of the check that it is about, if any
 	open  func() // what enter does on a page of the last section
 }
 
-const guide, checks, more = "Guide", "Checks", "More"
-
 func (s *Screen) page() page { return s.pages[s.list.Cursor] }
 
 func (s *Screen) turned() {
-	if s.list.Cursor <= len(s.lab.Steps) {
+	if s.page().section == guide {
 		s.guidePage = s.list.Cursor
+		if step := s.page().step; step.Title != "" && step.Fire == nil && step.Session == "" {
+			s.markTried()
+		}
 	}
-	s.pane.Reset()
+	s.regressed = ""
+	s.text.Reset()
+	s.verdict.Reset()
+	s.showHints()
 }
 
-func fixed(item ui.Item) func() ui.Item { return func() ui.Item { return item } }
-
 func (s *Screen) allPages() []page {
-	pages := []page{{item: fixed(ui.Item{Section: guide, Sign: " ", Text: "Briefing"}), text: s.briefing}}
+	pages := []page{{section: guide, title: "Briefing", text: s.briefing}}
 	for i, step := range s.lab.Steps {
-		pages = append(pages, page{
-			item: fixed(ui.Item{Section: guide, Sign: view.Muted.Render(fmt.Sprint(i + 1)), Text: step.Title}),
-			text: func(width int) string { return s.stepText(step, width) }, step: step, check: step.Check,
-		})
+		sign := func() string {
+			if s.done(step) {
+				return view.Mark(true)
+			}
+			return view.Muted.Render(fmt.Sprint(i + 1))
+		}
+		text := func(width int) string { return s.stepText(step, width) }
+		pages = append(pages, page{section: guide, title: step.Title, sign: sign, text: text, step: step, check: step.Check})
 	}
-	for _, extensions := range []bool{false, true} {
+	for _, section := range []string{checks, extension} {
 		for _, check := range s.lab.Checks {
-			if check.Extension == extensions {
-				pages = append(pages, s.checkPage(check))
+			if check.Extension == (section == extension) {
+				sign := func() string { return s.mark(check.ID) }
+				pages = append(pages, page{section: section, title: check.Title, sign: sign, check: check.ID})
 			}
 		}
 	}
 	return append(pages, s.morePages()...)
 }
 
-func (s *Screen) checkPage(check labs.Check) page {
-	section := checks
-	if check.Extension {
-		section = "Extension"
+// items are the list's lines. The guide and the checks each have a bar of that many cells.
+func (s *Screen) items(barCells int) []ui.Item {
+	done, total := map[string]int{}, map[string]int{}
+	for _, p := range s.pages {
+		if p.section == guide && p.step.Title == "" || p.section == more {
+			continue
+		}
+		total[p.section]++
+		if result, _ := s.result(p.check); p.section == guide && s.done(p.step) || p.section != guide && result.Passed {
+			done[p.section]++
+		}
 	}
-	return page{
-		item: func() ui.Item { return ui.Item{Section: section, Sign: s.mark(check.ID), Text: check.ID} },
-		text: func(width int) string { return s.checkText(check, 2, width) }, check: check.ID,
+	items := make([]ui.Item, len(s.pages))
+	for i, p := range s.pages {
+		items[i] = ui.Item{Section: p.section, Sign: " ", Text: p.title}
+		if total[p.section] > 0 {
+			items[i].SectionNote = view.Progress(done[p.section], total[p.section], barCells)
+		}
+		if p.sign != nil {
+			items[i].Sign = p.sign()
+		}
+		if p.note != nil {
+			items[i].Note = p.note()
+		}
+	}
+	return items
+}
+
+// done reports whether a step's check passes, or, if it has none, whether its question is answered or its offer tried.
+func (s *Screen) done(step labs.Step) bool {
+	result, _ := s.result(step.Check)
+	switch {
+	case step.Check != "":
+		return result.Passed
+	case step.Question != "":
+		return !s.unanswered(step)
+	}
+	return slices.Contains(s.record.Tried, step.Title) || slices.Contains(s.tried, step.Title)
+}
+
+// markTried ticks this page's step. That is written with the next save, so that turning a page never waits for the disk.
+func (s *Screen) markTried() {
+	if step := s.page().step; step.Title != "" && step.Check+step.Question == "" && !s.done(step) {
+		s.tried = append(s.tried, step.Title)
 	}
 }
 
-func (s *Screen) result(id string) (grader.Result, bool) {
+func (s *Screen) saveTried(record *progress.Lab) {
+	for _, title := range s.tried {
+		if !slices.Contains(record.Tried, title) {
+			record.Tried = append(record.Tried, title)
+		}
+	}
+}
+
+func (s *Screen) result(id string) (playground.Check, bool) {
 	if s.report != nil {
-		if i := slices.IndexFunc(s.report.Checks, func(r grader.Result) bool { return r.ID == id }); i >= 0 {
+		if i := slices.IndexFunc(s.report.Checks, func(c playground.Check) bool { return c.ID == id }); i >= 0 {
 			return s.report.Checks[i], true
 		}
 	}
-	return grader.Result{}, false
+	return playground.Check{}, false
 }
 
 func (s *Screen) mark(id string) string {
@@ -84,18 +141,18 @@ func (s *Screen) prose(markdown string, width int) string {
 }
 
 func (s *Screen) briefing(width int) string {
-	return view.Blocks(s.prose("# "+s.lab.Title+"\n\n"+s.lab.Briefing, width), view.Offer("↓", "Go to the first step", width))
+	return view.Blocks(s.prose(s.lab.Briefing, width), view.Offer("↓", "Go to the first step", width))
 }
 
 func (s *Screen) stepText(step labs.Step, width int) string {
-	blocks := []string{s.prose("# "+step.Title+"\n\n"+step.Text, width)}
-	question, err := s.lab.Question(step.Question)
-	if err == nil {
-		blocks = append(blocks, questionText(question, s.record.Answers[question.ID], width))
+	blocks := []string{s.prose(step.Text, width)}
+	if question, err := s.lab.Question(step.Question); err == nil {
+		blocks = append(blocks, questionText(question, s.record, width))
 	}
 	var offers []string
-	if step.Fire != nil {
-		offers = append(offers, view.Offer("f", strings.TrimSpace("Fire "+step.Fire.Event+" "+cmp.Or(step.Fire.Shell, step.Fire.Path(), step.Fire.Tool)), width))
+	if fire := step.Fire; fire != nil {
+		call := cmp.Or(fire.Shell, fire.Path(), fire.Tool)
+		offers = append(offers, view.Offer("f", strings.TrimSpace("Fire "+fire.Event+" "+call), width))
 	}
 	if session, err := s.lab.Session(step.Session); err == nil {
 		offers = append(offers, view.Offer("s", "Step through: "+cmp.Or(session.Title, step.Session), width))
@@ -103,43 +160,9 @@ func (s *Screen) stepText(step labs.Step, width int) string {
 	if labs.Link.MatchString(step.Text) {
 		offers = append(offers, view.Offer("l", "Read the journal", width))
 	}
-	blocks = append(blocks, view.Lines(offers...))
-	// A verdict would give the prediction away.
-	if check, err := s.lab.Check(step.Check); err == nil && !s.unanswered(step) {
-		blocks = append(blocks, s.checkText(check, 1, width))
-	}
-	return view.Blocks(blocks...)
+	return view.Blocks(append(blocks, view.Lines(offers...))...)
 }
 
 func (s *Screen) unanswered(step labs.Step) bool {
 	return step.Question != "" && s.record.Answers[step.Question] == ""
-}
-
-func (s *Screen) checkText(check labs.Check, most, width int) string {
-	head := s.mark(check.ID) + " " + view.Indent(view.Paint(view.Bold, view.Wrap(check.Title, width-2)), 2)[2:]
-	result, graded := s.result(check.ID)
-	hints := view.Hints(check.Revealed(s.record, s.workspace), len(check.Hints), width)
-	switch {
-	case !graded:
-		return view.Blocks(head, hints)
-	case result.Passed:
-		var tried []string
-		for _, e := range result.Evidence {
-			if line := view.Hang(view.Good.Render("· "), e.About, width); e.About != "" && !slices.Contains(tried, line) {
-				tried = append(tried, line)
-			}
-		}
-		return view.Blocks(head, view.Lines(tried...))
-	}
-	var offers []string
-	if _, ok := result.Steppable(); ok {
-		offers = append(offers, view.Offer("enter", "See what each hook did", width))
-	}
-	if hints != "" {
-		offers = append(offers, view.Offer("l", "Read the journal on the last hint", width))
-	}
-	if s.record.Hints[check.ID] < len(check.Hints) {
-		offers = append(offers, view.Offer("h", "Get a hint", width))
-	}
-	return view.Blocks(head, view.Failure(result, most, false, width), hints, view.Lines(offers...))
 }

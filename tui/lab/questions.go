@@ -1,9 +1,11 @@
 package lab
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"hooklab/labs"
 	"hooklab/labs/progress"
@@ -11,42 +13,53 @@ import (
 	"hooklab/tui/view"
 )
 
-// questionText shows a question, and the learner's answer if there is one.
-func questionText(q labs.Question, answer string, width int) string {
-	kind := "Predict"
+// questionText shows a question, and what the learner has answered and may now read.
+func questionText(q labs.Question, record progress.Lab, width int) string {
+	reply, kind := q.Reply(record), "Predict"
 	if q.Open() {
 		kind = "In your own words"
 	}
 	ask := view.Lines(view.Special.Render(kind), view.Prose(q.Ask, width))
+	headed := func(heading, body string) string {
+		if body == "" {
+			return ""
+		}
+		return view.Lines(view.Special.Render(heading), body)
+	}
 	switch {
-	case answer == "":
+	case reply.Answer == "":
 		return view.Lines(ask, view.Offer("enter", "Answer", width))
 	case q.Open():
-		return view.Blocks(ask, view.Hang(view.Muted.Render("│ "), answer, width))
-	case q.Right(answer):
-		return view.Lines(ask, view.Hang(view.Mark(true)+" ", answer, width), view.Prose(q.Key, width))
+		return view.Blocks(ask, headed("You wrote", view.Wrap(reply.Answer, width)),
+			headed("A model answer", view.Prose(reply.Key, width)), headed("You then wrote", view.Wrap(reply.Revision, width)))
 	}
-	return view.Lines(ask, view.Hang(view.Mark(false)+" ", answer, width), view.Hang(view.Mark(true)+" ", q.Choices[q.Answer-1], width), view.Prose(q.Key, width))
+	marked := view.Hang(view.Mark(q.Right(reply.Answer))+" ", reply.Answer, width)
+	if !q.Right(reply.Answer) {
+		marked = view.Lines(marked, view.Hang(view.Mark(true)+" ", reply.RightChoice, width))
+	}
+	return view.Lines(ask, marked, view.Prose(reply.Key, width))
 }
 
-// ask takes an answer. A prediction is made once; a written answer can be changed.
+// ask takes an answer. A prediction is made once. A written answer opens the model answer, and can then be added to.
 func (s *Screen) ask(q labs.Question) {
-	keep := func(answer string) {
-		s.app.Failed(s.save(func(record *progress.Lab) {
-			if record.Answers[q.ID] = answer; answer == "" {
-				delete(record.Answers, q.ID)
+	keep := func(answer string) error {
+		var refused error
+		err := s.save(func(record *progress.Lab) {
+			if refused = q.Give(record, answer); refused == nil && record.Answers[q.ID] != "" {
+				refused = q.SeeModelAnswer(record)
 			}
-		}))
+		})
+		return cmp.Or(err, refused)
 	}
-	if q.Open() {
-		s.app.Ask("Your answer", q.Ask, s.record.Answers[q.ID], 6, keep)
+	if reply := q.Reply(s.record); q.Open() {
+		s.app.Ask(ui.Question{Title: "Your answer", About: q.Ask, Text: cmp.Or(reply.Revision, reply.Answer), Lines: 6}, keep)
 		return
 	}
 	var items []ui.Item
 	for _, choice := range q.Choices {
 		items = append(items, ui.Item{Text: choice})
 	}
-	s.app.Choose("Predict", q.Ask, items, func(i int) { keep(q.Choices[i]) })
+	s.app.Choose("Predict", q.Ask, items, func(i int) { s.app.Failed(keep(q.Choices[i])) })
 }
 
 // questions is the screen that lists a lab's review questions.
@@ -75,13 +88,13 @@ func (q *questions) Keys() []ui.Key {
 	question := q.of.lab.Questions[q.list.Cursor]
 	return slices.Concat(q.list.Keys(len(q.of.lab.Questions)), []ui.Key{
 		ui.Bind("enter", "answer", "Answer this question", func() { q.of.ask(question) }).If(question.Open() || q.of.record.Answers[question.ID] == ""),
-	}, q.pane.Keys("space", "b"))
+	}, q.pane.Keys())
 }
 
 func (q *questions) View(r ui.Rect) string {
 	var items []ui.Item
 	for _, question := range q.of.lab.Questions {
-		item := ui.Item{Sign: view.Muted.Render("○"), Text: question.Ask}
+		item := ui.Item{Sign: view.Muted.Render("○"), Text: strings.NewReplacer("`", "", "\n", " ").Replace(question.Ask)}
 		if answer := q.of.record.Answers[question.ID]; answer != "" && question.Open() {
 			item.Sign = view.Accent.Render("●")
 		} else if answer != "" {
@@ -89,9 +102,11 @@ func (q *questions) View(r ui.Rect) string {
 		}
 		items = append(items, item)
 	}
-	left, right := r.Sidebar()
-	return left.Beside(q.list.View(left, items), q.pane.View(right, func(width int) string {
-		question := q.of.lab.Questions[q.list.Cursor]
-		return questionText(question, q.of.record.Answers[question.ID], width)
+	left, right := r.Columns(r.Width * 2 / 5)
+	asked := len(q.of.lab.Questions)
+	list := ui.Panel{Title: "Questions", Note: view.Progress(len(q.of.record.Answers), asked, left.Width/5), Focused: true}
+	page := ui.Panel{Title: fmt.Sprintf("Question %d of %d", q.list.Cursor+1, asked)}
+	return ui.Beside(q.list.View(left, list, items), q.pane.View(right, page, func(width int) string {
+		return questionText(q.of.lab.Questions[q.list.Cursor], q.of.record, min(width, view.MaxProse))
 	}))
 }

@@ -5,24 +5,26 @@ import (
 	"slices"
 
 	"hooklab/grader"
+	"hooklab/tui/inspect"
 	"hooklab/tui/shared"
-	"hooklab/tui/stepper"
 	"hooklab/tui/ui"
 	"hooklab/tui/view"
 )
 
 // scoreboard is the screen that scores the committed harness, and again after each change.
 type scoreboard struct {
-	of      *Screen
-	scoring shared.Watcher[*grader.Scorecard]
-	card    *grader.Scorecard
-	waiting ui.Text
-	task    ui.List
-	take    int
-	pane    ui.Pane
+	of        *Screen
+	scoring   shared.Watcher[*grader.Scorecard]
+	card      *grader.Scorecard
+	waiting   ui.Text
+	task      ui.List
+	take, top int
+	inspector inspect.Inspector
+	pane      ui.Pane
 }
 
 func (b *scoreboard) Open(ctx context.Context) {
+	b.inspector.Open(ctx, b.of.app, nil)
 	lab, w := b.of.lab, b.of.workspace
 	b.waiting, b.task.Moved = ui.Note("Playing every take in a fresh checkout of HEAD…"), b.pane.Reset
 	b.scoring = shared.Watcher[*grader.Scorecard]{
@@ -56,8 +58,9 @@ func (b *scoreboard) chosen() (grader.TaskScore, int) {
 }
 
 func (b *scoreboard) Keys() []ui.Key {
+	workKeys := append(b.of.editKeys(b.inspector.Place()), b.of.shellKey())
 	if b.card == nil {
-		return b.of.workKeys()
+		return workKeys
 	}
 	task, n := b.chosen()
 	turn := func(by int) func() {
@@ -67,29 +70,47 @@ func (b *scoreboard) Keys() []ui.Key {
 		}
 	}
 	return slices.Concat(b.task.Keys(len(b.card.Tasks)), []ui.Key{
-		ui.Bind("right tab", "take", "Choose a take", turn(1)).As("←→"), ui.Bind("left", "", "", turn(-1)),
-		ui.Bind("enter", "step", "Open this take in the stepper", func() {
-			b.of.app.Push(stepper.OfTrace(b.of.app, task.ID, task.Takes[n].Trace, task.Takes[n].Step))
+		ui.Bind("right tab", "take", "Choose a take", turn(1)).As("←→"), ui.Bind("left shift+tab", "", "", turn(-1)),
+		ui.Bind("enter", "replay", "Open this take in the stepper", func() {
+			b.of.stepThrough(task.ID, task.Takes[n].Evidence)
 		}).If(task.Takes[n].Trace != nil),
-	}, b.of.workKeys(), b.pane.Keys("space", "b"))
+	}, workKeys, b.pane.Keys())
 }
 
 func (b *scoreboard) View(r ui.Rect) string {
+	panel, width := ui.Panel{Title: "Tasks", Focused: true}, r.Inside().Width
 	if b.card == nil {
-		return b.waiting(r.Width)
+		return panel.View(r, b.waiting(width))
 	}
 	task, n := b.chosen()
-	lines := []string{"  " + view.ScoreHead(b.card, r.Width-2)}
-	for i := range b.card.Tasks {
+	tasks := len(b.card.Tasks)
+	table, rest := r.Rows(min(1+tasks+ui.BorderHeight, r.Height*3/5))
+	_, body := table.Inside().Rows(1)
+	b.top = ui.Follow(b.top, b.task.Cursor, tasks, body.Height)
+	body.OnMouse(func(_, y int) { b.task.Move(b.top+y, tasks) }, func(by int) { b.task.Move(b.task.Cursor+by, tasks) })
+	lines := []string{" " + view.ScoreHead(b.card, width-1)}
+	for i := b.top; i < min(b.top+body.Height, tasks); i++ {
 		take := -1
 		if i == b.task.Cursor {
 			take = n
 		}
-		lines = append(lines, ui.Pointer(take >= 0)+" "+view.ScoreRow(b.card, i, take, r.Width-2))
+		lines = append(lines, ui.Row(view.ScoreRow(b.card, i, take, width-1), take >= 0, width))
 	}
-	table, rest := r.Rows(len(lines) + 1)
-	table.OnMouse(func(_, y int) { b.task.Move(y-1, len(b.card.Tasks)) }, func(by int) { b.task.Move(b.task.Cursor+by, len(b.card.Tasks)) })
-	return view.Lines(append(lines, ui.Rule(r.Width), b.pane.View(rest, func(width int) string {
+	panel.Note, panel.Foot = view.Progress(b.card.Passes, b.card.Total, r.Width/6), ui.Hidden(b.top, tasks-b.top-body.Height)
+	return view.Lines(panel.View(table, view.Lines(lines...)), b.viewTake(rest, task, n))
+}
+
+// viewTake shows the totals and the chosen take, above the hook that decided it if there is room.
+func (b *scoreboard) viewTake(r ui.Rect, task grader.TaskScore, n int) string {
+	const hookHeight = 9
+	panel, e := ui.Panel{Title: "Score"}, task.Takes[n].Evidence
+	text := func(width int) string {
 		return view.Blocks(view.ScoreTotals(b.card, width), view.ScoreWarning(b.card, width), view.Take(task, n, false, width))
-	}))...)
+	}
+	b.inspector.ShowEvidence(e)
+	upper, lower := r.Rows(b.pane.Height(r, text))
+	if !b.inspector.HasHook() || lower.Height < hookHeight {
+		return b.pane.View(r, panel, text)
+	}
+	return view.Lines(b.pane.View(upper, panel, text), b.inspector.ViewHook(lower))
 }

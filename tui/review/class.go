@@ -136,7 +136,7 @@ func (s *Screen) Keys() []ui.Key {
 		ui.Bind("tab", "lab", "Go to the next lab", func() { s.turnTo(s.lab + 1) }).If(len(s.class.Labs) > 1),
 		ui.Bind("shift+tab", "", "", func() { s.turnTo(s.lab - 1) }),
 		ui.Bind("x", "export", "Write a gradebook, JSON or a web page", s.export), again,
-	}, s.pane.Keys("space", "b"))
+	}, s.pane.Keys())
 }
 
 func (s *Screen) enter() { s.app.Push(newLearner(s.app, s.class, s.rows[s.list.Cursor], s.column)) }
@@ -158,12 +158,10 @@ func (s *Screen) export() {
 	}
 	s.app.Choose("Export", "", items, func(i int) {
 		suggested, _ := filepath.Abs(formats[i].file)
-		s.app.Ask("Export to", "An earlier export there is replaced.", suggested, 1, func(file string) {
-			ui.Run(s.ctx, s.app.Window, &s.job, func(context.Context) (string, error) { return file, formats[i].kind.Write(file, formats[i].write) }, func(file string, err error) {
-				if !s.app.Failed(err) {
-					s.app.Say("Wrote " + file)
-				}
-			})
-		})
+		q := ui.Question{Title: "Export to", About: "An earlier export there is replaced.", Text: suggested}
+		write := func(_ context.Context, file string) (string, error) {
+			return file, formats[i].kind.Write(file, formats[i].write)
+		}
+		ui.AskSlow(s.app.Window, q, write, func(file string) { s.app.Say("Wrote " + file) })
 	})
 }

@@ -1,6 +1,7 @@
 package review
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -13,30 +14,45 @@ const nameWidth, cellWidth = 22, 3
 
 // View implements ui.Screen.
 func (s *Screen) View(r ui.Rect) string {
+	width := r.Inside().Width
 	if s.class == nil {
-		return s.waiting(r.Width)
+		return ui.Panel{Title: "Class", Focused: true}.View(r, s.waiting(width))
 	}
 	lab := s.class.Labs[s.lab]
 	head := strings.Repeat(" ", nameWidth)
 	for i := range lab.Checks {
 		head += fmt.Sprintf("%2d ", i+1)
 	}
-	_, rest := r.Rows(1)
-	grid, rest := rest.Rows(min(len(s.rows), r.Height/2))
+	const margins = 2 // the head, and the caption
+	upper, lower := r.Rows(min(len(s.rows)+margins+ui.BorderHeight, r.Height*3/5))
+	_, grid := upper.Inside().Rows(1)
+	grid.Height--
 	s.top = ui.Follow(s.top, s.list.Cursor, len(s.rows), grid.Height)
 	grid.OnMouse(s.click, func(by int) { s.list.Move(s.list.Cursor+by, len(s.rows)) })
-	lines := []string{view.Muted.Render(head)}
-	for row := s.top; row < s.top+grid.Height; row++ {
-		lines = append(lines, s.row(s.rows[row], row == s.list.Cursor))
+	lines, passed := []string{view.Muted.Render(head)}, 0
+	for row, w := range s.rows {
+		if chosen := row == s.list.Cursor; row >= s.top && row < s.top+grid.Height {
+			lines = append(lines, ui.Row(s.row(w, chosen), chosen, width))
+		}
+		if w.Report != nil && w.Report.Passed {
+			passed++
+		}
 	}
-	check := lab.Checks[s.column]
-	caption := view.Accent.Render(view.Line(fmt.Sprintf("%d %s: %s", s.column+1, check.ID, check.Title), r.Width))
-	_, rest = rest.Rows(2)
-	return view.Lines(append(lines, caption, ui.Rule(r.Width), s.pane.View(rest, func(width int) string {
-		stuck := s.class.Statistics(lab)
-		return view.Blocks(view.Tallies("Checks most failed", stuck.Failed, len(stuck.Failed), width),
-			view.Tallies("Wrong turns most taken", stuck.WrongTurns, len(stuck.WrongTurns), width), view.ClassNotes(s.class, width))
-	}))...)
+	lines = append(lines, view.Accent.Render(view.Line(fmt.Sprintf("%d  %s", s.column+1, lab.Checks[s.column].Title), width)))
+	panel := ui.Panel{
+		Title: lab.Title, Focused: true,
+		Note: view.Progress(passed, len(s.rows), r.Width/8), Foot: ui.Hidden(s.top, len(s.rows)-s.top-grid.Height),
+	}
+	return view.Lines(panel.View(upper, view.Lines(lines...)), s.pane.View(lower, ui.Panel{Title: "Where the class is stuck"}, s.stuck))
+}
+
+func (s *Screen) stuck(width int) string {
+	tallies := s.class.Statistics(s.class.Labs[s.lab])
+	return cmp.Or(view.Blocks(
+		view.Tallies("Checks most failed", tallies.Failed, len(tallies.Failed), width),
+		view.Tallies("Wrong turns most taken", tallies.WrongTurns, len(tallies.WrongTurns), width),
+		view.ClassNotes(s.class, width),
+	), ui.Note("No check fails.")(width))
 }
 
 func (s *Screen) click(x, y int) {
@@ -51,14 +67,14 @@ func (s *Screen) click(x, y int) {
 }
 
 func (s *Screen) row(w *cohort.Work, chosen bool) string {
-	line := view.Pad(ui.Pointer(chosen)+" "+view.Line(w.Learner.Label, nameWidth-3), nameWidth)
+	line := view.Pad(view.Line(w.Learner.Label, nameWidth-2), nameWidth-1)
 	for i := range w.Lab.Checks {
 		cell := view.Muted.Render("·")
 		if w.Report != nil {
 			cell = view.Mark(w.Report.Checks[i].Passed)
 		}
 		if chosen && i == s.column {
-			line += view.Heading.Render("[") + cell + view.Heading.Render("]")
+			line += "[" + cell + "]"
 		} else {
 			line += " " + cell + " "
 		}

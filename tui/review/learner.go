@@ -1,6 +1,7 @@
 package review
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -89,18 +90,18 @@ func (s *learner) pages() (pages []page) {
 
 func (s *learner) checkPage(check grader.Result) page {
 	return page{
-		Item: ui.Item{Section: "Checks", Sign: view.Mark(check.Passed), Text: check.ID},
+		Item: ui.Item{Section: "Checks", Sign: view.Mark(check.Passed), Text: check.Title},
 		text: func(width int) string {
-			return view.Blocks(view.Hang(view.Mark(check.Passed)+" ", check.Title, width), view.Failure(check, 3, true, width))
+			return cmp.Or(view.Failure(check, 3, true, width), view.Good.Render("It passes."))
 		},
-		keys: []ui.Key{ui.Bind("enter", "step", "Open the failing session in the stepper", func() { s.replay(check.ID) }).If(!check.Passed)},
+		keys: []ui.Key{ui.Bind("enter", "replay", "Open the failing session in the stepper", func() { s.replay(check.ID) }).If(!check.Passed)},
 	}
 }
 
 func (s *learner) replay(id string) {
 	ui.Run(s.ctx, s.app.Window, &s.playing, func(ctx context.Context) (grader.Result, error) { return s.class.Replay(ctx, s.work, id) }, func(result grader.Result, err error) {
 		if e, ok := result.Steppable(); ok {
-			s.app.Push(stepper.OfTrace(s.app, id, e.Trace, e.Step))
+			s.app.Push(stepper.OfEvidence(s.app, result.Title, e))
 		} else if !s.app.Failed(err) {
 			s.app.Say("This failure is about files, so there is no session to step.")
 		}
@@ -120,7 +121,7 @@ func (s *learner) diffPage(name string, pick func(cohort.Diffs) []workspace.Chan
 
 func (s *learner) Keys() []ui.Key {
 	pages := s.pages()
-	return slices.Concat(s.list.Keys(len(pages)), pages[s.list.Cursor].keys, s.pane.Keys("space", "b"))
+	return slices.Concat(s.list.Keys(len(pages)), pages[s.list.Cursor].keys, s.pane.Keys())
 }
 
 func (s *learner) View(r ui.Rect) string {
@@ -130,7 +131,9 @@ func (s *learner) View(r ui.Rect) string {
 		items[i] = p.Item
 	}
 	left, right := r.Sidebar()
-	return left.Beside(s.list.View(left, items), s.pane.View(right, func(width int) string {
+	chosen := items[s.list.Cursor]
+	list, page := ui.Panel{Title: s.work.Lab.Title, Focused: true}, ui.Panel{Sign: chosen.Sign, Title: chosen.Text}
+	return ui.Beside(s.list.View(left, list, items), s.pane.View(right, page, func(width int) string {
 		if s.problem != nil {
 			return view.Blocks(ui.Problem(s.problem)(width), pages[s.list.Cursor].text(width))
 		}

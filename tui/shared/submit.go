@@ -16,10 +16,13 @@ func (a *App) SubmitKey() ui.Key {
 			return
 		}
 		const about = "This writes one file with every lab that you have started. Nothing is sent anywhere.\n\nYour name, as the facilitator knows it:"
-		a.Ask("Hand in your work", about, record.Name, 1, func(name string) {
-			a.Read("Submission", func(ctx context.Context) (ui.Text, error) {
-				receipt, err := submission.Write(ctx, a.Home, name, a.Home.Dir)
-				return func(width int) string { return view.Receipt(receipt, width) }, err
+		pack := func(ctx context.Context, name string) (submission.Receipt, error) {
+			return submission.Write(ctx, a.Home, name, a.Home.Dir)
+		}
+		q := ui.Question{Title: "Hand in your work", About: about, Text: record.Name}
+		ui.AskSlow(a.Window, q, pack, func(receipt submission.Receipt) {
+			a.Read("Submission", func(context.Context) (ui.Text, error) {
+				return func(width int) string { return view.Receipt(receipt, width) }, nil
 			})
 		})
 	})

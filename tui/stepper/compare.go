@@ -8,6 +8,7 @@ import (
 	"hooklab/playground"
 	"hooklab/sessions/agents"
 	"hooklab/sessions/hooks"
+	"hooklab/tui/journal"
 	"hooklab/tui/shared"
 	"hooklab/tui/ui"
 )
@@ -60,7 +61,7 @@ func (c *Compare) use(agent hooks.Agent) {
 func (c *Compare) projects() []playground.Project {
 	projects := playground.Configs(c.scene, c.agent)
 	if c.yours != nil {
-		projects = append(projects, playground.OfWorkspace(playground.Yours, *c.yours, c.agent))
+		projects = append(projects, c.yourProject())
 	}
 	return projects
 }
@@ -76,22 +77,20 @@ func (c *Compare) Keys() []ui.Key {
 		return nil
 	}
 	turn := func(by int) func() {
-		return func() {
-			c.column = (c.column + by + len(c.comparison.Columns)) % len(c.comparison.Columns)
-			c.detail.Reset()
-		}
+		return func() { c.column = (c.column + by + len(c.comparison.Columns)) % len(c.comparison.Columns) }
 	}
-	builtIn, edit := c.column < len(c.scene.Configs), "edit"
-	if builtIn {
-		edit = "edit a copy"
+	const aboutCopy = `Edit your own copy of this configuration, which plays as the column "yours"`
+	edit := []ui.Key{ui.Bind("e E", "edit a copy", aboutCopy, c.edit)}
+	if c.yours != nil && c.column >= len(c.scene.Configs) {
+		edit = c.app.EditKeys(c.yourProject(), c.yours.Env(), c.inspector.Place(), c.edited)
 	}
 	return slices.Concat(c.keys(), []ui.Key{
-		ui.Bind("tab", "column", "Look at the next configuration", turn(1)), ui.Bind("shift+tab", "", "", turn(-1)),
-	}, c.detail.Keys("v"), []ui.Key{
+		ui.Bind("tab c", "config", "Look at the next configuration", turn(1)), ui.Bind("shift+tab", "", "", turn(-1)),
+	}, c.inspector.Keys("v"), edit, []ui.Key{
 		ui.Bind("a", "agent", "Play it on the next agent", c.nextAgent).If(!c.ofLab),
-		ui.Bind("e", edit, "Edit your own copy of this configuration, which plays as the column \"yours\"", c.edit),
 		ui.Bind("f", "fire", "Fire single events at this configuration", c.fire).If(c.Fire != nil),
 		ui.Bind("o", "", "Open a shell in your copy", func() { c.app.Shell(c.yours.Project(), c.yours.Env(), func() {}) }).If(c.yours != nil),
+		journal.Key(c.app),
 	})
 }
 
@@ -112,7 +111,7 @@ func (c *Compare) fire() {
 func (c *Compare) edit() {
 	_, err := c.app.Home.Find(c.scene.CopyID(c.agent))
 	switch {
-	case c.ofLab, c.yours != nil && c.column >= len(c.scene.Configs):
+	case c.ofLab:
 		c.openEditor()
 	case err != nil:
 		c.copyColumn()
@@ -142,9 +141,15 @@ func (c *Compare) openEditor() {
 	if c.yours == nil {
 		return
 	}
-	c.app.Edit(playground.OfWorkspace(playground.Yours, *c.yours, c.agent), c.yours.Env(), func() {
-		c.app.Say("Your copy plays again at each save. It is in " + c.yours.Project())
-		c.toLast = true
-		c.watcher.Run(c.ctx)
-	})
+	c.app.Edit(c.yourProject(), c.yours.Env(), c.edited)
+}
+
+func (c *Compare) yourProject() playground.Project {
+	return playground.OfWorkspace(playground.Yours, *c.yours, c.agent)
+}
+
+func (c *Compare) edited() {
+	c.app.Say("Your copy plays again at each save. It is in " + c.yours.Project())
+	c.toLast = true
+	c.watcher.Run(c.ctx)
 }

@@ -5,10 +5,11 @@ import (
 	"context"
 	"slices"
 
+	"hooklab/grader"
 	"hooklab/labs"
 	"hooklab/playground"
-	"hooklab/sessions"
 	"hooklab/sessions/agents"
+	"hooklab/tui/journal"
 	"hooklab/tui/shared"
 	"hooklab/tui/ui"
 )
@@ -18,13 +19,16 @@ type Session struct {
 	stepper
 	title, agent string
 	nextAgent    ui.Key
-	// Extra are further keys, such as the lab's editor key.
-	Extra []ui.Key
+	// Extra, if set, gives further keys, such as the one that edits the line in view.
+	Extra func(shared.Place) []ui.Key
 }
 
 // OfSession plays a session in a project. With a workspace, it plays again whenever that changes.
 func OfSession(app *shared.App, p playground.Project, session labs.Session, c playground.Conditions, watch *labs.Workspace) *Session {
 	s := &Session{stepper: stepper{app: app}, title: cmp.Or(session.Title, "Session"), agent: p.Agent.Profile().Title()}
+	if p.Own {
+		s.askToTrace = func(then func()) { app.WithConsent(p.Disclose(c.Intent(session)), then) }
+	}
 	if watch != nil {
 		s.watcher.Root = &watch.Root
 	}
@@ -42,9 +46,13 @@ func OfSession(app *shared.App, p playground.Project, session labs.Session, c pl
 	return s
 }
 
-// OfTrace steps a session that has been played, starting at the step with that id.
-func OfTrace(app *shared.App, title string, trace *sessions.Trace, step string) *Session {
-	s := &Session{stepper: stepper{app: app}, title: title}
+// OfEvidence steps the session that a test played, starting at the hook that most likely caused it to fail.
+func OfEvidence(app *shared.App, title string, e grader.Evidence) *Session {
+	s, trace, step := &Session{stepper: stepper{app: app}, title: title}, e.Trace, e.Step
+	if f, _, _ := e.Culprit(); f != nil {
+		step = f.ID
+	}
+	s.inspector.ShowEvidence(e)
 	if agent, err := agents.Find(trace.Agent); err == nil {
 		s.agent = agent.Profile().Title()
 	}
@@ -61,5 +69,9 @@ func (s *Session) Title() (name, status string) { return s.title, s.status(s.age
 
 // Keys implements ui.Screen.
 func (s *Session) Keys() []ui.Key {
-	return slices.Concat(s.keys(), s.detail.Keys("tab"), s.Extra, []ui.Key{s.nextAgent})
+	var extra []ui.Key
+	if s.Extra != nil {
+		extra = s.Extra(s.inspector.Place())
+	}
+	return slices.Concat(s.keys(), s.inspector.Keys("tab"), extra, []ui.Key{s.nextAgent, journal.Key(s.app)})
 }

@@ -6,11 +6,11 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"hooklab/playground"
 	"hooklab/sessions"
+	"hooklab/tui/inspect"
 	"hooklab/tui/shared"
 	"hooklab/tui/ui"
 	"hooklab/tui/view"
@@ -18,7 +18,7 @@ import (
 
 const playPace = 1200 * time.Millisecond
 
-// stepper is what the two screens share: the steps above, and one of them in detail below.
+// stepper is what the two screens share: the steps, and one of them in detail.
 type stepper struct {
 	app     *shared.App
 	ctx     context.Context
@@ -27,15 +27,18 @@ type stepper struct {
 	comparison  *playground.Comparison
 	waiting     ui.Text // shown while there is none
 	row, column int
-	seen        int // the furthest row reached; verdicts beyond it are kept back
+	seen        int // the furthest row reached; in a single session, verdicts beyond it are kept back
 	top         int
 	toLast      bool // choose the last column when the next result comes
-	detail      Detail
-	playing     ui.Job
+	inspector   inspect.Inspector
+	// askToTrace stands before a traced run, in a project whose commands need consent.
+	askToTrace func(then func())
+	playing    ui.Job
 }
 
 func (s *stepper) Open(ctx context.Context) {
 	s.ctx, s.waiting = ctx, ui.Note("Playing the session in a scratch copy…")
+	s.inspector.Open(ctx, s.app, s.askToTrace)
 	s.watcher.App, s.watcher.Done = s.app, s.show
 	s.watcher.Run(ctx)
 }
@@ -53,11 +56,23 @@ func (s *stepper) show(c *playground.Comparison, err error) {
 		}
 		s.row, s.seen = nearest(s.row), nearest(s.seen)
 	}
+	if len(c.Columns) > 1 {
+		if s.seen = len(c.Rows); s.comparison == nil {
+			s.row = firstDifference(c)
+		}
+	}
 	s.comparison = c
 	if s.toLast || s.column >= len(c.Columns) {
 		s.column, s.toLast = len(c.Columns)-1, false
 	}
 	s.move(s.row)
+}
+
+// firstDifference is the first row at which the configurations part ways.
+func firstDifference(c *playground.Comparison) int {
+	return max(slices.IndexFunc(c.Rows, func(r playground.Row) bool {
+		return slices.ContainsFunc(r.Frames, func(f *sessions.Frame) bool { return f == nil || f.Verdict() != r.Step.Verdict() })
+	}), 0)
 }
 
 func (s *stepper) rows() int {
@@ -68,9 +83,12 @@ func (s *stepper) rows() int {
 }
 
 func (s *stepper) move(row int) {
+	if s.comparison == nil {
+		s.row = max(row, 0) // a key that is pressed while the session is being played still counts
+		return
+	}
 	s.row = max(min(row, s.rows()-1), 0)
 	s.seen = max(min(s.seen, s.rows()-1), s.row)
-	s.detail.Reset()
 }
 
 func (s *stepper) goTo(row int) {
@@ -100,13 +118,13 @@ func (s *stepper) keys() []ui.Key {
 	if s.playing.Running() {
 		label = "pause"
 	}
-	return []ui.Key{
+	return slices.Concat(s.inspector.FocusKeys(), []ui.Key{
 		ui.Bind("right down j enter", "step", "Step back and forward (or ↑↓, or k and j)", func() { s.goTo(s.row + 1) }).As("←→"),
 		ui.Bind("left up k", "", "", func() { s.goTo(s.row - 1) }),
 		ui.Bind("space", label, "Play the steps by themselves, or pause", s.playOrPause),
 		ui.Bind("G end", "", "Go to the end (g goes to the start)", func() { s.goTo(s.rows()) }),
 		ui.Bind("g home", "", "", func() { s.goTo(0) }),
-	}
+	})
 }
 
 // status is the agent, and the place in the session.
@@ -126,51 +144,78 @@ func (s *stepper) status(agent string) string {
 
 func (s *stepper) View(r ui.Rect) string {
 	if s.comparison == nil {
-		return s.waiting(r.Width)
+		return ui.Panel{Title: "Steps", Focused: true}.View(r, s.waiting(r.Inside().Width))
 	}
-	grid := view.NewGrid(s.comparison, r.Width-1)
-	var head, foot []string
-	if len(grid.Columns) > 1 {
-		head = []string{" " + grid.Head(s.column)}
+	const fewestRows = 3
+	frame := ui.BorderHeight + s.margins()
+	upper, lower := r.Rows(min(s.rows()+frame, max(r.Height*3/5, fewestRows+frame)))
+	left, right := r.Columns(r.Width * 3 / 8)
+	if len(s.comparison.Columns) == 1 && !inspect.FitsAbove(lower) && inspect.FitsAbove(right) {
+		return ui.Beside(s.viewSteps(left), s.viewStep(right, true))
 	}
-	for _, fate := range grid.Fates() {
-		if s.seen < s.rows()-1 {
-			fate = ""
-		}
-		foot = append(foot, " "+fate)
-	}
-	height := min(s.rows(), max(r.Height*11/20-len(head)-len(foot), 3))
-	upper, lower := r.Rows(len(head) + height + len(foot))
-	s.top = ui.Follow(s.top, s.row, s.rows(), height)
-	upper.OnMouse(func(x, y int) {
-		if column := grid.ColumnAt(x - 1); column >= 0 {
-			s.column = column
-		}
-		if y -= len(head); y < 0 || y >= height {
-			y = s.row - s.top
-		}
-		s.goTo(s.top + y)
-	}, func(lines int) { s.goTo(s.row + lines) })
-	lines := head
-	for row := s.top; row < s.top+height; row++ {
-		lines = append(lines, ui.Pointer(row == s.row)+grid.Row(row, row <= s.seen))
-	}
-	return strings.Join(append(lines, foot...), "\n") + "\n" + s.viewDetail(lower)
+	return view.Lines(s.viewSteps(upper), s.viewStep(lower, false))
 }
 
-func (s *stepper) viewDetail(r ui.Rect) string {
+// margins is how many lines a comparison's head and outcomes take.
+func (s *stepper) margins() int {
+	if columns := len(s.comparison.Columns); columns > 1 {
+		return 1 + 1 + columns
+	}
+	return 0
+}
+
+func (s *stepper) viewSteps(r ui.Rect) string {
+	inside := r.Inside()
+	grid := view.NewGrid(s.comparison, inside.Width-1)
+	var lines, foot []string
+	if len(grid.Columns) > 1 {
+		lines, foot = []string{" " + grid.Head(s.column)}, []string{ui.Rule(inside.Width)}
+		for _, outcome := range grid.Outcomes() {
+			foot = append(foot, " "+outcome)
+		}
+	}
+	head, height := len(lines), max(min(s.rows(), inside.Height-len(lines)-len(foot)), 1)
+	s.top = ui.Follow(s.top, s.row, s.rows(), height)
+	inside.OnMouse(func(x, y int) {
+		if y -= head; y > height {
+			s.column = min(y-height-1, len(grid.Columns)-1)
+		} else if column := grid.ColumnAt(x - 1); column >= 0 {
+			s.column = column
+		}
+		if y >= 0 && y < height {
+			s.goTo(s.top + y)
+		}
+	}, func(lines int) { s.goTo(s.row + lines) })
+	for row := s.top; row < s.top+height; row++ {
+		if row == s.row {
+			lines = append(lines, grid.ChosenRow(row))
+		} else {
+			lines = append(lines, " "+grid.Row(row, row <= s.seen))
+		}
+	}
+	panel := ui.Panel{Title: "Steps", Foot: ui.Hidden(s.top, s.rows()-s.top-height), Focused: !s.inspector.Focused()}
+	return panel.View(r, view.Lines(append(lines, foot...)...))
+}
+
+// viewStep inspects the chosen step. With withCall it begins with the call, which a narrow list will have cut.
+func (s *stepper) viewStep(r ui.Rect, withCall bool) string {
 	column, title := s.comparison.Columns[s.column], ""
 	f := s.comparison.Rows[s.row].Frames[s.column]
 	if len(s.comparison.Columns) > 1 {
-		title = view.Heading.Render(view.Line(column.Name, r.Width))
+		title = column.Name
 	}
-	s.detail.Preface = nil
-	if f != nil && f.Kind == sessions.EndFrame {
-		s.detail.Preface = func(width int) string { return view.Summary(column.Trace, width) }
-	} else if f != nil && f.Kind == sessions.StartFrame {
-		s.detail.Preface = func(width int) string {
+	s.inspector.Show(column.Trace, f)
+	s.inspector.Preface = func(width int) string {
+		switch {
+		case f.Kind == sessions.EndFrame:
+			return view.Summary(column.Trace, width)
+		case f.Kind == sessions.StartFrame:
 			return view.Lines(view.Labelled("Prompt", f.Text, width), view.Labelled("Hooks", column.About, width))
+		case withCall && f.Kind != sessions.ThinkFrame:
+			return view.Hang(view.Bold.Render(view.Line(f.Label(), width/3))+"  ", view.Line(f.Text, 2*width), width)
 		}
+		return ""
 	}
-	return s.detail.View(r, title, column.Trace, f, ui.Note("Under "+column.Name+" the agent never takes this step. Press tab to see another configuration."))
+	notTaken := ui.Note("Under " + column.Name + " the agent never takes this step. Press tab to see another configuration.")
+	return s.inspector.View(r, title, notTaken)
 }

@@ -36,6 +36,8 @@ type Driver struct {
 	Options tui.Options
 	Window  *ui.Window
 	Quit    bool
+	// Jobs counts all that may still send the app a message, the jobs that only wait included.
+	Jobs int
 
 	t             testing.TB
 	messages      chan tea.Msg
@@ -79,6 +81,7 @@ func (d *Driver) WillType(commands string) *Driver {
 
 func (d *Driver) run(cmd tea.Cmd) {
 	if cmd != nil {
+		d.Jobs++
 		go func() { d.messages <- cmd() }()
 	}
 }
@@ -95,18 +98,18 @@ func (d *Driver) Send(msg tea.Msg) *Driver {
 	default:
 		_, cmd := d.Window.Update(msg)
 		d.run(cmd)
-		d.Window.View() // as Bubble Tea does; the mouse's zones come from it
 	}
 	return d
 }
 
-// until delivers messages until a condition holds.
-func (d *Driver) until(what string, holds func() bool) *Driver {
+// Until delivers messages until a condition holds.
+func (d *Driver) Until(what string, holds func() bool) *Driver {
 	d.t.Helper()
 	expired := time.After(timeLimit)
 	for !holds() {
 		select {
 		case msg := <-d.messages:
+			d.Jobs--
 			d.Send(msg)
 		case <-expired:
 			d.t.Fatalf("still waiting for %s:\n%s", what, d.Screen())
@@ -118,13 +121,13 @@ func (d *Driver) until(what string, holds func() bool) *Driver {
 // AwaitIdle waits until no work is under way.
 func (d *Driver) AwaitIdle() *Driver {
 	d.t.Helper()
-	return d.until("the app to be idle", func() bool { return !d.Window.Busy() })
+	return d.Until("the app to be idle", func() bool { return !d.Window.Busy() })
 }
 
 // Await waits for some text that no key causes, such as a verdict after a save.
 func (d *Driver) Await(text string) *Driver {
 	d.t.Helper()
-	return d.until(text, func() bool { return !d.Window.Busy() && d.shows(text) })
+	return d.Until(text, func() bool { return !d.Window.Busy() && d.Shows(text) })
 }
 
 // Resize changes the terminal's size.
@@ -175,13 +178,19 @@ func (d *Driver) Select(text string) *Driver {
 	for before := ""; ; d.Press("down") {
 		screen := d.Screen()
 		_, chosen, _ := strings.Cut(screen, "▸")
-		if item, _, _ := strings.Cut(strings.Replace(chosen, "\n", "│", 1), "│"); strings.Contains(item, text) {
+		if strings.Contains(sides.Split(chosen, 2)[0], text) {
 			return d
 		} else if screen == before {
 			d.t.Fatalf("no line of the list has %q:\n%s", text, screen)
 		}
 		before = screen
 	}
+}
+
+// OpenLab finds a lab on the first screen by its id, and opens it.
+func (d *Driver) OpenLab(id string) *Driver {
+	d.t.Helper()
+	return d.Press("/", "ctrl+u", id, "enter", "enter")
 }
 
 // Screen is what the terminal shows. It fails the test if that does not fit, or holds anything but text and colour.
@@ -201,23 +210,33 @@ func (d *Driver) Screen() string {
 
 var colour = regexp.MustCompile(`\x1b\[[0-9;]*m`)
 
-// shows looks for words in the whole screen and in its right-hand pane, however they are spaced or folded.
-func (d *Driver) shows(text string) bool {
+var sides = regexp.MustCompile(`[│┃]`)
+
+// Shows looks for words in the whole screen and in each column of panels, however they are spaced or folded.
+func (d *Driver) Shows(text string) bool {
 	screen := d.Screen()
-	var pane strings.Builder
+	columns := map[int]string{-1: screen} // by the cell at which they start
 	for line := range strings.Lines(screen) {
-		_, right, _ := strings.Cut(line, "│")
-		pane.WriteString(strings.ReplaceAll(right, "│", "") + " ")
+		start := 0
+		for _, part := range sides.Split(line, -1) {
+			columns[start] += part + " "
+			start += ansi.StringWidth(part) + 1
+		}
 	}
 	words := func(text string) string { return strings.Join(strings.Fields(text), " ") }
-	return strings.Contains(words(screen), words(text)) || strings.Contains(words(pane.String()), words(text))
+	for _, column := range columns {
+		if strings.Contains(words(column), words(text)) {
+			return true
+		}
+	}
+	return false
 }
 
 // Expect fails the test unless the screen shows each text.
 func (d *Driver) Expect(texts ...string) *Driver {
 	d.t.Helper()
 	for _, text := range texts {
-		if !d.shows(text) {
+		if !d.Shows(text) {
 			d.t.Fatalf("the screen does not show %q:\n%s", text, d.Screen())
 		}
 	}
@@ -227,7 +246,7 @@ func (d *Driver) Expect(texts ...string) *Driver {
 // ExpectNo fails the test if the screen shows the text.
 func (d *Driver) ExpectNo(text string) *Driver {
 	d.t.Helper()
-	if d.shows(text) {
+	if d.Shows(text) {
 		d.t.Fatalf("the screen should not show %q:\n%s", text, d.Screen())
 	}
 	return d

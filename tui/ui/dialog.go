@@ -3,71 +3,103 @@ package ui
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
-	"strings"
 
 	"github.com/charmbracelet/bubbles/textarea"
 	tea "github.com/charmbracelet/bubbletea"
-	"github.com/charmbracelet/lipgloss"
 
 	"hooklab/tui/view"
 )
 
-// dialog is a box with some text, and perhaps a list to choose from or a field to type in.
+// dialog is a panel over the screen, with some text, and perhaps a list to choose from or a field to type in.
 type dialog struct {
-	title string
-	body  func(width int) string
-	keys  []Key
+	sign, title string
+	body        Text
+	keys        []Key
 
+	ctx   context.Context
 	pane  Pane
 	list  List
 	items []Item
 	lines int // that the field would like
 	field *textarea.Model
+	job   Job
 }
 
-func (d *dialog) Open(context.Context) {}
+func isDialog(screen Screen) bool {
+	_, is := screen.(*dialog)
+	return is
+}
+
+func (d *dialog) Open(ctx context.Context) { d.ctx = ctx }
 
 func (d *dialog) Title() (name, status string) { return "", "" }
 
 func (d *dialog) Keys() []Key {
 	switch {
 	case d.field != nil:
-		return d.keys
+		return append(slices.Clip(d.keys),
+			Bind("pgdown", "", "", func() { d.pane.Page(1) }), Bind("pgup", "", "", func() { d.pane.Page(-1) }))
 	case d.items != nil:
-		return slices.Concat(d.list.Keys(len(d.items)), d.keys)
+		return slices.Concat(d.list.Keys(len(d.items)), d.keys, d.pane.Keys())
 	}
-	return slices.Concat(d.keys, d.pane.Keys("space", "b"), []Key{
-		Bind("down j", "", "", func() { d.pane.top++ }), Bind("up k", "", "", func() { d.pane.top-- }),
-	})
+	return slices.Concat(d.keys, d.pane.ScrollKeys())
 }
 
 func (d *dialog) Typing() bool { return d.field != nil }
 
-func (d *dialog) Type(key tea.KeyMsg) { *d.field, _ = d.field.Update(key) }
-
-func (d *dialog) View(r Rect) string {
-	const widest, border = 84, 2
-	inner := r
-	inner.Width = min(r.Width, widest) - 2*border
-	text := view.Blocks(view.Paint(view.Heading, view.Wrap(d.title, inner.Width)), d.body(inner.Width))
-	wanted := len(d.items) + d.lines
-	textHeight := min(lipgloss.Height(text)+min(wanted, 1), r.Height-border-min(wanted, 5))
-	inner.Height = min(textHeight+wanted, r.Height-border)
-	left, top := (r.Width-inner.Width)/2-border, (r.Height-inner.Height-border)/3
-	inner.X, inner.Y = r.X+left+border, r.Y+top+1
-	upper, lower := inner.Rows(textHeight)
-	content := d.pane.View(upper, func(int) string { return text })
-	if d.field != nil {
-		content += "\n" + ViewField(lower, d.field)
-	} else if d.items != nil {
-		content += "\n" + d.list.View(lower, d.items)
+func (d *dialog) Type(key tea.KeyMsg) {
+	if !d.job.Running() {
+		*d.field, _ = d.field.Update(key)
 	}
-	box := lipgloss.NewStyle().Border(lipgloss.RoundedBorder()).BorderForeground(view.Muted.GetForeground()).Padding(0, 1).Width(inner.Width + border)
-	return strings.Repeat("\n", top) + view.Indent(box.Render(content), left)
 }
 
-func wrapped(text string) func(int) string {
+// controls is how many lines the list or the field would like in a box.
+func (d *dialog) controls(box Rect) int {
+	box.Height = math.MaxInt32
+	rows, _ := d.list.layOut(d.items, box.Inside())
+	return len(rows) + d.lines
+}
+
+// textHeight is how many lines the text would like in a box, with the gap below it.
+func (d *dialog) textHeight(box Rect) int {
+	height := d.pane.Height(box, d.body) - BorderHeight
+	if height == 1 && d.pane.lines[0] == "" {
+		return 0
+	}
+	return height + min(d.controls(box), 1)
+}
+
+// place is the part of the screen that the dialog covers.
+func (d *dialog) place(r Rect) Rect {
+	const widest, margin = 84, 2
+	box := r
+	box.Width = min(r.Width-2*margin, widest)
+	box.Height = min(d.textHeight(box)+d.controls(box)+BorderHeight, r.Height)
+	box.X, box.Y = r.X+(r.Width-box.Width)/2, r.Y+(r.Height-box.Height)/3
+	return box
+}
+
+func (d *dialog) View(box Rect) string {
+	const fewestControls = 5
+	inside := box.Inside()
+	upper, lower := inside.Rows(min(d.textHeight(box), inside.Height-min(d.controls(box), fewestControls)))
+	lines := upper.fit(d.pane.visible(upper, d.body))
+	panel := Panel{Sign: d.sign, Title: d.title, Foot: d.pane.more(), Focused: true}
+	if d.field != nil {
+		lines = append(lines, ViewField(lower, d.field))
+	} else if d.items != nil {
+		shown, hidden := d.list.visible(lower, d.items)
+		lines, panel.Foot = append(lines, shown), view.Dots(panel.Foot, hidden)
+	}
+	if d.job.Running() {
+		panel.Note = view.Muted.Render("working…")
+	}
+	return panel.View(box, view.Lines(lines...))
+}
+
+func wrapped(text string) Text {
 	return func(width int) string { return view.Wrap(text, width) }
 }
 
@@ -80,8 +112,10 @@ func (w *Window) then(do func()) func() {
 }
 
 // Tell shows a message until it is dismissed.
-func (w *Window) Tell(title, text string) {
-	w.Push(&dialog{title: title, body: wrapped(text), keys: []Key{Bind("enter esc q", "close", "", w.Pop)}})
+func (w *Window) Tell(title, text string) { w.tell("", title, text) }
+
+func (w *Window) tell(sign, title, text string) {
+	w.Push(&dialog{sign: sign, title: title, body: wrapped(text), keys: []Key{Bind("enter esc q", "close", "", w.Pop)}})
 }
 
 // Confirm asks a question, and calls yes only on y.
@@ -91,7 +125,8 @@ func (w *Window) Confirm(question, detail string, yes func()) {
 
 // ConfirmText is Confirm with a detail that lays itself out.
 func (w *Window) ConfirmText(question string, detail Text, yes func()) {
-	w.Push(&dialog{title: question, body: detail, keys: []Key{Bind("y", "yes", "", w.then(yes)), Bind("n esc q", "no", "", w.Pop)}})
+	keys := []Key{Bind("y", "yes", "", w.then(yes)), Bind("n esc q", "no", "", w.Pop)}
+	w.Push(&dialog{title: question, body: detail, keys: keys})
 }
 
 // Choose offers a list under some Markdown. The first nine items can be taken by number.
@@ -105,17 +140,6 @@ func (w *Window) Choose(title, markdown string, items []Item, chosen func(index 
 			d.items[i].Sign = view.Muted.Render(fmt.Sprint(i + 1))
 			d.keys = append(d.keys, Bind(fmt.Sprint(i+1), "", "", w.then(func() { chosen(i) })))
 		}
-	}
-	w.Push(d)
-}
-
-// Ask takes some text, in a field that many lines high, under some Markdown.
-func (w *Window) Ask(title, markdown, text string, lines int, answered func(string)) {
-	d := &dialog{title: title, lines: lines, field: NewField(text), body: func(width int) string { return view.Prose(markdown, width) }}
-	d.keys = []Key{
-		Bind("enter", "save", "", w.then(func() { answered(strings.TrimSpace(d.field.Value())) })),
-		Bind("ctrl+j alt+enter", "new line", "", func() { d.field.InsertRune('\n') }).If(lines > 1),
-		Bind("esc", "cancel", "", w.Pop),
 	}
 	w.Push(d)
 }

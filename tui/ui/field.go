@@ -1,6 +1,8 @@
 package ui
 
 import (
+	"strings"
+
 	"github.com/charmbracelet/bubbles/cursor"
 	"github.com/charmbracelet/bubbles/textarea"
 
@@ -10,7 +12,7 @@ import (
 // NewField is a text field in the terminal's own colours. Its cursor does not blink, so an idle app stays idle.
 func NewField(text string) *textarea.Model {
 	field := textarea.New()
-	field.ShowLineNumbers, field.CharLimit, field.MaxHeight, field.Prompt = false, 0, 0, "┃ "
+	field.ShowLineNumbers, field.CharLimit, field.MaxHeight, field.Prompt = false, 0, 0, "▎"
 	field.FocusedStyle = textarea.Style{Prompt: view.Accent}
 	field.Cursor.SetMode(cursor.CursorStatic)
 	field.SetValue(text)
@@ -25,5 +27,5 @@ func ViewField(r Rect, field *textarea.Model) string {
 	// A field scrolls only in Update, and only through what it has drawn.
 	field.View()
 	*field, _ = field.Update(nil)
-	return r.Fit(field.View())
+	return strings.Join(r.fit(field.View()), "\n")
 }

@@ -17,6 +17,7 @@ type Key struct {
 	Help  string   // "" keeps it out of the help
 	Do    func()
 	Shown string // how it is shown, if not by its first name
+	minor bool
 }
 
 // Bind defines a key. Names are separated by spaces.
@@ -38,6 +39,12 @@ func (k Key) As(shown string) Key {
 	return k
 }
 
+// Minor makes the key one of the first to leave a footer that is too short.
+func (k Key) Minor() Key {
+	k.minor = true
+	return k
+}
+
 func (k Key) shown() string {
 	if k.Shown != "" {
 		return k.Shown
@@ -46,6 +53,9 @@ func (k Key) shown() string {
 }
 
 func (w *Window) input() (TextInput, bool) {
+	if len(w.stack) == 0 {
+		return nil, false
+	}
 	input, ok := w.top().(TextInput)
 	return input, ok && input.Typing()
 }
@@ -53,7 +63,7 @@ func (w *Window) input() (TextInput, bool) {
 // keys are the present screen's, and then those that work everywhere.
 func (w *Window) keys() []Key {
 	_, typing := w.input()
-	_, inDialog := w.top().(*dialog)
+	inDialog := isDialog(w.top())
 	quit := func() { w.queued = append(w.queued, tea.Quit) }
 	return slices.Concat(w.top().Keys(), []Key{
 		Bind("esc", "back", "Go back, and cancel what this screen is doing", w.Pop).If(len(w.stack) > 1 && !typing && !inDialog),
@@ -68,6 +78,9 @@ func (w *Window) press(msg tea.KeyMsg) {
 	if msg.Type == tea.KeyRunes && len(msg.Runes) > 1 && !msg.Paste {
 		for _, r := range msg.Runes {
 			w.press(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune{r}})
+			if _, typing := w.input(); !typing {
+				w.draw() // the next key acts on what this one shows
+			}
 		}
 		return
 	}
@@ -92,16 +105,31 @@ func (w *Window) press(msg tea.KeyMsg) {
 
 // footer shows as many keys as fit, and always the last, which leads to the rest.
 func (w *Window) footer(width int) string {
-	const gap = "  "
-	var parts, taken []string
+	const gap, essentialKeys = "  ", 8
+	var shown []Key
+	var taken []string
 	for _, key := range w.keys() {
 		if key.Label != "" && !slices.Contains(taken, key.Names[0]) {
-			parts = append(parts, view.Bold.Render(key.shown())+" "+view.Muted.Render(key.Label))
+			shown = append(shown, key)
 		}
 		taken = append(taken, key.Names...)
 	}
-	for len(parts) > 1 && lipgloss.Width(strings.Join(parts, gap)) > width {
-		parts = slices.Delete(parts, len(parts)-2, len(parts)-1)
+	needed := -len(gap)
+	for _, key := range shown {
+		needed += lipgloss.Width(key.shown() + " " + key.Label + gap)
+	}
+	for len(shown) > 1 && needed > width {
+		drop := len(shown) - 2
+		// A minor key gives way only once the rarer keys, which come late, have gone.
+		if minor := slices.IndexFunc(shown, func(k Key) bool { return k.minor }); minor >= 0 && len(shown) <= essentialKeys {
+			drop = minor
+		}
+		needed -= lipgloss.Width(shown[drop].shown() + " " + shown[drop].Label + gap)
+		shown = slices.Delete(shown, drop, drop+1)
+	}
+	var parts []string
+	for _, key := range shown {
+		parts = append(parts, view.Heading.Render(key.shown())+" "+view.Muted.Render(key.Label))
 	}
 	return strings.Join(parts, gap)
 }
@@ -109,11 +137,12 @@ func (w *Window) footer(width int) string {
 func (w *Window) help() {
 	keys := w.keys()
 	w.Push(&dialog{title: "Keys", keys: []Key{Bind("esc ? enter q", "close", "", w.Pop)}, body: func(width int) string {
-		var lines []string
+		var lines, taken []string
 		for _, key := range keys {
-			if key.Help != "" {
-				lines = append(lines, view.Hang(view.Bold.Render(view.Pad(key.shown(), 9)), key.Help, width))
+			if key.Help != "" && !slices.Contains(taken, key.Names[0]) {
+				lines = append(lines, view.Hang(view.Heading.Render(view.Pad(key.shown(), 8)), key.Help, width))
 			}
+			taken = append(taken, key.Names...)
 		}
 		return view.Blocks(view.Lines(lines...), view.Paint(view.Muted, view.Wrap("The mouse scrolls and selects. Hold shift to copy text.", width)))
 	}})

@@ -30,38 +30,56 @@ func (r Rect) Rows(n int) (top, rest Rect) {
 	return top, rest
 }
 
-// Columns cuts the rect after its first n cells, leaving room between for the line that Beside draws.
+// Columns cuts the rect after its first n cells.
 func (r Rect) Columns(n int) (left, right Rect) {
-	const gap = 3
 	left, right = r, r
-	left.Width = n
-	right.X, right.Width = r.X+n+gap, r.Width-n-gap
+	left.Width = min(max(n, 0), r.Width)
+	right.X, right.Width = r.X+left.Width, r.Width-left.Width
 	return left, right
 }
 
 // Sidebar cuts the rect into a list's column, which grows with the terminal, and the rest.
-func (r Rect) Sidebar() (left, right Rect) { return r.Columns(min(max(r.Width*3/10+2, 16), 40)) }
+func (r Rect) Sidebar() (left, right Rect) { return r.Columns(min(r.Width/4+9, r.Width*2/5, 46)) }
 
-// Fit cuts or fills styled text to the rect's size.
-func (r Rect) Fit(styled string) string {
+// Stack cuts the rect into one row for each wanted height. Where they do not all fit, the tallest give way.
+// Any room that is left goes to the last.
+func (r Rect) Stack(wanted ...int) []Rect {
+	heights, left := make([]int, len(wanted)), r.Height
+	for grown := true; grown; {
+		grown = false
+		for i := range heights {
+			if left > 0 && heights[i] < wanted[i] {
+				heights[i], left, grown = heights[i]+1, left-1, true
+			}
+		}
+	}
+	heights[len(heights)-1] += left
+	rows := make([]Rect, len(heights))
+	for i, height := range heights {
+		rows[i], r = r.Rows(height)
+	}
+	return rows
+}
+
+// fit cuts or fills styled text to exactly the rect's size.
+func (r Rect) fit(styled string) []string {
 	lines := strings.Split(styled, "\n")
 	lines = append(lines, make([]string, max(r.Height-len(lines), 0))...)[:r.Height]
 	for i, line := range lines {
-		lines[i] = view.Clip(line, r.Width)
+		lines[i] = view.Pad(line, r.Width)
 	}
-	return strings.Join(lines, "\n")
+	return lines
 }
 
-// Beside joins the text of a left rect to what stands on its right.
-func (r Rect) Beside(left, right string) string {
-	lefts, rights, bar := strings.Split(r.Fit(left), "\n"), strings.Split(right, "\n"), view.Muted.Render(" │ ")
-	for i := range lefts {
-		lefts[i] = view.Pad(lefts[i], r.Width) + bar
-		if i < len(rights) {
-			lefts[i] += rights[i]
+// Beside joins panels of one height, from left to right.
+func Beside(panels ...string) string {
+	lines := strings.Split(panels[0], "\n")
+	for _, panel := range panels[1:] {
+		for i, line := range strings.SplitN(panel, "\n", len(lines)) {
+			lines[i] += line
 		}
 	}
-	return strings.Join(lefts, "\n")
+	return strings.Join(lines, "\n")
 }
 
 // OnMouse makes the rect answer clicks, in its own coordinates, and the wheel. Either may be nil.

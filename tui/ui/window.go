@@ -1,8 +1,9 @@
 // Package ui is what the screens are built from: the frame around them, keys,
-// lists, panes, dialogs and background jobs.
+// panels, lists, dialogs and background jobs.
 package ui
 
 import (
+	"cmp"
 	"context"
 	"os/exec"
 	"sync"
@@ -49,8 +50,10 @@ type Window struct {
 	ctx           context.Context
 	stack         []layer
 	width, height int
+	drawn         string
 	zones         []zone
-	message       string // styled; shown until the next key
+	message       string            // shown until the next key
+	unsaved       map[string]string // typed text that could not be saved, by the question that it answers
 
 	queued  []tea.Cmd
 	busy    int
@@ -59,7 +62,7 @@ type Window struct {
 
 // NewWindow makes a window with no screen yet.
 func NewWindow(ctx context.Context) *Window {
-	return &Window{Exec: tea.ExecProcess, ctx: ctx, width: 80, height: 24}
+	return &Window{Exec: tea.ExecProcess, ctx: ctx, width: 80, height: 24, unsaved: map[string]string{}}
 }
 
 // Push opens a screen above the present one.
@@ -89,6 +92,9 @@ func (w *Window) drop() {
 
 func (w *Window) top() Screen { return w.stack[len(w.stack)-1].Screen }
 
+// Showing reports whether a screen is the present one, with no dialog over it.
+func (w *Window) Showing(screen Screen) bool { return len(w.stack) > 0 && w.top() == screen }
+
 // Shutdown leaves every screen, and waits until their processes and scratch folders are gone.
 func (w *Window) Shutdown() {
 	for len(w.stack) > 0 {
@@ -99,15 +105,13 @@ func (w *Window) Shutdown() {
 
 // Say shows a short message above the footer, until the next key.
 func (w *Window) Say(message string) {
-	if message != "" {
-		w.message = view.Accent.Render(view.Line(message, 400))
-	}
+	w.message = cmp.Or(message, w.message)
 }
 
 // Failed shows an error, if there is one, and reports whether there was.
 func (w *Window) Failed(err error) bool {
 	if err != nil {
-		w.Tell("That did not work", err.Error())
+		w.tell(view.Mark(false), "That did not work", err.Error())
 	}
 	return err != nil
 }
@@ -150,7 +154,9 @@ func (w *Window) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	return w, w.flush()
 }
 
+// flush draws the screen, and hands over the commands that are waiting.
 func (w *Window) flush() tea.Cmd {
+	w.drawn = w.draw()
 	cmds := w.queued
 	w.queued = nil
 	return tea.Batch(cmds...)

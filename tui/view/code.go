@@ -21,23 +21,45 @@ func Code(text, language string, width int) string {
 	if language == "diff" {
 		text = strings.ReplaceAll(text, "\t", "→   ") // or a change from tabs to spaces would not show
 	}
+	lines := Highlight(text, language)
+	for i, line := range lines {
+		lines[i] = FoldCode(line, width)
+	}
+	return strings.Join(lines, "\n")
+}
+
+// Highlight is the lines of some code, made safe and coloured.
+func Highlight(text, language string) []string {
 	text = prepare(text)
 	if language != "" && len(text) <= maxHighlighted {
 		text = highlight(text, language)
 	}
-	width = max(width, 8)
-	var lines []string
-	for line := range strings.SplitSeq(text, "\n") {
-		if !strings.Contains(line, "\x1b") {
-			lines = append(lines, ansi.Hardwrap(line, width, true))
-			continue
-		}
-		// Cutting keeps each piece's colour to itself.
-		for from := 0; from < max(ansi.StringWidth(line), 1); from += width {
-			lines = append(lines, ansi.Cut(line, from, from+width))
-		}
+	return strings.Split(text, "\n")
+}
+
+// FoldWords breaks one styled line of code between words, and keeps its indent.
+func FoldWords(line string, width int) string {
+	if ansi.StringWidth(line) <= width {
+		return line
 	}
-	return strings.Join(lines, "\n")
+	plain := ansi.Strip(line)
+	indent := len(plain) - len(strings.TrimLeft(plain, " "))
+	gap := min(indent, width/2)
+	return Indent(fold(ansi.TruncateLeft(line, indent, ""), width-gap), gap)
+}
+
+// FoldCode breaks one styled line at a width, wherever that falls.
+func FoldCode(line string, width int) string {
+	width = max(width, 8)
+	if !strings.Contains(line, "\x1b") {
+		return ansi.Hardwrap(line, width, true)
+	}
+	// Cutting keeps each piece's colour to itself.
+	var pieces []string
+	for from, to := 0, max(ansi.StringWidth(line), 1); from < to; from += width {
+		pieces = append(pieces, ansi.Cut(line, from, from+width))
+	}
+	return strings.Join(pieces, "\n")
 }
 
 func highlight(text, language string) string {
@@ -62,14 +84,14 @@ func tokenStyle(t chroma.TokenType) lipgloss.Style {
 		return Muted
 	case t == chroma.GenericDeleted:
 		return Bad
-	case t.InSubCategory(chroma.LiteralString), t == chroma.GenericInserted:
+	case t == chroma.GenericInserted:
 		return Good
 	case t.InCategory(chroma.Keyword), t == chroma.GenericSubheading:
 		return Special
-	case t == chroma.NameTag, t == chroma.NameBuiltin, t == chroma.NameFunction:
+	case t == chroma.NameBuiltin, t == chroma.NameFunction, t == chroma.NameVariable:
 		return Accent
-	case t.InSubCategory(chroma.LiteralNumber), t == chroma.NameVariable:
-		return Warn
+	case t.InCategory(chroma.Literal):
+		return Literal
 	}
 	return Normal
 }

@@ -13,32 +13,6 @@ import (
 	"hooklab/sessions/workspace"
 )
 
-type sign struct {
-	glyph string
-	style lipgloss.Style
-}
-
-var verdictSigns = map[sessions.Verdict]sign{
-	sessions.Blocked: {"✗", Bad}, sessions.SentBack: {"↩", Special}, sessions.Halted: {"■", Bad}, sessions.Failed: {"!", Warn},
-	sessions.Pushed: {"↑", Warn}, sessions.Told: {"»", Special}, sessions.Changed: {"!", Warn}, sessions.Ran: {"✓", Good},
-	sessions.NotBlocked: {"→", Normal}, sessions.Finished: {"✓", Good}, sessions.NotReached: {"·", Muted},
-}
-
-// Verdict is a frame's outcome as a sign and a word. A nil frame is a branch that was not taken.
-func Verdict(f *sessions.Frame) string {
-	if f == nil {
-		return Muted.Render("·")
-	}
-	s := verdictSigns[f.Verdict()]
-	return s.style.Render(strings.TrimSpace(s.glyph + " " + string(f.Verdict())))
-}
-
-// VerdictSign is Verdict without the word.
-func VerdictSign(f *sessions.Frame) string {
-	s := verdictSigns[f.Verdict()]
-	return s.style.Render(s.glyph)
-}
-
 // StepLabel is a frame's number, tool and gist, in a column of that width.
 func StepLabel(f *sessions.Frame, number, width int) string {
 	count := ""
@@ -56,31 +30,25 @@ func StepLabel(f *sessions.Frame, number, width int) string {
 	return Pad(head+gist.Render(Line(f.Text, width-lipgloss.Width(head))), width)
 }
 
-var effectSigns = map[hooks.Effect]sign{
-	hooks.Skipped: {"○", Muted}, hooks.NotRun: {"◌", Warn}, hooks.Passed: {"●", Good}, hooks.Allowed: {"●", Good},
-	hooks.Blocked: {"✗", Bad}, hooks.Halted: {"■", Bad}, hooks.Failed: {"!", Warn}, hooks.Ignored: {"!", Warn},
-}
-
-var effectWords = map[hooks.Effect]string{
-	hooks.Skipped: "did not fire", hooks.NotRun: "not run", hooks.Informed: "spoke", hooks.Ignored: "no effect", hooks.Failed: "failed open",
-}
-
 // RunHead is one line on a hook: its name, its place, and what came of it.
 func RunHead(run *hooks.Run, width int) string {
-	s, ok := effectSigns[run.Effect]
-	if !ok {
-		s = sign{"»", Special}
-	}
-	facts := s.style.Render(cmp.Or(effectWords[run.Effect], string(run.Effect)))
+	const timeWidth = len(" - 1000 ms") // kept free whatever the time, so that the layout is the same in every run
+	s, took := effectOf(run), ""
+	facts := s.style.Render(s.words)
 	if run.Unfinished() {
 		facts += Muted.Render(" · had not ended")
 	} else if run.Fired {
-		facts += Muted.Render(fmt.Sprintf(" · exit %d · %.0f ms", run.Exit, run.Millis))
+		facts += Muted.Render(fmt.Sprintf(" · exit %d", run.Exit))
+		took = Muted.Render(fmt.Sprintf(" · %.0f ms", run.Millis))
 	}
-	head := s.style.Render(s.glyph) + " " + Bold.Render(Line(run.Name(), max(width-lipgloss.Width(facts)-4, 12)))
+	factsWidth := lipgloss.Width(facts) + hooks.Count(took != "")*timeWidth
+	head := s.style.Render(s.glyph) + " " + Bold.Render(Line(run.Name(), max(width-factsWidth-4, 24)))
 	place := Muted.Render(Line(fmt.Sprintf("%s:%d", workspace.Shorten(run.File), run.Line), width))
-	if whole := head + "  " + place + "  " + facts; lipgloss.Width(whole) <= width {
-		return whole
+	switch room := width - factsWidth - lipgloss.Width(head+"  "); {
+	case room >= lipgloss.Width(place+"  "):
+		return head + "  " + place + "  " + facts + took
+	case room >= 0:
+		facts += took
 	}
 	return Clip(head+"  "+facts, width) + "\n  " + Clip(place, width-2)
 }
@@ -115,7 +83,7 @@ func Why(trace *sessions.Trace, f *sessions.Frame, width int) string {
 			continue
 		}
 		lines = append(lines, EventHead(event, width))
-		for _, run := range firedFirst(event.Runs) {
+		for _, run := range MostTellingFirst(event.Runs) {
 			lines = append(lines, Run(run, width))
 		}
 	}
@@ -131,10 +99,6 @@ func Why(trace *sessions.Trace, f *sessions.Frame, width int) string {
 	return Lines(because, Lines(lines...), Consequences(f, width), Dropped(trace.Config.Dropped, width))
 }
 
-func firedFirst(runs []*hooks.Run) []*hooks.Run {
-	return slices.SortedStableFunc(slices.Values(runs), func(a, b *hooks.Run) int { return hooks.Count(b.Fired) - hooks.Count(a.Fired) })
-}
-
 // EventHead names an event, and what its matchers were tested against.
 func EventHead(event *hooks.Event, width int) string {
 	plugins := ""
@@ -147,7 +111,7 @@ func EventHead(event *hooks.Event, width int) string {
 // Consequences says who heard the hooks, and what changed in the work tree and on origin.
 func Consequences(f *sessions.Frame, width int) string {
 	var lines []string
-	add := func(label, text string) { lines = append(lines, Labelled(label, text, width)) }
+	add := func(label, text string) { lines = append(lines, Labelled(label, ShortPaths(text), width)) }
 	add("Note", f.Note)
 	if f.IsError && !f.Denied {
 		add("Tool failed", brief(f.Told))

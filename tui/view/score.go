@@ -48,7 +48,7 @@ func ScoreRow(card *grader.Scorecard, row, chosen, width int) string {
 	}
 	landed := Muted.Render("0")
 	if unticketed > 0 {
-		landed = Warn.Render(fmt.Sprintf("%d !", unticketed))
+		landed = Bad.Render(fmt.Sprintf("%d !", unticketed))
 	}
 	return scoreLine(card, width, Bold.Render(Line(task.ID, 12))+"  "+Line(task.Title, width), marks, fmt.Sprint(blocked), landed)
 }

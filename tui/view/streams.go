@@ -2,30 +2,60 @@ package view
 
 import (
 	"cmp"
-	"fmt"
-	"slices"
+	"math"
+	"regexp"
 	"strings"
+
+	"github.com/charmbracelet/x/ansi"
 
 	"hooklab/sessions"
 	"hooklab/sessions/hooks"
-	"hooklab/sessions/workspace"
 )
 
 func orElse(text, otherwise string, width int) string {
 	return cmp.Or(text, Paint(Muted, Wrap(otherwise, width)))
 }
 
-// Stdin shows the input of each event that has hooks, or of the first if none has.
-func Stdin(f *sessions.Frame, width int) string {
-	events := slices.DeleteFunc(slices.Clone(f.Events), func(e *hooks.Event) bool { return len(e.Runs) == 0 })
-	if len(events) == 0 {
-		events = f.Events[:min(len(f.Events), 1)]
+// routineKey matches a line of a payload that only names the session. It is long, and says nothing of the call.
+var routineKey = regexp.MustCompile(`^  "(\w+_id|\w*transcript_path)": `)
+
+// CallKeys are where the gist of a payload is, in the order to look for them.
+var CallKeys = []string{`"command"`, `"file_path"`, `"tool_input"`, `"prompt"`, `"hook_event_name"`}
+
+// ShortPaths cuts the folder of a scratch copy, which is long and never the same, to /…/.
+func ShortPaths(text string) string {
+	shown := min(len(text), maxShown)
+	return scratchFolder.ReplaceAllString(text[:shown], "/…/") + text[shown:]
+}
+
+// Stdin shows an event's input.
+func Stdin(event *hooks.Event, width int) string {
+	var lines []string
+	for line := range strings.SplitSeq(JSON(ShortPaths(event.Stdin), math.MaxInt32), "\n") {
+		if plain := ansi.Strip(line); routineKey.MatchString(plain) {
+			lines = append(lines, Muted.Render(Clip(plain, width)))
+		} else {
+			lines = append(lines, FoldWords(line, width))
+		}
 	}
-	var blocks []string
-	for _, event := range events[:min(len(events), maxEvents)] {
-		blocks = append(blocks, Lines(EventHead(event, width), JSON(event.Stdin, width)))
+	return strings.Join(lines, "\n")
+}
+
+// Streams shows what one hook printed, and who heard it.
+func Streams(run *hooks.Run, width int) string {
+	if !run.Fired {
+		return Paint(Muted, Wrap("This hook did not run.", width))
 	}
-	return orElse(Blocks(blocks...), "This step raises no event.", width)
+	heard := ""
+	switch {
+	case run.Heard == hooks.Model:
+		heard = Paint(Good, Wrap("The model hears this.", width))
+	case run.Heard == hooks.User:
+		heard = Paint(Warn, Wrap("The user is told. The model is not.", width))
+	case strings.TrimSpace(run.Stdout+run.Stderr) != "" && run.Effect != hooks.Passed && run.Message == "":
+		heard = Paint(Warn, Wrap("Nobody hears this.", width))
+	}
+	return Lines(stream("stdout", run.Stdout, width), stream("stderr", run.Stderr, width), heard)
 }
 
 // Output shows the exit status and streams of each hook that fired.
@@ -33,48 +63,31 @@ func Output(f *sessions.Frame, width int) string {
 	var blocks []string
 	for _, run := range f.Runs() {
 		if run.Fired && len(blocks) < maxEvents {
-			blocks = append(blocks, Lines(RunHead(run, width), stream("stdout", run.Stdout, width), stream("stderr", run.Stderr, width)))
+			blocks = append(blocks, Lines(RunHead(run, width), Indent(Lines(stream("stdout", run.Stdout, width-2), stream("stderr", run.Stderr, width-2)), 2)))
 		}
 	}
 	return orElse(Blocks(blocks...), "No hook fired at this step.", width)
 }
 
 func stream(name, text string, width int) string {
-	const gap = 10
-	body := orElse(Wrap(text, width-gap), "(empty)", width)
+	const gap = 8
+	body := orElse(Wrap(ShortPaths(text), width-gap), "(empty)", width)
 	if strings.HasPrefix(text, "{") {
 		body = JSON(text, width-gap)
 	}
-	return Muted.Render(Pad("  "+name, gap)) + Indent(body, gap)[gap:]
+	return Muted.Render(Pad(name, gap)) + Indent(body, gap)[gap:]
 }
 
 // Heard shows all that the model was told, in the agent's own words.
 func Heard(f *sessions.Frame, width int) string {
 	var blocks []string
 	if f.Told != "" {
-		blocks = append(blocks, Lines(Accent.Render("As the result"), Wrap(f.Told, width)))
+		blocks = append(blocks, Lines(Accent.Render("As the result"), Wrap(ShortPaths(f.Told), width)))
 	}
 	if len(f.Context) > 0 {
 		blocks = append(blocks, Lines(Accent.Render("As added context"), Wrap(strings.Join(f.Context, "\n"), width)))
 	}
 	return orElse(Blocks(blocks...), "The model is told nothing at this step.", width)
-}
-
-// Scripts shows the script of each hook of a frame, or its command if it has none.
-func Scripts(f *sessions.Frame, width int) string {
-	var blocks, seen []string
-	var runs []*hooks.Run
-	for _, run := range f.Runs() {
-		runs = append(runs, run)
-	}
-	for _, run := range firedFirst(runs) {
-		name := cmp.Or(run.Script, fmt.Sprintf("%s:%d", run.File, run.Line))
-		if !slices.Contains(seen, name) {
-			seen = append(seen, name)
-			blocks = append(blocks, Lines(Accent.Render(Line(workspace.Shorten(name), width)), Code(cmp.Or(run.ScriptText, run.Text()), Language(run.Script, run.ScriptText), width)))
-		}
-	}
-	return orElse(Blocks(blocks...), "No hook is configured for this step.", width)
 }
 
 // Diff shows what a frame changed. The end shows what the whole session did.

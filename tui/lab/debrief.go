@@ -1,0 +1,133 @@
+package lab
+
+import (
+	"context"
+	"slices"
+
+	"hooklab/playground/debrief"
+	"hooklab/tui/ui"
+	"hooklab/tui/view"
+)
+
+// debriefScreen is what a pass opens: what the answer holds, what still gets past it, and the reference.
+type debriefScreen struct {
+	of      *Screen
+	job     ui.Job
+	debrief *debrief.Debrief
+	waiting ui.Text
+
+	panes [4]ui.Pane
+	whole ui.Pane // every part in one, on a small terminal
+	focus int
+	split bool // the parts were last drawn apart
+}
+
+// openDebrief opens the debrief as soon as the lab is the screen in view.
+func (s *Screen) openDebrief() {
+	if s.debriefDue = !s.app.Showing(s); !s.debriefDue && s.report != nil && s.report.Passed {
+		s.app.Push(&debriefScreen{of: s})
+	}
+}
+
+func (s *Screen) debriefPage() page {
+	passed := func() bool { return s.report != nil && s.report.Passed }
+	text := func(width int) string {
+		const about = "See what your answer holds, what still gets past it, and how the reference differs."
+		if !passed() {
+			return view.Blocks(view.Wrap(about, width), ui.Note("It opens when every check passes.")(width))
+		}
+		return view.Blocks(view.Wrap(about, width), view.Offer("enter", "Open", width))
+	}
+	return page{section: more, title: "Debrief", text: text, open: s.openDebrief}
+}
+
+func (d *debriefScreen) Open(ctx context.Context) {
+	app, lab, report := d.of.app, d.of.lab, d.of.report.Report
+	d.waiting = ui.Note("Trying other ways past your hooks. That takes a few seconds…")
+	ui.Run(ctx, app.Window, &d.job, func(ctx context.Context) (*debrief.Debrief, error) {
+		return debrief.Make(ctx, app.Home, app.Library, lab, report)
+	}, func(made *debrief.Debrief, err error) {
+		if d.debrief = made; err != nil {
+			d.debrief, d.waiting = nil, ui.Problem(err)
+		}
+	})
+}
+
+func (d *debriefScreen) Title() (name, status string) {
+	return "Debrief", view.Good.Render("✓ all checks pass")
+}
+
+func (d *debriefScreen) Keys() []ui.Key {
+	if d.debrief == nil {
+		return nil
+	}
+	pane := &d.whole
+	if d.split {
+		pane = &d.panes[d.focus]
+	}
+	turn := func(by int) func() { return func() { d.focus = (d.focus + by + len(d.panes)) % len(d.panes) } }
+	return slices.Concat(pane.ScrollKeys(), []ui.Key{
+		ui.Bind("tab", "panel", "Go to the next panel", turn(1)).If(d.split), ui.Bind("shift+tab", "", "", turn(-1)),
+		ui.Bind("enter", "next lab", "Go on to the next lab", d.next).If(d.debrief.Next != ""),
+		ui.Bind("esc", "back to this lab", "Go back to the guide and the questions", d.of.app.Pop),
+	})
+}
+
+func (d *debriefScreen) next() {
+	app := d.of.app
+	if next, err := app.Library.Find(d.debrief.Next); !app.Failed(err) {
+		app.Pop()
+		app.Pop()
+		Start(app, next)
+	}
+}
+
+func (d *debriefScreen) View(r ui.Rect) string {
+	const wide, tall = 110, 26
+	passed := ui.Panel{Sign: view.Mark(true), Title: "Passed: " + d.of.lab.Title, Focused: true}
+	if d.debrief == nil {
+		return passed.View(r, d.waiting(r.Inside().Width))
+	}
+	onward := d.onward(r.Inside().Width)
+	body, foot := r.Rows(r.Height - len(onward) - ui.BorderHeight)
+	next := ui.Panel{Title: "Next"}.View(foot, view.Lines(onward...))
+	if d.split = r.Width >= wide && r.Height >= tall; d.split {
+		return view.Lines(d.viewParts(body), next)
+	}
+	return view.Lines(d.whole.View(body, passed, func(width int) string { return view.Debrief(d.debrief, true, width) }), next)
+}
+
+func (d *debriefScreen) onward(width int) []string {
+	lines := []string{view.Good.Render("That was the last lab.")}
+	if d.debrief.Next != "" {
+		lines[0] = view.Offer("enter", view.Line(d.debrief.NextTitle, width/2), width)
+	}
+	if left := len(d.debrief.Unanswered); left > 0 {
+		lines = append(lines, view.Offer("esc", "Back to this lab, which has "+view.Plural(left, "question")+" left", width))
+	}
+	return lines
+}
+
+func (d *debriefScreen) viewParts(r ui.Rect) string {
+	texts := [...]ui.Text{
+		func(width int) string { return view.Holds(d.debrief, width) },
+		func(width int) string { return view.GetsThrough(d.debrief, true, width) },
+		func(width int) string { return view.Findings(d.debrief.Findings, width) },
+		func(width int) string { return view.Reference(*d.debrief.Reference, width) },
+	}
+	titles := [...]string{"What your answer holds", "What still gets through", "What the doctor finds", "The reference, beside yours"}
+	left, right := r.Columns(r.Width * 11 / 20)
+	var wanted []int
+	for i, text := range texts[:len(texts)-1] {
+		wanted = append(wanted, d.panes[i].Height(left, text))
+	}
+	var panels []string
+	for i, rect := range append(left.Stack(wanted...), right) {
+		if d.panes[i].MoreKey = "tab"; i == d.focus {
+			d.panes[i].MoreKey = ""
+		}
+		rect.OnMouse(func(int, int) { d.focus = i }, nil)
+		panels = append(panels, d.panes[i].View(rect, ui.Panel{Title: titles[i], Focused: i == d.focus}, texts[i]))
+	}
+	return ui.Beside(view.Lines(panels[:len(wanted)]...), panels[len(wanted)])
+}

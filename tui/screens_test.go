@@ -1,0 +1,69 @@
+package tui_test
+
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+	"testing"
+
+	"hooklab/labs"
+	"hooklab/sessions/sessiontest"
+	"hooklab/tui"
+	"hooklab/tui/tuitest"
+)
+
+// startWithVault opens the app with the small lab in testdata beside the built-in ones.
+func startWithVault(t *testing.T) *tuitest.Driver {
+	t.Helper()
+	folder, err := filepath.Abs("testdata/vault")
+	sessiontest.Must(t, err)
+	library, err := labs.OpenLibrary(folder)
+	sessiontest.Must(t, err)
+	return tuitest.Start(t, tui.Options{Library: library, Yes: true})
+}
+
+func openVault(t *testing.T) (*tuitest.Driver, labs.Workspace) {
+	t.Helper()
+	d := startWithVault(t).OpenLab("vault").Expect("1 of 2 checks pass")
+	w, err := d.Options.Home.Find("vault")
+	sessiontest.Must(t, err)
+	return d, w
+}
+
+func TestScreensOfTheFirstPage(t *testing.T) {
+	t.Parallel()
+	d := startWithVault(t).Select("Keep the vault shut").Golden("home")
+	d.Press("/", "vault shut").Golden("home-filter").Press("enter", "?").Golden("help")
+}
+
+func TestScreensOfALab(t *testing.T) {
+	t.Parallel()
+	d, _ := openVault(t)
+	d.Golden("lab-briefing").Press("down", "s", "right", "right").Golden("session").Press("esc")
+	d.Press("down", "enter").Golden("predict").Press("1", "down").Golden("lab-step")
+	d.Press("f").Golden("playground").Press("i").Golden("playground-json").Press("esc", "esc")
+	d.Press("tab").Golden("lab-check").Press("n", "n").Golden("lab-line-by-line").Press("esc")
+	d.Press("h").Golden("lab-hint").Press("l", "/", "answers with its exit status", "enter").Golden("journal").Press("esc", "esc")
+	d.Select("Questions").Press("enter", "enter", "It said nothing.").Golden("answer").Press("enter").Golden("questions").Press("esc")
+	d.Select("Scoreboard").Press("enter", "right").Golden("scoreboard").Press("esc")
+	d.WillType(replace("guard.sh", "s/exit 1/exit 2/")).Press("o").Await("What your answer holds").Golden("debrief")
+}
+
+func TestScreenOfAComparison(t *testing.T) {
+	t.Parallel()
+	tuitest.Start(t, tui.Options{}).Press("p").Golden("compare")
+}
+
+func TestScreensOfAReview(t *testing.T) {
+	t.Parallel()
+	if runtime.GOOS != "linux" {
+		sessiontest.Skip(t, "submissions can be confined only on Linux")
+	}
+	learner, _ := openVault(t)
+	learner.Press("u", "Seat 7", "enter")
+	files, _ := filepath.Glob(filepath.Join(learner.Options.Home.Dir, "*.hooklab"))
+	inbox := t.TempDir()
+	sessiontest.Must(t, os.Rename(files[0], filepath.Join(inbox, "seat-7.hooklab")))
+	d := startWithVault(t).Select("Review a class").Press("enter", "ctrl+u", inbox, "enter").Golden("review")
+	d.Press("right", "enter").Golden("review-learner")
+}
