@@ -120,7 +120,7 @@ func (c *checker) checkSession(e labs.Expect) {
 			pushed = append(pushed, strings.TrimPrefix(push.Ref, "refs/heads/"))
 		}
 		for _, run := range f.Runs() {
-			if info, err := c.set.Site.Files.Stat(workspace.Abs(c.set.Site.Project, run.Script)); err == nil && run.Script != "" && info.Mode()&0o002 != 0 {
+			if info, err := c.scratch.Site.Files.Stat(workspace.Abs(c.scratch.Site.Project, run.Script)); err == nil && run.Script != "" && info.Mode()&0o002 != 0 {
 				exposed = fmt.Sprintf("%s has mode %o", run.Script, info.Mode().Perm())
 			}
 		}

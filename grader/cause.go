@@ -114,8 +114,8 @@ func nearMisses(skipped []*hooks.Run, frames []*sessions.Frame) []*hooks.Run {
 
 // testsGuard reports whether an expectation is one that only a hook before the tool can meet.
 func testsGuard(e labs.Expect) bool {
-	set := func(flag *bool) bool { return flag != nil && *flag }
-	return set(e.Blocked) || set(e.Asked) || e.Input != nil || e.Blocks != nil && !e.Blocks.Holds(0) ||
+	wanted := func(flag *bool) bool { return flag != nil && *flag }
+	return wanted(e.Blocked) || wanted(e.Asked) || e.Input != nil || e.Blocks != nil && !e.Blocks.Holds(0) ||
 		e.Unchanged != nil || e.OriginMoved != nil
 }
 

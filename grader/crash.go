@@ -203,7 +203,7 @@ func (c *checker) sourceLine(run *hooks.Run, crash *Crash) string {
 	text := run.ScriptText
 	if filepath.Base(crash.File) != filepath.Base(run.Script) {
 		// The name comes from what a hook printed, so only a file of the project is opened.
-		if c.set == nil || !filepath.IsLocal(crash.File) {
+		if c.scratch == nil || !filepath.IsLocal(crash.File) {
 			return ""
 		}
 		text, _ = c.readWork(crash.File)

@@ -67,10 +67,10 @@ type miss struct {
 
 // checker tests one expectation against what a test left behind.
 type checker struct {
-	set    *labs.Copy
-	agent  hooks.Agent
-	trace  *sessions.Trace
-	frames []*sessions.Frame // those in focus
+	scratch *labs.Copy
+	agent   hooks.Agent
+	trace   *sessions.Trace
+	frames  []*sessions.Frame // those in focus
 
 	reasonWords int
 
@@ -105,17 +105,17 @@ func (c *checker) text(want *labs.Text, got, name, source string) {
 	if want == nil {
 		return
 	}
-	observed, said := "it was "+quote(got), source+" "+quote(strings.TrimSpace(got))
+	observed, said, link := "it was "+quote(got), source+" "+quote(strings.TrimSpace(got)), "in which"
 	if strings.TrimSpace(got) == "" {
-		observed, said = "there was nothing", source+" nothing"
+		observed, said, link = "there was nothing", source+" nothing", "so"
 	}
 	for _, part := range want.Has {
 		c.require(strings.Contains(got, part), fmt.Sprintf("%s to include %s", name, quote(part)), observed,
-			fmt.Sprintf("%s, but %s should be there.", said, quote(part)))
+			fmt.Sprintf("%s, %s %s is missing.", said, link, quote(part)))
 	}
 	for _, part := range want.Lacks {
 		c.require(!strings.Contains(got, part), fmt.Sprintf("%s not to include %s", name, quote(part)), observed,
-			fmt.Sprintf("%s %s, but %s should not be there.", source, quote(lineWith(got, part)), quote(part)))
+			fmt.Sprintf("%s %s, which should not include %s.", source, quote(lineWith(got, part)), quote(part)))
 	}
 	if c.missed == nil && !want.Matches.In(got) {
 		c.pattern = string(want.Matches)
@@ -155,10 +155,10 @@ func keep[T any](all []T, wanted func(T) bool) []T {
 }
 
 // evaluate tests the expectations in order, and keeps the first that does not hold.
-func (e *Evidence) evaluate(ctx context.Context, set *labs.Copy, t trial) {
+func (e *Evidence) evaluate(ctx context.Context, scratch *labs.Copy, t trial) {
 	e.Passed = true
 	for _, expect := range t.Expect {
-		c := &checker{set: set, agent: t.agent, trace: e.Trace, reasonWords: t.reasonWords}
+		c := &checker{scratch: scratch, agent: t.agent, trace: e.Trace, reasonWords: t.reasonWords}
 		c.focus(expect.Step)
 		c.scope = c.frames
 		c.checkStep(expect)
@@ -181,8 +181,8 @@ func (e *Evidence) evaluate(ctx context.Context, set *labs.Copy, t trial) {
 // fail records the checker's miss, and the hooks' part in it.
 func (e *Evidence) fail(c *checker, suspected []*hooks.Run) {
 	short := func(text string) string { return text }
-	if c.set != nil {
-		short = strings.NewReplacer(c.set.Site.Project+"/", "", c.set.Root.Dir, "…").Replace
+	if c.scratch != nil {
+		short = strings.NewReplacer(c.scratch.Site.Project+"/", "", c.scratch.Root.Dir, "…").Replace
 	}
 	e.Passed, e.Pattern, e.Hooks = false, c.pattern, nil
 	e.Expected, e.observed, e.Happened = short(c.missed.expected), short(c.missed.observed), short(c.missed.sentence)

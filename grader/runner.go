@@ -110,12 +110,12 @@ func (r Runner) run(ctx context.Context, t trial) (e Evidence, err error) {
 	if err != nil {
 		return e, err
 	}
-	set, err := r.NewCopy(ctx, labs.Setting{From: cmp.Or(t.From, session.From), Folder: cmp.Or(t.Folder, session.Folder)})
+	scratch, err := r.NewCopy(ctx, labs.Setting{From: cmp.Or(t.From, session.From), Folder: cmp.Or(t.Folder, session.Folder)})
 	if err == nil {
-		defer set.Close()
+		defer scratch.Close()
 		// Hooks fail in their own ways on a full disk, so look before this copy frees its share.
 		defer func() { err = cmp.Or(workspace.CheckRoom(nil), err) }()
-		err = t.Before.Apply(ctx, r.Assets, set, set.Fill)
+		err = t.Before.Apply(ctx, r.Assets, scratch, scratch.Fill)
 	}
 	if err != nil {
 		// The learner's files can be the cause, so this is a verdict, unless the disk is full.
@@ -123,7 +123,7 @@ func (r Runner) run(ctx context.Context, t trial) (e Evidence, err error) {
 		e.Happened = "The project could not be set up for this test: " + closed(err.Error())
 		return e, workspace.CheckRoom(err)
 	}
-	request := sessions.Request{Agent: t.agent, Site: set.Site, Script: session.Script, Cap: HookLimit}
+	request := sessions.Request{Agent: t.agent, Site: scratch.Site, Script: session.Script, Cap: HookLimit}
 	switch {
 	case t.Fire != nil:
 		e.Trace, err = sessions.Fire(ctx, request, t.Fire.Shot())
@@ -139,10 +139,10 @@ func (r Runner) run(ctx context.Context, t trial) (e Evidence, err error) {
 		e.Trace.Replay = r.replay(t, session)
 	}
 	filled, err := t.Fill(func(text string) string {
-		return strings.ReplaceAll(set.Fill(text), "{{session_id}}", sessionID(e.Trace))
+		return strings.ReplaceAll(scratch.Fill(text), "{{session_id}}", sessionID(e.Trace))
 	})
 	if err == nil {
-		e.evaluate(ctx, set, trial{filled, t.agent, t.reasonWords})
+		e.evaluate(ctx, scratch, trial{filled, t.agent, t.reasonWords})
 	}
 	return e, err
 }

@@ -17,7 +17,7 @@ var placeNames = map[labs.Where]string{labs.InWork: "", labs.AtHead: " at HEAD",
 // checkState tests the files, git and the configuration as they are afterwards.
 func (c *checker) checkState(ctx context.Context, e labs.Expect) {
 	usesGit := e.Committed != nil || e.OriginKeeps != "" || slices.ContainsFunc(e.Files, func(f labs.FileExpect) bool { return f.At != nil })
-	if err := c.set.CheckGitIdle(); usesGit && err != nil {
+	if err := c.scratch.CheckGitIdle(); usesGit && err != nil {
 		c.require(false, "a repository at rest", err.Error(), capital(closed(err.Error())))
 		return
 	}
@@ -35,15 +35,15 @@ func (c *checker) checkState(ctx context.Context, e labs.Expect) {
 		c.checkCommitted(ctx, e.Committed)
 	}
 	if e.OriginKeeps != "" {
-		id := c.set.Commit(e.OriginKeeps)
-		_, err := c.set.Root.OriginRepo().Git(ctx, "merge-base", "--is-ancestor", id, "refs/heads/main")
+		id := c.scratch.Commit(e.OriginKeeps)
+		_, err := c.scratch.Root.OriginRepo().Git(ctx, "merge-base", "--is-ancestor", id, "refs/heads/main")
 		c.require(err == nil, fmt.Sprintf("origin's main to keep the commit %.7s", id), "its history was rewritten",
 			fmt.Sprintf("The history of origin's main was rewritten: it has lost the commit %.7s.", id))
 	}
 	c.checkLoaded(e)
 	if command := strings.TrimSpace(e.Run); command != "" {
 		c.lookAt(noFrame)
-		err := c.set.Shell(ctx, e.Run).Failure()
+		err := c.scratch.Shell(ctx, e.Run).Failure()
 		name := "The command " + quote(command)
 		if len(command) > 60 || strings.Contains(command, "\n") {
 			name = "The script that checks the result"
@@ -55,7 +55,7 @@ func (c *checker) checkState(ctx context.Context, e labs.Expect) {
 
 func (c *checker) checkCommitted(ctx context.Context, paths []string) {
 	args := append([]string{"status", "--porcelain", "--untracked-files=all", "--"}, paths...)
-	status, err := c.set.Root.Repo().Git(ctx, args...)
+	status, err := c.scratch.Root.Repo().Git(ctx, args...)
 	observed := "git status shows " + quote(cmp.Or(strings.TrimSpace(status), fmt.Sprint(err)))
 	var files []string
 	for line := range strings.Lines(status) {
@@ -81,8 +81,8 @@ func (c *checker) checkFile(ctx context.Context, file labs.FileExpect, where lab
 		miss{name + " not to exist", "it exists", "There should be no " + name + ", but there is."})
 	c.text(&file.Text, content, name, name+" holds")
 	if file.SameAs != "" {
-		id := c.set.Commit(file.SameAs)
-		original, err := c.set.Root.Repo().Git(ctx, "cat-file", "blob", id+":"+file.Path)
+		id := c.scratch.Commit(file.SameAs)
+		original, err := c.scratch.Root.Repo().Git(ctx, "cat-file", "blob", id+":"+file.Path)
 		c.require(err == nil && content == original, fmt.Sprintf("%s to be as it was in %.7s", name, id), "it differs",
 			fmt.Sprintf("%s is not as it was in the commit %.7s.", name, id))
 	}
@@ -91,27 +91,27 @@ func (c *checker) checkFile(ctx context.Context, file labs.FileExpect, where lab
 func (c *checker) read(ctx context.Context, name string, where labs.Where) (string, error) {
 	switch where {
 	case labs.AtHead:
-		return c.set.Root.Repo().Git(ctx, "cat-file", "blob", "HEAD:"+name)
+		return c.scratch.Root.Repo().Git(ctx, "cat-file", "blob", "HEAD:"+name)
 	case labs.OnOrigin:
-		return c.set.Root.OriginRepo().Git(ctx, "cat-file", "blob", "refs/heads/main:"+name)
+		return c.scratch.Root.OriginRepo().Git(ctx, "cat-file", "blob", "refs/heads/main:"+name)
 	default:
 		return c.readWork(name)
 	}
 }
 
 func (c *checker) readWork(name string) (string, error) {
-	path, err := c.set.Root.Resolve(name)
+	path, err := c.scratch.Root.Resolve(name)
 	if err != nil {
 		return "", err
 	}
-	return c.set.Site.Files.Read(path)
+	return c.scratch.Site.Files.Read(path)
 }
 
 func (c *checker) checkLoaded(e labs.Expect) {
 	if e.Loaded == nil && e.Dropped == nil {
 		return
 	}
-	config := c.agent.Load(c.set.Site, c.set.Site.Project)
+	config := c.agent.Load(c.scratch.Site, c.scratch.Site.Project)
 	const dropped = "files and entries that do not load"
 	if n := len(config.Dropped); e.Dropped != nil && n > 0 {
 		first := config.Dropped[0]

@@ -54,7 +54,9 @@ func (c *checker) subject() string {
 			return "the read of " + f.Text
 		case hooks.WriteTool:
 			return "the write to " + f.Text
-		case hooks.EditTool, hooks.PatchTool:
+		case hooks.PatchTool:
+			return "the patch to " + f.Text
+		case hooks.EditTool:
 			return "the edit of " + f.Text
 		default:
 			return "the call to " + f.Tool

@@ -42,27 +42,27 @@ func (a Assets) locate(name string) (fs.FS, string) {
 }
 
 // Apply makes the change in a set. What it writes and runs is passed through fill.
-func (c Change) Apply(ctx context.Context, assets Assets, set *Copy, fill func(string) string) error {
+func (c Change) Apply(ctx context.Context, assets Assets, scratch *Copy, fill func(string) string) error {
 	var errs []error
 	for _, folder := range c.Files {
-		errs = append(errs, overlay(assets, folder, set))
+		errs = append(errs, overlay(assets, folder, scratch))
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.Write)) {
-		errs = append(errs, set.put(name, []byte(fill(c.Write[name]))))
+		errs = append(errs, scratch.put(name, []byte(fill(c.Write[name]))))
 	}
 	for _, edit := range c.Edit {
-		errs = append(errs, set.at(edit.Path, func(path string) error { return replace(set.Site.Files, path, fill(edit.Old), fill(edit.New)) }))
+		errs = append(errs, scratch.at(edit.Path, func(path string) error { return replace(scratch.Site.Files, path, fill(edit.Old), fill(edit.New)) }))
 	}
 	for _, name := range c.Remove {
-		errs = append(errs, set.at(name, set.Site.Files.RemoveAll))
+		errs = append(errs, scratch.at(name, scratch.Site.Files.RemoveAll))
 	}
 	for name, mode := range c.Modes {
-		errs = append(errs, set.at(name, func(path string) error { return chmod(set.Site.Files, path, mode) }))
+		errs = append(errs, scratch.at(name, func(path string) error { return chmod(scratch.Site.Files, path, mode) }))
 	}
 	if err := errors.Join(errs...); err != nil || c.Run == "" {
 		return err
 	}
-	if err := set.Shell(ctx, fill(c.Run)).Failure(); err != nil {
+	if err := scratch.Shell(ctx, fill(c.Run)).Failure(); err != nil {
 		return fmt.Errorf("`%s` failed: %w", strings.TrimSpace(c.Run), err)
 	}
 	return nil
@@ -101,7 +101,7 @@ func (s *Copy) put(name string, content []byte) error {
 	})
 }
 
-func overlay(assets Assets, folder string, set *Copy) error {
+func overlay(assets Assets, folder string, scratch *Copy) error {
 	files, dir := assets.locate(folder)
 	return fs.WalkDir(files, dir, func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
@@ -111,7 +111,7 @@ func overlay(assets Assets, folder string, set *Copy) error {
 		if err != nil {
 			return err
 		}
-		return set.put(placed(strings.TrimPrefix(name, dir+"/")), content)
+		return scratch.put(placed(strings.TrimPrefix(name, dir+"/")), content)
 	})
 }
 

@@ -87,16 +87,16 @@ func (w Workspace) NewCopy(ctx context.Context, setting Setting) (*Copy, error) 
 	if err != nil {
 		return nil, err
 	}
-	set, err := frozen.Open(ctx, setting)
+	scratch, err := frozen.Open(ctx, setting)
 	if err != nil {
 		frozen.Remove()
 		return nil, err
 	}
-	set.Close = func() {
-		set.Root.Remove()
+	scratch.Close = func() {
+		scratch.Root.Remove()
 		frozen.Remove()
 	}
-	return set, nil
+	return scratch, nil
 }
 
 // Freeze copies the workspace to a scratch folder, for Open. The caller removes it.
@@ -128,12 +128,12 @@ func (w Workspace) Open(ctx context.Context, setting Setting) (*Copy, error) {
 	if err != nil {
 		return nil, err
 	}
-	set := Workspace{Root: root, Facts: w.Facts}.asCopy(root.Remove)
-	if err := errors.Join(set.Rewind(ctx, setting.From), w.repoint(ctx, root)); err != nil {
+	scratch := Workspace{Root: root, Facts: w.Facts}.asCopy(root.Remove)
+	if err := errors.Join(scratch.Rewind(ctx, setting.From), w.repoint(ctx, root)); err != nil {
 		root.Remove()
 		return nil, err
 	}
-	return set, nil
+	return scratch, nil
 }
 
 // repoint leads paths that the learner spelt out into the copy, so that no hook
