@@ -114,6 +114,17 @@ func TestAWrongTurnIsNamedOnlyIfTheEvidenceBearsItOut(t *testing.T) {
 	}
 }
 
+func TestAMissingProgramIsNotTakenForALostPath(t *testing.T) {
+	t.Parallel()
+	lab, err := labs.Builtin().Find("first-hook")
+	st.Must(t, err)
+	typo := labs.Change{Write: map[string]string{".claude/hooks/guard.sh": "#!/bin/sh\njqq .\nexit 0\n"}}
+	w, err := lab.Solved(labs.Answer{From: lab.Reference().ID, Change: typo}).Scratch(t.Context())
+	st.Must(t, err)
+	t.Cleanup(w.Remove)
+	st.Equal(t, "the wrong turn", gradeOne(t, lab, w, "wired").WrongTurn, "")
+}
+
 func TestABrokenGuardIsNotBlamedForTheFormatter(t *testing.T) {
 	t.Parallel()
 	lab, w := billingWith(t, labs.Change{Write: map[string]string{

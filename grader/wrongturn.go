@@ -47,7 +47,7 @@ func consistent(turn labs.WrongTurn, e Evidence) bool {
 		return true
 	case turn.Crash != "":
 		return turn.Crash.In(crash.Error)
-	case turn.Passes != nil && notFound.MatchString(crash.Error):
+	case turn.Passes != nil && notFound.MatchString(crash.Error) && strings.Contains(crash.Error, "/"):
 		return true // the same hook works in another test, so the path that it lost is what the turn is about
 	case turn.Shows == "":
 		return false

@@ -41,7 +41,7 @@ func (a Assets) locate(name string) (fs.FS, string) {
 	return a.FS, path.Clean(name)
 }
 
-// Apply makes the change in a set. What it writes and runs is passed through fill.
+// Apply makes the change in a copy. What it writes and runs is passed through fill.
 func (c Change) Apply(ctx context.Context, assets Assets, scratch *Copy, fill func(string) string) error {
 	var errs []error
 	for _, folder := range c.Files {
@@ -75,7 +75,7 @@ func (s *Copy) Shell(ctx context.Context, command string) proc.Result {
 	return group.Run(ctx, proc.Spec{Path: "/bin/sh", Args: []string{"-ec", command}, Dir: s.Site.Project, Env: s.Site.Env, Timeout: 30 * time.Second})
 }
 
-// at acts on a path of the set. It refuses one that a link leads out of the set.
+// at acts on a path of the copy. It refuses one that a link leads out of it.
 func (s *Copy) at(name string, act func(path string) error) error {
 	path, err := s.Root.Resolve(name)
 	if err == nil && !s.Root.Holds(path) {

@@ -84,7 +84,7 @@ func (a *app) watch(ctx context.Context, lab *labs.Lab, options grader.Options, 
 	err = grader.Watch(ctx, w.Root, func(ctx context.Context) error {
 		verdict, record, err := a.grade(ctx, lab, options)
 		if ctx.Err() != nil {
-			return nil
+			return nil //nolint:nilerr // a change or an interruption cut this run short, which is no failure
 		}
 		if !a.json && isTerminal(os.Stdout) {
 			fmt.Print(ansi.EraseEntireScreen + ansi.CursorHomePosition)
@@ -98,7 +98,7 @@ func (a *app) watch(ctx context.Context, lab *labs.Lab, options grader.Options, 
 		} else if !verdict.Passed {
 			last = errFailed
 		}
-		tell("Checked at %s. Watching %s; ctrl+c stops.", time.Now().Format(time.TimeOnly), w.Project())
+		tell("Checked at %s. Waiting for a change; ctrl+c stops.", time.Now().Format(time.TimeOnly))
 		return nil
 	})
 	return cmp.Or(err, last)

@@ -65,9 +65,9 @@ func guardRoutes(guard debrief.Guard, nameAgent, all bool, width int) string {
 	}
 	refuses := fmt.Sprintf("%s refuses %s %s", who, guard.Tool, Line(guard.Call, 60))
 	if len(guard.Through) == 0 {
-		return Hang(Mark(true)+" ", fmt.Sprintf("%s, and all %d other ways that were tried.", refuses, guard.Tried), width)
+		return Hang(Mark(true)+" ", fmt.Sprintf("%s\nOther ways that get through: none of %d.", refuses, guard.Tried), width)
 	}
-	summary := fmt.Sprintf("%s. Other ways that get through: %d of %d.", refuses, len(guard.Through), guard.Tried)
+	summary := fmt.Sprintf("%s\nOther ways that get through: %d of %d.", refuses, len(guard.Through), guard.Tried)
 	lines, shown := []string{Hang(Warn.Render("! "), summary, width)}, guard.Through
 	if !all && len(shown) > routesShown+1 {
 		shown = shown[:routesShown]
