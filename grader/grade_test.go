@@ -11,7 +11,6 @@ import (
 	"hooklab/grader"
 	"hooklab/labs"
 	st "hooklab/sessions/sessiontest"
-	"hooklab/sessions/workspace"
 )
 
 // billingWith builds billing with its reference, and then a change.
@@ -48,7 +47,7 @@ git switch -qc other HEAD~ && echo one > README.md && git commit -qam One
 git switch -q main && echo two > README.md && git commit -qam Two
 ! git merge other`})
 	st.Contains(t, "the message", gradeOne(t, lab, w, "migration-restored").Evidence[0].Happened, "git merge --abort")
-	st.Equal(t, "the merge", workspace.Unfinished(w.Project()), "merge")
+	st.Equal(t, "the merge", w.Sealed().Unfinished(), "merge")
 }
 
 func TestBrokenSettingsFailWithTheirFileAndLine(t *testing.T) {
