@@ -1,6 +1,7 @@
 package store_test
 
 import (
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -56,5 +57,17 @@ func TestAStoredFileOpensAsAnEditorSavesIt(t *testing.T) {
 		home := t.TempDir()
 		st.Must(t, os.WriteFile(filepath.Join(home, "consent.json"), []byte(saved), 0o600))
 		st.Equal(t, "it is read", store.ConsentIn(home).Given("/é", "d"), true)
+	}
+}
+
+func TestDamageIsPlacedOnItsLine(t *testing.T) {
+	t.Parallel()
+	for text, want := range map[string]string{
+		"{\"format\": 1,\n\"folders\": {},\n}": "line 2: it has a trailing comma",
+		"{\"format\": 1,\n\"folders\": 7\n}":   "line 2: this number is the wrong kind",
+	} {
+		home := t.TempDir()
+		st.Must(t, os.WriteFile(filepath.Join(home, "consent.json"), []byte(text), 0o600))
+		st.Contains(t, text, fmt.Sprint(store.ConsentIn(home).Give("/", "d")), want)
 	}
 }

@@ -23,9 +23,9 @@ type Export struct {
 // Check refuses a file that is one of the inputs, or that is there already and is no report of this kind.
 // A flag whose file was forgotten takes the next word, which is most likely an input.
 func (e Export) Check(path string, inputs ...string) error {
-	info, err := os.Stat(path)
-	if err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
-		return nil // if it cannot be written, writing it will say so
+	info, _ := os.Stat(path) // if it cannot be written, writing it will say so
+	if info == nil || !info.Mode().IsRegular() || info.Size() == 0 || isOutput(info) {
+		return nil
 	}
 	isInput := slices.ContainsFunc(inputs, func(input string) bool {
 		other, err := os.Stat(input)

@@ -3,6 +3,7 @@
 package store
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -49,9 +50,21 @@ func Load[T any, P Stored[T]](path string, format int) (value T, err error) {
 		err = json.Unmarshal(data, &value)
 	}
 	if err != nil {
-		return value, fmt.Errorf("%s is damaged (%w); repair it, or move it aside to start afresh (the file is untouched)", path, err)
+		return value, fmt.Errorf("%s is damaged (%s); repair it, or move it aside to start afresh (the file is untouched)", path, damage(data, err))
 	}
 	return value, nil
+}
+
+// damage says what is wrong with a file and on which line, where that can be told.
+func damage(data []byte, err error) string {
+	if _, syntax := doc.ParseJSON(data, doc.Strict); syntax != nil {
+		return syntax.Error()
+	}
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		line := 1 + bytes.Count(data[:min(wrong.Offset, int64(len(data)))], []byte("\n"))
+		return fmt.Sprintf("line %d: this %s is the wrong kind of value", line, wrong.Value)
+	}
+	return err.Error()
 }
 
 // Update changes a file under a lock, and returns what it saved.

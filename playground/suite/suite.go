@@ -2,6 +2,7 @@
 package suite
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -57,11 +58,20 @@ func Load(path string) (*File, error) {
 		if _, err := f.script(test); err != nil {
 			return nil, f.at(test, err)
 		}
-		if err := test.CheckPlaceholders(); err != nil {
+		if err := cmp.Or(test.CheckPlaceholders(), checkCall(test)); err != nil {
 			return nil, f.at(test, err)
 		}
 	}
 	return f, nil
+}
+
+// checkCall refuses a test about a call that has none, as when its command was left empty. It could pass, having tried nothing.
+func checkCall(test labs.Test) error {
+	aboutCall := func(e labs.Expect) bool { return cmp.Or(e.Blocked, e.Failed, e.Asked, e.Reason, e.Crashed) != nil }
+	if !test.Plays() && slices.ContainsFunc(test.Expect, aboutCall) {
+		return errors.New(`it expects something of a call, and makes none; give it "shell", "read", "write", "steps" or "fire"`)
+	}
+	return nil
 }
 
 // at places an error at a test, unless it has a place of its own.

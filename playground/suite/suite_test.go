@@ -149,10 +149,11 @@ func TestReportsForCIKeepTextAsText(t *testing.T) {
 	}
 }
 
-func TestAPlaceholderThatWouldBeSentAsItIsIsRefused(t *testing.T) {
+func TestATestThatWouldNotTryWhatWasMeantIsRefused(t *testing.T) {
 	t.Parallel()
 	for test, want := range map[string]string{
-		`each: [a], shell: "{{ item }}"`:                                     "write {{item}}",
+		`shell: null`:                    "makes none",
+		`each: [a], shell: "{{ item }}"`: "write {{item}}",
 		`each: [a], write: {path: a, content: "{{ Item }}"}`:                 "write {{item}}",
 		`each: [{c: a}, {d: a}], fire: {event: before, shell: "{{item.c}}"}`: `no key "c"`,
 		`each: [{c: a}], shell: "{{item}}"`:                                  "is not text",

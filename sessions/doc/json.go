@@ -106,9 +106,10 @@ func (r *jsonReader) standardise(dialect Dialect) ([]byte, error) {
 		case c == '/':
 			return data, nil // the decoder will refuse it
 		default:
-			if c == '[' || c == '{' {
+			switch c {
+			case '[', '{':
 				depth++
-			} else if c == ']' || c == '}' {
+			case ']', '}':
 				depth--
 				if beforeLast >= 0 && data[last] == ',' && !strings.ContainsRune("[{,:", rune(data[beforeLast])) {
 					blank(last, last+1, dialect.TrailingCommas, "a trailing comma")
