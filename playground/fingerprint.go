@@ -19,7 +19,8 @@ const maxNeighbours = 5000
 
 var (
 	// dataName is the name of a file that changes all day, and that no program runs.
-	dataName = regexp.MustCompile(`(?i)\.(log|jsonl?|ndjson|txt|md|[ct]sv|lock|pid|db|sqlite3?|tmp|bak|sw[a-p]|pyc|DS_Store|png|jpe?g|wav|mp3)$`)
+	dataName = regexp.MustCompile(`(?i)\.(log|jsonl?|ndjson|txt|md|[ct]sv|lock|pid|db|sqlite3?|` +
+		`tmp|bak|sw[a-p]|pyc|DS_Store|png|jpe?g|wav|mp3)$`)
 	// foreignFolder is a path through packages, caches, logs or git's own files.
 	foreignFolder = regexp.MustCompile(`/(node_modules|\.?venv|__pycache__|\.\w+_cache|logs?|\.git)/`)
 )
@@ -68,7 +69,8 @@ func (s scripts) fingerprints() (prints []string) {
 	}
 	for _, path := range slices.Sorted(maps.Keys(paths)) {
 		info, err := os.Stat(path)
-		if _, read := s.texts[path]; read || err != nil || !info.Mode().IsRegular() || !s.isUsers(path) || dataName.MatchString(path) {
+		_, read := s.texts[path]
+		if read || err != nil || !info.Mode().IsRegular() || !s.isUsers(path) || dataName.MatchString(path) {
 			continue
 		}
 		content, err := doc.ReadFile(path)

@@ -50,7 +50,8 @@ func Load[T any, P Stored[T]](path string, format int) (value T, err error) {
 		err = json.Unmarshal(data, &value)
 	}
 	if err != nil {
-		return value, fmt.Errorf("%s is damaged (%s); repair it, or move it aside to start afresh (the file is untouched)", path, damage(data, err))
+		const next = "repair it, or move it aside to start afresh (the file is untouched)"
+		return value, fmt.Errorf("%s is damaged (%s); %s", path, damage(data, err), next)
 	}
 	return value, nil
 }
