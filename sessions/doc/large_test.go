@@ -25,10 +25,18 @@ func TestOnlyRealTokensCountTowardsTheLimit(t *testing.T) {
 	t.Parallel()
 	items := strings.Repeat("  - a: b\n", 80_000)
 	_, err := doc.Parse([]byte("list:\n" + items))
-	if err == nil || !strings.Contains(err.Error(), "limit of 250000") {
+	if err == nil || !strings.Contains(err.Error(), "limit of 10000 items") {
 		t.Errorf("a long list gave %v", err)
 	}
 	n, err := doc.Parse([]byte("text: |\n" + items))
 	st.Must(t, err)
 	st.Equal(t, "lines of text", strings.Count(n.Get("text").Str(), "\n"), 80_000)
+}
+
+func TestAScriptOfLongStepsIsWithinTheLimit(t *testing.T) {
+	t.Parallel()
+	n, err := doc.Parse([]byte("steps:\n" + strings.Repeat("  - {tool: T, input: {a: 1, b: 2, c: [3, 4, 5], d: 6}}\n", 10_000)))
+	if err != nil || len(n.Get("steps").Items) != 10_000 {
+		t.Errorf("got %v", err)
+	}
 }

@@ -1,6 +1,7 @@
 package doc
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"strings"
@@ -12,11 +13,11 @@ import (
 // maxKeys bounds a YAML object, as the parser's time grows with the square of its keys.
 const maxKeys = 2000
 
-// maxTokens bounds a YAML file, as each token costs the parser some hundreds of bytes.
-const maxTokens = 250_000
+// Each token costs the parser some hundreds of bytes, so a file is refused early if it passes both these.
+// One of them alone is no fault: a script may have this many steps, however long they are.
+const maxTokens, maxListed = 250_000, 10_000
 
-var tooLong = fmt.Sprintf("it passes the limit of %d keys, values and marks, which is room for a script's 10000 steps; "+
-	"split it, or write it as JSON", maxTokens)
+var tooLong = fmt.Sprintf("a list passes the limit of %d items; split the file, or write it as JSON", maxListed)
 
 // tokenise reads ever longer beginnings of a text, so that one of too many tokens is refused before they are all made.
 func tokenise(text string) (token.Tokens, error) {
@@ -28,13 +29,39 @@ func tokenise(text string) (token.Tokens, error) {
 			}
 		}
 		tokens := lexer.Tokenize(text[:end])
-		if len(tokens) > maxTokens {
-			return nil, Errorf(tokens[maxTokens].Position.Line, "%s", tooLong)
+		if err := cmp.Or(checkLength(tokens), checkDepth(tokens), checkWidth(tokens)); err != nil {
+			return nil, err
 		}
 		if end == len(text) {
 			return tokens, nil
 		}
 	}
+}
+
+// checkLength counts the items of lists: by the column of their dashes, or by the brackets that they are in.
+func checkLength(tokens token.Tokens) error {
+	if len(tokens) <= maxTokens {
+		return nil
+	}
+	dashes, commas := map[int]int{}, []int{0}
+	for _, t := range tokens {
+		switch t.Type {
+		case token.SequenceEntryType:
+			maps.DeleteFunc(dashes, func(column, _ int) bool { return column > t.Position.Column })
+			dashes[t.Position.Column]++
+		case token.SequenceStartType, token.MappingStartType:
+			commas = append(commas, 0)
+		case token.SequenceEndType, token.MappingEndType:
+			commas = commas[:max(len(commas)-1, 1)]
+		case token.CollectEntryType:
+			commas[len(commas)-1]++
+		default:
+		}
+		if dashes[t.Position.Column] > maxListed || commas[len(commas)-1] > maxListed {
+			return Errorf(t.Position.Line, "%s", tooLong)
+		}
+	}
+	return nil
 }
 
 // checkDepth refuses deep nesting before the parser spends time on it.

@@ -1,7 +1,6 @@
 package doc
 
 import (
-	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -25,9 +24,6 @@ func parseYAML(text string) (*Node, error) {
 	}
 	tokens, err := tokenise(spaced)
 	if err != nil {
-		return nil, err
-	}
-	if err := cmp.Or(checkDepth(tokens), checkWidth(tokens)); err != nil {
 		return nil, err
 	}
 	file, err := parser.Parse(tokens, 0)

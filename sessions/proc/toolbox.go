@@ -33,8 +33,8 @@ func Stock(dir string) error {
 	names := []string{"hooklab"}
 	if path, err := Inherited().LookPath("jq"); err != nil || IsShim(path) {
 		names = append(names, "jq")
-	} else if err := os.RemoveAll(filepath.Join(dir, "jq")); err != nil {
-		return err
+	} else if _, err := os.Readlink(filepath.Join(dir, "jq")); err == nil {
+		_ = os.Remove(filepath.Join(dir, "jq")) // the machine has gained one; if this fails, ours goes on serving
 	}
 	for _, name := range names {
 		link := filepath.Join(dir, name)
