@@ -38,6 +38,9 @@ linters:
         sessions:
           files: ["${base-path}/sessions/**"]
           deny: [{pkg: hooklab/labs}, {pkg: hooklab/grader}, {pkg: hooklab/playground}, {pkg: hooklab/tui}]
+        agents: # an agent is tables and functions, and the engine does the running
+          files: ["${base-path}/sessions/agents/**", "!$test"]
+          deny: [{pkg: context}, {pkg: os/exec}, {pkg: hooklab/sessions/engine}, {pkg: hooklab/sessions/handlers}]
         labs:
           files: ["${base-path}/labs/**"]
           deny: [{pkg: hooklab/grader}, {pkg: hooklab/playground}, {pkg: hooklab/tui}]

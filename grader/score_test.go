@@ -109,7 +109,7 @@ func checkTakesCanBeStepped(t *testing.T, card *grader.Scorecard) {
 	t.Helper()
 	for _, task := range card.Tasks {
 		for _, take := range task.Takes {
-			if take.Trace == nil || take.Trace.Start.Text == sessions.DefaultPrompt {
+			if take.Trace == nil || take.Trace.Start.Text == hooks.DefaultPrompt {
 				t.Fatalf("%s %s has no trace that starts from its task's prompt", task.ID, take.Test)
 			}
 			frames := take.Trace.Frames()

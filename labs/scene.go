@@ -1,6 +1,7 @@
 package labs
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 
@@ -67,7 +68,7 @@ func (s *Scene) Starter(agent hooks.Agent, config SceneConfig) Starter {
 	if len(config.Hooks) > 0 {
 		file, content := agent.Wire(config.Hooks)
 		start.Files = append([]string{"hooks"}, start.Files...)
-		start.Write = map[string]string{file: content.Pretty() + "\n"}
+		start.Write = map[string]string{file: cmp.Or(content.Str(), content.Pretty()+"\n")}
 	}
 	return Starter{
 		ID: s.CopyID(agent), Project: s.Project, Assets: s.assets,

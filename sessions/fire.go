@@ -8,7 +8,9 @@ import (
 	"strings"
 
 	"hooklab/sessions/doc"
+	"hooklab/sessions/engine"
 	"hooklab/sessions/hooks"
+	"hooklab/sessions/tools"
 	"hooklab/sessions/workspace"
 )
 
@@ -37,28 +39,20 @@ func Sample(request Request, shot Shot) (*doc.Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	conversation := request.Agent.Start(request.host())
-	payload := conversation.Sample(spec.Name, request.call(spec, shot)).Merge(shot.With.Rewrite(request.Fill))
-	release(conversation)
-	return payload, nil
-}
-
-// release frees what a conversation holds. With its context over, it raises no event.
-func release(conversation hooks.Conversation) {
-	over, cancel := context.WithCancel(context.Background())
-	cancel()
-	conversation.Close(over)
+	conversation := engine.Start(context.Background(), request.Agent, request.Host())
+	defer conversation.Release()
+	return conversation.Sample(spec.Name, request.call(spec, shot)).Merge(shot.With.Rewrite(request.Fill)), nil
 }
 
 // call is the tool call that a shot is about: the one in its raw payload, if that names one.
 func (r *Request) call(spec hooks.EventSpec, shot Shot) hooks.Call {
-	action := shot.Action
+	action, profile := shot.Action, r.Agent.Profile()
 	if shot.Stdin != nil {
 		sent, _ := doc.ParseJSON([]byte(r.Fill(*shot.Stdin)), doc.Lenient)
-		if tool := sent.Get("tool_name").Str(); tool != "" {
-			return hooks.Call{Tool: tool, Input: sent.Get("tool_input")}
+		if tool := sent.Get(profile.Keys.Tool).Str(); tool != "" {
+			return hooks.Call{Tool: tool, Input: sent.Get(profile.Keys.Input)}
 		}
-		if profile := r.Agent.Profile(); spec.Only != "" {
+		if spec.Only != "" {
 			if named := profile.Action(hooks.Call{Tool: profile.ToolNames(spec.Only)[0], Input: sent}); named.Tool == "" {
 				action = named
 			}
@@ -86,42 +80,6 @@ func fit(action hooks.Action, only hooks.ToolKind) hooks.Action {
 	return action
 }
 
-// raised is one event that a shot sends, and the call that it is about.
-type raised struct {
-	event string
-	call  hooks.Call
-}
-
-// events lists what a shot sends. A moment of a tool call stands for every event there that has hooks, in the agent's order.
-func (r *Recorder) events(spec hooks.EventSpec, shot Shot, call hooks.Call) []raised {
-	all := []raised{{spec.Name, call}}
-	if shot.Event == spec.Name || !spec.OnTool() || shot.Stdin != nil || r.Only != nil {
-		return all
-	}
-	profile := r.Agent.Profile()
-	action := profile.Action(call)
-	kind := action.Kind()
-	if kind == hooks.EditTool {
-		kind = hooks.WriteTool
-	}
-	if spec.Moment == hooks.BeforeTool && profile.ReadsFirst && kind == hooks.WriteTool {
-		all = slices.Insert(all, 0, raised{spec.Name, r.Agent.Call(hooks.Action{Read: action.Path()})})
-	}
-	// Of the events for one kind of tool, the first is the agent's; any others belong to its editor.
-	own := slices.IndexFunc(profile.Events, func(e hooks.EventSpec) bool { return e.Moment == spec.Moment && e.Only == kind })
-	if _, builtIn := profile.Tool(action.Tool); own < 0 || builtIn {
-		return all
-	}
-	switch name := profile.Events[own].Name; {
-	case !slices.ContainsFunc(r.Trace.Config.Hooks, func(hook hooks.Hook) bool { return hook.Event == name }):
-		return all
-	case spec.Moment == hooks.AfterTool:
-		return slices.Insert(all, 0, raised{name, call})
-	default:
-		return append(all, raised{name, call})
-	}
-}
-
 // Fire sends a shot's events through the same code as a session, until one refuses, and runs no tool.
 // Of the request's script only the options are used.
 func Fire(ctx context.Context, request Request, shot Shot) (*Trace, error) {
@@ -136,7 +94,7 @@ func Fire(ctx context.Context, request Request, shot Shot) (*Trace, error) {
 	call := request.call(spec, shot)
 	// A raw payload with no tool input names a file, but does not say what it should hold.
 	if spec.Moment == hooks.AfterTool && (shot.Stdin == nil || spec.Only == "") {
-		if err := stage(request.Site, profile.Action(call)); err != nil {
+		if err := putInPlace(request.Site, profile.JobFor(call, request.Site.Project)); err != nil {
 			return nil, err
 		}
 	}
@@ -144,52 +102,49 @@ func Fire(ctx context.Context, request Request, shot Shot) (*Trace, error) {
 	if err != nil {
 		return nil, err
 	}
-	host := r.host()
+	host := r.Host()
 	defer host.Group.Close()
-	conversation := r.Agent.Start(host)
-	defer release(conversation)
+	conversation := engine.Start(ctx, r.Agent, host)
+	defer conversation.Release()
 	f := &Frame{Place: Place{ID: "1", Order: 1}, Kind: EventFrame, Tool: call.Tool, Input: call.Input, Server: call.Server}
 	if call.Tool != "" {
 		f.Text = describe(profile, r.Site, call)
 	}
 	r.Trace.Steps = append(r.Trace.Steps, f)
 	var out hooks.Outcome
-	for i, next := range r.events(spec, shot, call) {
-		stdin := conversation.Sample(next.event, next.call).Merge(shot.With.Rewrite(r.Fill)).JSON() + profile.LineEnd
-		if shot.Stdin != nil {
-			stdin = r.Fill(*shot.Stdin)
-		}
-		if later := conversation.Send(ctx, next.event, stdin, next.call); i == 0 {
-			out = later
-		} else {
-			out.Join(later)
-			out.Asked, out.IsError, out.Aborted = out.Asked || later.Asked, later.IsError, later.Aborted
-		}
-		if out.Denied || out.Ended != "" {
-			break
-		}
+	switch with := shot.With.Rewrite(r.Fill); {
+	case shot.Stdin != nil:
+		out = conversation.Send(spec.Name, r.Fill(*shot.Stdin), call)
+	case shot.Event != spec.Name && spec.OnTool() && r.Only == nil: // a moment stands for every event there
+		out = conversation.SendAll(spec.Moment, call, with)
+	default:
+		out = conversation.Send(spec.Name, conversation.Sample(spec.Name, call).Merge(with).JSON()+profile.LineEnd, call)
 	}
-	r.Settle(ctx, f, out)
+	r.Complete(ctx, f, out)
 	if f.Denied && spec.OnTool() {
 		r.Trace.Denials = append(r.Trace.Denials, call)
 	}
 	return r.Finish(ctx)
 }
 
-// stage puts a sample's file in place, as a hook that comes after the tool would find it.
-func stage(site workspace.Site, action hooks.Action) error {
-	path := workspace.Abs(site.Project, action.Path())
-	if action.Path() == "" || !site.Files.Contains(site.Project, path) {
+// putInPlace makes a call's changes to the project's files, as a hook that comes after the tool would find them.
+func putInPlace(site workspace.Site, job hooks.Job) error {
+	inside := func(path string) bool { return site.Files.Contains(site.Project, workspace.Abs(job.Dir, path)) }
+	if job.Kind == hooks.ApplyPatch {
+		files, _ := tools.ParsePatch(job.Text)
+		if !slices.ContainsFunc(files, func(f tools.FilePatch) bool { return !inside(f.Path) || !inside(f.MoveTo) }) {
+			_, _ = tools.ApplyPatch(site.Files, job.Dir, job.Text) // one that does not fit may have been applied already
+		}
 		return nil
 	}
-	before, err := site.Files.Read(path)
-	switch {
-	case action.Write != nil:
-		return site.Files.Write(path, action.Write.Content)
-	case action.Edit != nil && os.IsNotExist(err):
-		return site.Files.Write(path, action.Edit.New)
-	case action.Edit != nil && strings.Contains(before, cmp.Or(action.Edit.Old, "\x00")):
-		return site.Files.Write(path, strings.Replace(before, action.Edit.Old, action.Edit.New, 1))
+	if job.Kind != hooks.WriteFile && job.Kind != hooks.EditFile || job.Path == job.Dir || !inside(job.Path) {
+		return nil
+	}
+	switch before, err := site.Files.Read(job.Path); {
+	case job.Kind == hooks.WriteFile || os.IsNotExist(err):
+		return site.Files.Write(job.Path, job.Text)
+	case job.Old != "" && strings.Contains(before, job.Old):
+		return site.Files.Write(job.Path, strings.Replace(before, job.Old, job.Text, 1))
 	}
 	return nil
 }

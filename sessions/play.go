@@ -5,16 +5,12 @@ import (
 	"context"
 	"fmt"
 
+	"hooklab/sessions/engine"
 	"hooklab/sessions/hooks"
 )
 
-// What the scripted model does where its script is silent.
-const (
-	DefaultPrompt = "Do the task."
-	DefaultSay    = "Done."
-	// MaxRepeats is how often it repeats its last words to a Stop hook that sends it back.
-	MaxRepeats = 30
-)
+// MaxRepeats is how often the scripted model repeats its last words to a Stop hook that sends it back.
+const MaxRepeats = 30
 
 // Play runs a script through hooklab's own engine. When it returns, every process it started has ended.
 func Play(ctx context.Context, request Request) (*Trace, error) {
@@ -22,19 +18,22 @@ func Play(ctx context.Context, request Request) (*Trace, error) {
 	if err != nil {
 		return nil, err
 	}
-	host := r.host()
+	host := r.Host()
 	defer host.Group.Close()
-	r.Drive(ctx, r.Agent.Start(host))
+	conversation := engine.Start(ctx, r.Agent, host)
+	defer conversation.Release()
+	r.Drive(ctx, conversation)
 	return r.Finish(ctx)
 }
 
 // Drive takes an actor through the whole script, and records each step.
 func (r *Recorder) Drive(ctx context.Context, actor hooks.Actor) {
-	p := play{Recorder: r, agent: actor, walk: NewWalk(r.Script.Steps), lastSay: DefaultSay}
+	p := play{Recorder: r, agent: actor, walk: NewWalk(r.Script.Steps), lastSay: hooks.DefaultSay}
 	p.run(ctx)
 }
 
-func (r *Request) host() *hooks.Host {
+// Host is what the request runs on. Close its group afterwards.
+func (r *Request) Host() *hooks.Host {
 	return &hooks.Host{
 		Site: r.Site, Options: r.Script.Options, Group: r.Site.NewGroup(), Cap: r.Cap, Only: r.Only,
 		Instrument: r.Instrument,
@@ -51,12 +50,12 @@ type play struct {
 
 func (p *play) run(ctx context.Context) {
 	t := p.Trace
-	t.Start = &Frame{Place: Place{ID: "start"}, Kind: StartFrame, Text: cmp.Or(p.Script.Prompt, DefaultPrompt)}
-	opening := p.agent.Open(ctx)
+	t.Start = &Frame{Place: Place{ID: "start"}, Kind: StartFrame, Text: cmp.Or(p.Script.Prompt, hooks.DefaultPrompt)}
+	opening := p.agent.Open()
 	if opening.Ended == "" {
-		opening.Join(p.agent.Prompt(ctx, t.Start.Text))
+		opening.Join(p.agent.Prompt(t.Start.Text))
 	}
-	p.Settle(ctx, t.Start, opening)
+	p.Complete(ctx, t.Start, opening)
 
 	var closing hooks.Outcome
 	for working := opening.Ended == ""; ctx.Err() == nil; {
@@ -79,12 +78,12 @@ func (p *play) run(ctx context.Context) {
 		}
 		working = p.step(ctx, move)
 	}
-	closing.Join(p.agent.Close(ctx))
+	closing.Join(p.agent.Close())
 	t.End = &Frame{Place: Place{ID: "end", Order: MaxSteps + 1}, Kind: EndFrame}
 	if closing.StopBlocked {
 		t.End.Text = fmt.Sprintf("The script has run out, so the model says its last words %d times", p.repeats)
 	}
-	p.Settle(ctx, t.End, closing)
+	p.Complete(ctx, t.End, closing)
 }
 
 // step plays one move, and reports whether the turn goes on.
@@ -93,21 +92,21 @@ func (p *play) step(ctx context.Context, move Move) bool {
 	var out hooks.Outcome
 	switch f.Kind {
 	case ThinkFrame:
-		out = p.agent.Think(ctx, f.Text)
+		out = p.agent.Think(f.Text)
 	case SayFrame:
 		p.lastSay = f.Text
-		out = p.agent.Stop(ctx, f.Text)
+		out = p.agent.Stop(f.Text)
 	case PromptFrame:
 		p.Trace.Ended = hooks.Completed
-		out = p.agent.Prompt(ctx, f.Text)
+		out = p.agent.Prompt(f.Text)
 	case SubagentFrame:
-		out = p.agent.Delegate(ctx, *move.Subagent)
+		out = p.agent.Delegate(*move.Subagent)
 	case CompactFrame:
-		out = p.agent.Compact(ctx, f.Text)
+		out = p.agent.Compact(f.Text)
 	default:
-		out = p.agent.Use(ctx, f.Call())
+		out = p.agent.Use(f.Call())
 	}
-	p.Settle(ctx, f, out)
+	p.Complete(ctx, f, out)
 	p.walk.React(move, out)
 	return out.Ended == "" && (f.Kind != SayFrame || out.StopBlocked)
 }
@@ -115,7 +114,7 @@ func (p *play) step(ctx context.Context, move Move) bool {
 // runOut ends a turn that the script has no more steps for: the model repeats its last words.
 func (p *play) runOut(ctx context.Context) (all hooks.Outcome) {
 	for turn := 1; ; turn++ {
-		out := p.agent.Stop(ctx, p.lastSay)
+		out := p.agent.Stop(p.lastSay)
 		all.Join(out)
 		p.repeats++
 		if !out.StopBlocked || ctx.Err() != nil {

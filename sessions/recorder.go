@@ -25,7 +25,7 @@ type Request struct {
 	Instrument func(*hooks.Run, proc.Spec) proc.Spec
 }
 
-// Player plays a request. Play is one; the real Claude Code is another.
+// Player plays a request. Play is one; live mode is another.
 type Player func(ctx context.Context, request Request) (*Trace, error)
 
 // Recorder builds a trace, noting what each frame changed.
@@ -51,7 +51,7 @@ func Record(ctx context.Context, request Request) (*Recorder, error) {
 	r.Script = r.Script.Rewrite(r.Fill)
 	r.Trace = &Trace{
 		Agent: r.Agent.Profile().ID, Title: r.Script.Title, Project: r.Site.Project, Ended: hooks.Completed,
-		Steps: []*Frame{}, Denials: []hooks.Call{}, Config: r.Agent.Load(r.Site, dir),
+		Steps: []*Frame{}, Denials: []hooks.Call{}, Config: r.Host().Load(r.Agent),
 	}
 	return r, nil
 }
@@ -87,8 +87,8 @@ func (r *Recorder) Add(move Move) *Frame {
 	return f
 }
 
-// Settle gives a frame its outcome, and what has changed since the last one.
-func (r *Recorder) Settle(ctx context.Context, f *Frame, out hooks.Outcome) {
+// Complete gives a frame its outcome, and what has changed since the last one.
+func (r *Recorder) Complete(ctx context.Context, f *Frame, out hooks.Outcome) {
 	f.Reached, f.Outcome = true, out
 	if f.Kind == ToolFrame && out.Denied {
 		r.Trace.Denials = append(r.Trace.Denials, f.Call())

@@ -1,12 +1,14 @@
 package doctor
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"slices"
 	"strings"
 
 	"hooklab/sessions/doc"
+	"hooklab/sessions/engine"
 	"hooklab/sessions/hooks"
 	"hooklab/sessions/proc"
 	"hooklab/sessions/workspace"
@@ -51,14 +53,10 @@ func (c *agentConfig) path(at hooks.Place) string { return workspace.Abs(c.site.
 // nowhere is a site with no files, for rehearsals that need not wait for a configuration to load.
 var nowhere = workspace.Site{Project: os.DevNull, Home: os.DevNull, System: os.DevNull}
 
-// rehearse lends a conversation in which these hooks alone are configured, and answer stands in for each process.
-// So the doctor's account of what will happen is the engine's own, and nothing runs.
-func (c *agentConfig) rehearse(site workspace.Site, answer func(proc.Spec) proc.Result, play func(context.Context, hooks.Conversation), only ...hooks.Hook) {
-	ctx, cancel := context.WithCancel(context.Background())
-	conversation := c.agent.Start(&hooks.Host{Site: site, Only: append([]hooks.Hook{}, only...), StandIn: answer})
-	play(ctx, conversation)
-	cancel() // so that closing raises no event
-	conversation.Close(ctx)
+// rehearse starts a conversation in which one hook alone is configured, and answer stands in for each process.
+// So the doctor's account of what will happen is the engine's own. Nothing runs, and nothing needs releasing.
+func (c *agentConfig) rehearse(site workspace.Site, answer func(proc.Spec) proc.Result, only hooks.Hook) *engine.Conversation {
+	return engine.Start(context.Background(), c.agent, &hooks.Host{Site: site, Only: []hooks.Hook{only}, StandIn: answer})
 }
 
 // calls has a call for each of the agent's tools whose input is known.
@@ -79,21 +77,18 @@ func (c *agentConfig) sample(event string, calls []hooks.Call) (payload *doc.Nod
 	for _, call := range calls {
 		input = input.Merge(call.Input)
 	}
-	c.rehearse(nowhere, nil, func(_ context.Context, conversation hooks.Conversation) {
-		payload = conversation.Sample(event, c.agent.Call(hooks.Action{Shell: "true"}))
-	})
-	if payload.Get(inputKey).Is(doc.Map) {
-		return payload.With(inputKey, input)
+	silent := func(proc.Spec) proc.Result { return proc.Result{} }
+	payload = c.rehearse(nowhere, silent, hooks.Hook{}).Sample(event, c.agent.Call(hooks.Action{Shell: "true"}))
+	if key := c.profile.Keys.Input; payload.Get(key).Is(doc.Map) {
+		return payload.With(key, input)
 	}
 	return payload
 }
 
-// The payload keys that all agents share.
-const (
-	toolKey  = "tool_name"
-	inputKey = "tool_input"
-	eventKey = "hook_event_name"
-)
+// projectFolder is how a hook's shell can name the project.
+func (c *agentConfig) projectFolder() string {
+	return "$" + cmp.Or(c.profile.ProjectVar, "(git rev-parse --show-toplevel)")
+}
 
 // ask says what the agent would make of the hook if its process ended so.
 func (p *parsedHook) ask(result proc.Result) *hooks.Run {
@@ -120,14 +115,11 @@ func (p *parsedHook) start() proc.Spec {
 	return p.processes[key]
 }
 
-func (p *parsedHook) send(site workspace.Site, answer func(proc.Spec) proc.Result) (out hooks.Outcome) {
+func (p *parsedHook) send(site workspace.Site, answer func(proc.Spec) proc.Result) hooks.Outcome {
 	hook := p.hook
 	hook.Async, hook.Type = false, hooks.CommandType
-	p.rehearse(site, answer, func(ctx context.Context, conversation hooks.Conversation) {
-		call := p.agent.Call(hooks.Action{Shell: "true"})
-		out = conversation.Send(ctx, hook.Event, conversation.Sample(hook.Event, call).JSON(), call)
-	}, hook)
-	return out
+	conversation, call := p.rehearse(site, answer, hook), p.agent.Call(hooks.Action{Shell: "true"})
+	return conversation.Send(hook.Event, conversation.Sample(hook.Event, call).JSON(), call)
 }
 
 // failing ends a sentence on what follows when the hook breaks with some status.
@@ -149,7 +141,7 @@ func (p *parsedHook) guards() bool { return p.event.Blocks && p.event.Moment != 
 // matched lists the agent's tools, of some kinds or all, that the hook fires for.
 func (p *parsedHook) matched(kinds ...hooks.ToolKind) []string {
 	return slices.DeleteFunc(p.profile.ToolNames(kinds...), func(name string) bool {
-		if p.event.Subject == toolKey {
+		if p.event.Subject == p.profile.Keys.Tool {
 			return !p.agent.Matches(p.hook.Matcher, name)
 		}
 		tool, _ := p.profile.Tool(name)

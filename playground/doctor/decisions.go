@@ -65,7 +65,7 @@ func (p *parsedHook) judgeAnswer(s *source, out script.Print, answer *doc.Node, 
 	}
 	run, means := ask(answer.JSON()), objects(answer)
 	named := answer.Get("hookSpecificOutput", "hookEventName").Str()
-	if _, other := p.profile.Event(named); other && named != p.event.Name && p.reads(eventKey) {
+	if _, other := p.profile.Event(named); other && named != p.event.Name && p.reads(p.profile.Keys.Event) {
 		return // it serves other events too
 	}
 	halts := run.Effect == hooks.Halted && (!p.watches() || p.denies(result(out, answer.JSON())))

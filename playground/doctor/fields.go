@@ -13,13 +13,24 @@ import (
 
 // guesses are keys that people expect and no agent sends, with the real ones that they stand for.
 var guesses = map[string][]string{
-	"input": {inputKey}, "params": {inputKey}, "parameters": {inputKey}, "arguments": {inputKey}, "args": {inputKey}, "toolargs": {inputKey},
-	"tool": {toolKey}, "name": {toolKey}, "event": {eventKey}, "eventname": {eventKey}, "hookevent": {eventKey},
 	"path": {"file_path"}, "file": {"file_path"}, "filename": {"file_path"}, "targetfile": {"file_path"}, "cmd": {"command"}, "script": {"command"},
 	"userprompt": {"prompt"}, "message": {"prompt"}, "text": {"prompt", "content"}, "contents": {"content"},
 	"toolresult": {"tool_response", "tool_output"}, "tooloutput": {"tool_response"}, "toolresponse": {"tool_output"},
 	"newstring": {"new_str"}, "oldstring": {"old_str"}, "newstr": {"new_string"}, "oldstr": {"old_string"},
 	"stophookactive": {"loop_count"}, "loopcount": {"stop_hook_active"},
+}
+
+// guessed is what a key may stand for, among them the agent's own keys for the parts of a call.
+func (p *parsedHook) guessed(key string) []string {
+	switch key = bare(key); key {
+	case "input", "params", "parameters", "arguments", "args", "toolargs", "toolinput":
+		return []string{p.profile.Keys.Input}
+	case "tool", "name", "toolname":
+		return []string{p.profile.Keys.Tool}
+	case "event", "eventname", "hookevent", "hookeventname":
+		return []string{p.profile.Keys.Event}
+	}
+	return guesses[key]
 }
 
 // payload is a sample of the hook's input, with the keys of every tool that it fires for.
@@ -53,7 +64,7 @@ func wrongField(p *parsedHook) {
 			continue
 		}
 		seen = append(seen, written)
-		meant := meantField(payload, field.Path)
+		meant := p.meantField(payload, field.Path)
 		hasFallback := slices.ContainsFunc(s.Fields, func(f script.Field) bool {
 			return f.Group == field.Group && len(f.Path) >= len(field.Path) && payload.Get(f.Path...) != nil && meant == nil
 		})
@@ -63,16 +74,16 @@ func wrongField(p *parsedHook) {
 			continue
 		case meant != nil:
 			fix = "Read " + strings.Join(meant, ".") + "."
-		case field.Path[0] == inputKey && payload.Get(inputKey) != nil:
+		case field.Path[0] == p.profile.Keys.Input && payload.Get(p.profile.Keys.Input) != nil:
 			// Tools have optional keys, so only one that belongs to some other tool is surely wrong.
 			if !p.keyOfOtherTool(field.Path[1]) {
 				continue
 			}
-			fix = "The matched tools send " + strings.Join(keysOf(payload.Get(inputKey)), ", ") + "."
+			fix = "The matched tools send " + strings.Join(keysOf(payload.Get(p.profile.Keys.Input)), ", ") + "."
 			if p.readsAny(payload) {
 				continue
 			}
-		case p.reads(eventKey) || payload.Members[len(payload.Members)-1].Key == eventKey:
+		case p.reads(p.profile.Keys.Event) || payload.Members[len(payload.Members)-1].Key == p.profile.Keys.Event:
 			continue // it serves other events too, or this event's own keys are not known
 		case !sentBy(field.Path[0], p.agent) && (!sentBy(field.Path[0], agents.All...) || p.readsAny(payload)):
 			severity = Note
@@ -87,7 +98,7 @@ func (p *parsedHook) sends(payload *doc.Node, path []string) bool {
 	switch {
 	case top == nil:
 		return slices.Contains(p.facts.Fields, path[0])
-	case len(path) == 1 || path[0] != inputKey:
+	case len(path) == 1 || path[0] != p.profile.Keys.Input:
 		return true
 	}
 	// Other tools, such as an MCP server's, may have any key.
@@ -113,7 +124,8 @@ func sentBy(key string, senders ...hooks.Agent) bool {
 	for _, agent := range senders {
 		other := loadConfig(nowhere, agent)
 		for _, moment := range []hooks.Moment{hooks.AtPrompt, hooks.AfterTool, hooks.AtStop} {
-			if payload := other.sample(other.profile.EventAt(moment).Name, other.calls()); cmp.Or(payload.Get(key), payload.Get(inputKey, key)) != nil {
+			payload := other.sample(other.profile.EventAt(moment).Name, other.calls())
+			if cmp.Or(payload.Get(key), payload.Get(other.profile.Keys.Input, key)) != nil {
 				return true
 			}
 		}
@@ -129,18 +141,18 @@ func keysOf(object *doc.Node) (keys []string) {
 }
 
 // meantField finds the real field that a wrong path stands for: the same key at another depth, a slip or a common guess.
-func meantField(payload *doc.Node, path []string) []string {
-	keys := []string{path[0]}
+func (p *parsedHook) meantField(payload *doc.Node, path []string) []string {
+	keys, input := []string{path[0]}, p.profile.Keys.Input
 	if len(path) > 1 {
-		if keys = []string{path[1]}; path[0] != inputKey {
+		if keys = []string{path[1]}; path[0] != input {
 			keys = append(keys, path[0])
 		}
 	}
 	for _, key := range keys {
-		for _, name := range append([]string{key}, guesses[bare(key)]...) {
-			if found := slipFor(name, keysOf(payload.Get(inputKey))); found != "" {
-				return []string{inputKey, found}
-			} else if found := slipFor(name, keysOf(payload)); found != "" && (path[0] != inputKey || payload.Get(inputKey) == nil) {
+		for _, name := range append([]string{key}, p.guessed(key)...) {
+			if found := slipFor(name, keysOf(payload.Get(input))); found != "" {
+				return []string{input, found}
+			} else if found := slipFor(name, keysOf(payload)); found != "" && (path[0] != input || payload.Get(input) == nil) {
 				return []string{found}
 			}
 		}

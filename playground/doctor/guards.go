@@ -60,7 +60,7 @@ func lateGuard(p *parsedHook) {
 // uselessExit finds a deliberate exit 2 that the agent makes nothing of.
 func (p *parsedHook) uselessExit() {
 	for _, r := range p.refusals() {
-		if run := p.ask(r.result); r.result.Exit == 2 && !speaks(run) && !p.reads(eventKey) && !p.adapts() && len(p.found) == 0 {
+		if run := p.ask(r.result); r.result.Exit == 2 && !speaks(run) && !p.reads(p.profile.Keys.Event) && !p.adapts() && len(p.found) == 0 {
 			severity := Warning
 			if run.Heard == hooks.User && !refusing.MatchString(r.words) {
 				severity = Note // showing the user may be all that it wants

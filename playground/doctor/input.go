@@ -1,6 +1,7 @@
 package doctor
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strconv"
@@ -17,12 +18,12 @@ func (p *parsedHook) readsStdin() bool {
 // stdinAdvice shows how to get at the part of the payload that a hook most likely wants.
 func (p *parsedHook) stdinAdvice() string {
 	payload, example := p.payload(), "."
-	if payload.Get(inputKey) != nil {
-		example += inputKey
+	if payload.Get(p.profile.Keys.Input) != nil {
+		example += p.profile.Keys.Input
 	}
 	for _, key := range []string{"prompt", "command", "file_path"} {
-		if payload.Get(inputKey, key) != nil {
-			example = "." + inputKey + "." + key
+		if payload.Get(p.profile.Keys.Input, key) != nil {
+			example = "." + p.profile.Keys.Input + "." + key
 		} else if payload.Get(key) != nil {
 			example = "." + key
 		}
@@ -98,9 +99,9 @@ func unsetVariable(p *parsedHook) {
 			severity = Note // it is one of several things that the script tries
 		}
 		f := p.report(s, use.Start, severity, "%s does not set %s on %s, so %s.", p.profile.Name, name, p.event.Name, result)
-		if advice := "Use " + p.profile.ProjectVar + "."; !folder {
+		if advice := "Use " + cmp.Or(p.profile.ProjectVar, p.projectFolder()) + "."; !folder {
 			f.fix(p.stdinAdvice())
-		} else if spelling := s.spelling(use.Span); severity == Note || strings.Contains(rest, "PLUGIN") {
+		} else if spelling := s.spelling(use.Span); severity == Note || strings.Contains(rest, "PLUGIN") || p.profile.ProjectVar == "" {
 			f.fix(advice)
 		} else {
 			f.fix(advice, p.replace(s, use.Span, strings.Replace(spelling, name, p.profile.ProjectVar, 1)))

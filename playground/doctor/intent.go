@@ -147,7 +147,7 @@ func (p *parsedHook) judgesCallOnly() bool {
 		key := field.Path[len(field.Path)-1]
 		if slices.Contains([]string{"command", "file_path"}, key) {
 			found = true
-		} else if !slices.Contains([]string{toolKey, inputKey, "cwd"}, key) {
+		} else if !slices.Contains([]string{p.profile.Keys.Tool, p.profile.Keys.Input, "cwd"}, key) {
 			return false
 		}
 	}

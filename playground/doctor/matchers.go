@@ -26,7 +26,7 @@ func (p *parsedHook) subjects() (known []string, closed bool) {
 	switch {
 	case p.event.Word != "":
 		return []string{p.event.Word}, true
-	case p.event.Subject == toolKey:
+	case p.event.Subject == p.profile.Keys.Tool:
 		return append(p.profile.ToolNames(), p.facts.Tools...), false
 	}
 	return p.facts.Subjects[p.event.Name], true
@@ -72,7 +72,7 @@ func (p *parsedHook) misnamed(known []string, alive bool) bool {
 	var meant, missed []string
 	for _, word := range nameInMatcher.FindAllString(matcher, -1) {
 		names := []string{cmp.Or(slipFor(word, known), word)}
-		if !slices.Contains(known, word) && p.event.Subject == toolKey && p.toolFor(word) != nil {
+		if !slices.Contains(known, word) && p.event.Subject == p.profile.Keys.Tool && p.toolFor(word) != nil {
 			names = p.toolFor(word)
 		}
 		for _, name := range names {
@@ -146,7 +146,7 @@ func deadFilter(p *parsedHook) {
 
 // foreignToolName finds a script that looks for a tool under a name that this agent never sends.
 func foreignToolName(p *parsedHook) {
-	if p.event.Subject != toolKey || !p.reads(toolKey) {
+	if p.event.Subject != p.profile.Keys.Tool || !p.reads(p.profile.Keys.Tool) {
 		return
 	}
 	known, _ := p.subjects()

@@ -34,7 +34,7 @@ func relativePath(p *parsedHook) {
 		if p.event.Moment == hooks.AtStart || !s.inline() && p.text(l.Path) == "" {
 			severity = Note // a session starts in the project, and a script may mean the model's folder
 		}
-		anchor := `"$` + p.profile.ProjectVar + `"/`
+		anchor := `"` + p.projectFolder() + `"/`
 		f := p.report(s, l.Start, severity, "The path %s is relative. Once the agent changes folder it is not found, so %s.", p.site.Show(l.Path), p.absent(l))
 		if p.hook.Args != nil && s.inline() {
 			anchor = "${" + p.profile.ProjectVar + "}/"
@@ -144,7 +144,7 @@ func hardCodedPath(p *parsedHook) {
 	for s, l := range each(p, launches) {
 		if s.inline() && p.hook.Args == nil && !filepath.IsAbs(p.hook.File) && strings.Contains(s.spelling(l.Span), p.site.Project+"/") {
 			p.report(s, l.Start, Note, "The path names this very folder, so any other checkout runs this one's script, or none.").
-				fix(`Start the path with "$` + p.profile.ProjectVar + `"/.`)
+				fix(`Start the path with "` + p.projectFolder() + `"/.`)
 		}
 	}
 }

@@ -1,16 +1,17 @@
 package doctor
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/agnivade/levenshtein"
-
 	"hooklab/sessions/agents"
 	"hooklab/sessions/doc"
 	"hooklab/sessions/hooks"
+
+	"github.com/agnivade/levenshtein"
 )
 
 // slipFor is the known name that a word differs from only in case, separators or a letter or two.
@@ -47,7 +48,7 @@ func (p *parsedHook) strayKeys(object *doc.Node, known, elsewhere []string, wher
 			p.reportAt(m.Value, Warning, ignored+", so the hook runs as if it had no %s.", p.profile.Name, m.Key, meant).
 				fix("Rename it "+meant+".", p.edit(p.path(p.hook.Place), m.Start, m.Start+len(m.Key)+2, `"`+meant+`"`))
 		case strings.HasPrefix(m.Key, "timeout"):
-			p.reportAt(m.Value, Warning, ignored+".", p.profile.Name, m.Key).fix(`Use "timeout", in seconds.`)
+			p.reportAt(m.Value, Warning, ignored+".", p.profile.Name, m.Key).fix("Use " + cmp.Or(p.facts.Timeout, `"timeout", in seconds`) + ".")
 		case keyOwner(m.Key) != "":
 			p.reportAt(m.Value, Note, ignored+": it belongs to %s.", p.profile.Name, m.Key, keyOwner(m.Key)).fix("Remove it, and do not count on what it promises.")
 		}
@@ -70,6 +71,9 @@ func timeoutUnit(p *parsedHook) {
 		return
 	}
 	node := p.hook.Entry.Get("timeout")
+	if node.Float() != seconds {
+		return // the agent counts in another unit
+	}
 	p.reportAt(node, Warning, "The timeout is in seconds, so a stuck hook is given %s before it is ended.", p.hook.Limit(0)).
 		fix("If milliseconds were meant, write " + doc.Value(seconds/1000).Text + ".")
 }

@@ -13,7 +13,7 @@ func (c *agentConfig) mendShape(at hooks.Place, root *doc.Node) (edits []Edit) {
 	name, model := c.agent.Wire([]hooks.Wiring{{Moment: hooks.BeforeTool, Script: "hook"}})
 	path := c.path(at)
 	text := c.text(path)
-	if len(root.Members) == 0 {
+	if len(root.Members) == 0 || !model.Is(doc.Map) {
 		return nil
 	}
 	if at.File == name {

@@ -1,7 +1,6 @@
 package doctor
 
 import (
-	"context"
 	"fmt"
 	"regexp"
 
@@ -38,13 +37,12 @@ func stopLoop(p *parsedHook) {
 }
 
 // obeyed counts how many times in a row the agent lets the hook send it back.
-func (p *parsedHook) obeyed(objection proc.Result) (times int) {
+func (p *parsedHook) obeyed(refusal proc.Result) (times int) {
 	hook := p.hook
 	hook.Event = p.profile.EventAt(hooks.AtStop).Name
-	p.rehearse(nowhere, func(proc.Spec) proc.Result { return objection }, func(ctx context.Context, conversation hooks.Conversation) {
-		for times < patience && conversation.Stop(ctx, "Done.").StopBlocked {
-			times++
-		}
-	}, hook)
+	conversation := p.rehearse(nowhere, func(proc.Spec) proc.Result { return refusal }, hook)
+	for times < patience && conversation.Stop(hooks.DefaultSay).StopBlocked {
+		times++
+	}
 	return times
 }

@@ -7,6 +7,7 @@ import (
 
 	"hooklab/sessions/agents"
 	"hooklab/sessions/doc"
+	"hooklab/sessions/engine"
 	"hooklab/sessions/hooks"
 	"hooklab/sessions/proc"
 	st "hooklab/sessions/sessiontest"
@@ -34,13 +35,13 @@ func misjudged(t testing.TB, site workspace.Site, answers []proc.Result) string 
 	t.Helper()
 	for _, agent := range agents.All {
 		host := &hooks.Host{Site: site, Group: new(proc.Group), StandIn: func(spec proc.Spec) proc.Result { return answers[len(spec.Args[1])-1] }}
-		conversation := agent.Start(host)
+		conversation := engine.Start(t.Context(), agent, host)
 		for _, spec := range agent.Profile().Events {
 			host.Only = nil
 			for i := range answers {
 				host.Only = append(host.Only, hooks.Hook{Event: spec.Name, Type: hooks.CommandType, Command: strings.Repeat(":", i+1)})
 			}
-			out := conversation.Send(t.Context(), spec.Name, "{}", agent.Call(hooks.Action{Shell: "ls"}))
+			out := conversation.Send(spec.Name, "{}", agent.Call(hooks.Action{Shell: "ls"}))
 			if fault := amiss(out); fault != "" {
 				return fmt.Sprintf("%s %s: %s: %+v", agent.Profile().ID, spec.Name, fault, out)
 			}
@@ -50,14 +51,14 @@ func misjudged(t testing.TB, site workspace.Site, answers []proc.Result) string 
 }
 
 func amiss(out hooks.Outcome) string {
-	objections := 0
+	refusals := 0
 	for _, run := range out.Runs() {
 		if run.Why == "" || run.Basis == "" {
 			return "a run is not explained"
 		}
-		objections += hooks.Count(run.Effect == hooks.Blocked, run.Effect == hooks.Asked, run.Effect == hooks.Halted)
+		refusals += hooks.Count(run.Effect == hooks.Blocked, run.Effect == hooks.Asked, run.Effect == hooks.Halted)
 	}
-	if (out.Denied || out.StopBlocked) && objections == 0 {
+	if (out.Denied || out.StopBlocked) && refusals == 0 {
 		return "it is blocked, but no hook is said to have done it"
 	}
 	for _, words := range out.Feedback {

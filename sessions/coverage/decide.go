@@ -9,7 +9,7 @@ import (
 	"hooklab/sessions/proc"
 )
 
-// decide finds the line that settled the hook's answer.
+// decide finds the line that decided the hook's answer.
 func (l *logReader) decide(result proc.Result) *Decision {
 	if d := l.syntaxError(result); d != nil {
 		return d

@@ -50,7 +50,7 @@ type Step struct {
 	Tested bool `json:"tested,omitempty"`
 }
 
-// Decision is the line that settled a hook's answer.
+// Decision is the line that decided a hook's answer.
 type Decision struct {
 	File string `json:"file"`
 	Line int    `json:"line"`

@@ -111,6 +111,9 @@ func (a Action) Path() string {
 	return a.Read
 }
 
+// Writes reports whether the action changes the file that it names.
+func (a Action) Writes() bool { return a.Write != nil || a.Edit != nil }
+
 // WithPath returns the action for another file.
 func (a Action) WithPath(path string) Action {
 	switch {

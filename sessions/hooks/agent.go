@@ -1,15 +1,13 @@
-// Package hooks is what all agents share: the shape of a hook, a call and an
-// outcome, and the running of hook processes.
+// Package hooks has the types that the engine and all agents share, and the rules that most agents have in common.
 package hooks
 
 import (
-	"context"
-
 	"hooklab/sessions/doc"
+	"hooklab/sessions/proc"
 	"hooklab/sessions/workspace"
 )
 
-// Agent is one coding agent's rules. No code outside its package asks which agent it is.
+// Agent is one coding agent, as tables and functions. It starts no process and runs no tool: the engine does.
 type Agent interface {
 	Profile() Profile
 	// Load reads the hooks and MCP servers of an agent that starts in dir.
@@ -18,35 +16,94 @@ type Agent interface {
 	Matches(matcher, subject string) bool
 	// Call turns an action into the agent's own tool call.
 	Call(action Action) Call
-	// Wire writes a project's configuration file for some scripts.
+	// Wire writes a project's configuration file for some scripts. Content that is a string is the file's text.
 	Wire(wirings []Wiring) (path string, content *doc.Node)
-	Start(host *Host) Conversation
+	// Rules gives the agent's rules for one session.
+	Rules(session *Session) Rules
 }
 
-// Actor is what a script drives. Each method raises the events that the real
-// agent would, and does what their hooks allow.
+// Rules answer the questions that the engine asks in a session. Embed Defaults, which leaves only Payload,
+// Launch, Decode and Tell to write.
+type Rules interface {
+	EventRules
+	CallRules
+}
+
+// EventRules are asked in this order whenever the session reaches a stage.
+type EventRules interface {
+	// Events lists what the occurrence's stage raises.
+	Events(o Occurrence, out *Outcome) []EventSpec
+	// Reload chooses between the session's configuration and the one that is on disk now.
+	Reload(now Config, out *Outcome) Config
+	// Payload is what an event's hooks are sent.
+	Payload(o Occurrence) *doc.Node
+	// Skip says why a hook does not fire, or is "". Those ahead of it that do fire are in due.
+	Skip(o Occurrence, run *Run, due []*Run) string
+	// Launch says how a hook is started.
+	Launch(o Occurrence, run *Run) Launch
+	// Decode says what one hook's output means, and explains the run as if it were the only one.
+	Decode(o Occurrence, run *Run) Answer
+	// Combine applies an event's answers, which are in the order of the configuration, to the outcome.
+	Combine(o Occurrence, answers []Answer, out *Outcome) Decision
+	// Late applies the answer of a background hook, at the model's next turn after it has ended.
+	Late(o Occurrence, run *Run, out *Outcome)
+}
+
+// CallRules are asked in this order for each tool call.
+type CallRules interface {
+	// Delegation is the call by which the model hands a task to a subagent.
+	Delegation(task Subagent) Call
+	// Receive does what the agent does to the model's call before any hook sees it.
+	Receive(call Call) Call
+	// Validate reports whether a call goes on to its hooks. If not, it tells the model why.
+	Validate(call Call, out *Outcome) bool
+	// Permit is the agent's own permission check, once the hooks have decided. It refuses the call,
+	// returns a question for the user, or does neither. It is asked again if an Approval hook allows the call.
+	Permit(o Occurrence, d Decision, out *Outcome) *Question
+	// Job says what carrying out a call takes.
+	Job(call Call) Job
+	// ResolveServer fills in the variables of an MCP server's entry, before it starts.
+	ResolveServer(server Server) (Server, error)
+	// Tell words a job's result.
+	Tell(o Occurrence) Report
+	// EndCall adds the agent's last words on a call, whether or not it ran.
+	EndCall(o Occurrence, out *Outcome)
+}
+
+// Transcriber is implemented by the Rules of an agent that keeps a transcript which hooks can read.
+type Transcriber interface {
+	TranscriptPath() string
+	// Transcribe is the line for an occurrence at one of the stages Prompt, BeforeCall, AfterBatch and Reply,
+	// or for a Stop at which the model was sent back.
+	Transcribe(o Occurrence) *doc.Node
+}
+
+// Launch is how the agent starts one hook. Stdin is the event's payload, unless it is set.
+type Launch struct {
+	proc.Spec
+	// InOrder makes all of the event's hooks run one after another. Each sees the call as the earlier ones left it.
+	InOrder bool
+}
+
+// Actor is what a script drives: the engine, or a real program. Each method raises the
+// events that the agent would, and does what their hooks allow.
 type Actor interface {
-	Open(ctx context.Context) Outcome
-	Prompt(ctx context.Context, text string) Outcome
-	Think(ctx context.Context, text string) Outcome
-	Use(ctx context.Context, call Call) Outcome
-	Delegate(ctx context.Context, task Subagent) Outcome
-	Compact(ctx context.Context, trigger string) Outcome
+	Open() Outcome
+	Prompt(text string) Outcome
+	Think(text string) Outcome
+	Use(call Call) Outcome
+	Delegate(task Subagent) Outcome
+	Compact(trigger string) Outcome
 	// Stop is the model saying its last words. A hook may send it back.
-	Stop(ctx context.Context, text string) Outcome
-	Close(ctx context.Context) Outcome
+	Stop(text string) Outcome
+	Close() Outcome
 }
 
-// Conversation is one session with an agent.
-type Conversation interface {
-	Actor
-
-	// Sample is a payload that the agent could send for an event. Only tool events use the call.
-	Sample(event string, call Call) *doc.Node
-	// Send raises one event with this very input, which need not be JSON, and runs no tool.
-	// The call stands in for what the input does not say.
-	Send(ctx context.Context, event, stdin string, call Call) Outcome
-}
+// What the scripted model does where its script is silent.
+const (
+	DefaultPrompt = "Do the task."
+	DefaultSay    = "Done."
+)
 
 // Wiring attaches a project's script to a moment in any agent's terms.
 type Wiring struct {

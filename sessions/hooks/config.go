@@ -1,15 +1,11 @@
 package hooks
 
 import (
-	"errors"
-	"io/fs"
 	"slices"
 	"strings"
-	"syscall"
 	"time"
 
 	"hooklab/sessions/doc"
-	"hooklab/sessions/workspace"
 )
 
 // Config is what an agent makes of its files.
@@ -17,6 +13,16 @@ type Config struct {
 	Hooks   []Hook    `json:"hooks"`
 	Dropped []Dropped `json:"dropped"`
 	Servers []Server  `json:"servers"`
+
+	// These come from the same files, in an agent that has them.
+	Permissions Permissions       `json:"-"`
+	Env         map[string]string `json:"-"`
+}
+
+// Permissions are the rules of an agent's own check, as they are written.
+type Permissions struct {
+	Allow     map[string][]string // by scope
+	Ask, Deny []string
 }
 
 // Place is a line in a configuration file. The file is relative to the project if it lies there.
@@ -40,7 +46,7 @@ type Hook struct {
 	Args    []string `json:"args,omitempty"`
 	Type    string   `json:"type"`
 	Place
-	Timeout float64 `json:"timeout,omitempty"` // in seconds; zero means the agent's default
+	Timeout float64 `json:"timeout,omitempty"` // in seconds, whatever the file's unit; zero means the agent's default
 	Async   bool    `json:"async,omitempty"`
 
 	// Dir is the folder it runs in, where its source decides that.
@@ -52,7 +58,7 @@ type Hook struct {
 	Group *doc.Node `json:"-"`
 }
 
-// CommandType is the only type of hook that can be run offline.
+// CommandType is the type of a hook that is a process.
 const CommandType = "command"
 
 // Text is the command with its arguments.
@@ -130,46 +136,6 @@ func (c *Config) DropUnknown(at Place, p Profile, event string) {
 		fix = "Rename it " + name + "."
 	}
 	c.Drop(at, UnknownEvent, p.Basis, p.Name+" has no event "+event+", so these hooks are skipped.", fix)
-}
-
-// File is a configuration file, parsed. Its root is nil if it is absent or broken.
-type File struct {
-	Place
-	Root   *doc.Node
-	Exists bool
-}
-
-// Read parses a file as an agent with that dialect does, and records it as dropped if it is broken.
-func (c *Config) Read(site workspace.Site, path, scope string, dialect doc.Dialect, basis Basis) File {
-	file := File{Place: Place{File: site.Show(path), Line: 1, Scope: scope}}
-	data, err := site.Files.ReadFile(path, doc.MaxSize)
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
-		return file
-	}
-	file.Exists = true
-	if err == nil && strings.TrimSpace(string(data)) == "" {
-		return file
-	}
-	var root *doc.Node
-	if err == nil {
-		root, err = doc.ParseJSON(data, dialect)
-	}
-	if err == nil && !root.Is(doc.Map) {
-		err = doc.Errorf(root.Line, "it holds %s where an object should be", root.Kind)
-	}
-	if err != nil {
-		located := doc.Locate(err)
-		c.Drop(file.At(max(located.Line, 1)), BadSyntax, basis,
-			"The whole file is skipped: "+located.Reason+".", "Make it one valid JSON object, saved as UTF-8.")
-		return file
-	}
-	file.Root = root
-	return file
-}
-
-// Peek parses a file that the agent does not read, to see whether hooks were put there.
-func Peek(site workspace.Site, path, scope string) File {
-	return new(Config).Read(site, path, scope, doc.Lenient, Assumed)
 }
 
 // AddServers loads the servers in an mcpServers object. An earlier server keeps its name.

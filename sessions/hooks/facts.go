@@ -5,9 +5,9 @@ package hooks
 type Facts struct {
 	// FollowsCd is set if hooks run wherever the model last changed folder to.
 	FollowsCd bool
-	// LoopField is the payload key that tells a Stop hook that it has objected before.
+	// LoopField is the payload key that tells a Stop hook that it has sent the model back before.
 	LoopField string
-	// LoopLimit is the handler key that bounds a Stop hook's objections, if there is one.
+	// LoopLimit is the handler key that bounds how often a Stop hook is obeyed, if there is one.
 	LoopLimit string
 	// Subjects has every value that a matcher can meet, for the events where the list is closed.
 	Subjects map[string][]string
@@ -15,6 +15,8 @@ type Facts struct {
 	Tools, Fields, Variables []string
 	// GroupKeys and HandlerKeys are the keys that the agent reads in a configuration.
 	GroupKeys, HandlerKeys []string
+	// Timeout names the key and unit of a hook's time limit, unless that is `"timeout", in seconds`.
+	Timeout string
 	// Refusal is a JSON answer that blocks a tool call, to show people.
 	Refusal string
 	// Inert explains a filter, other than the matcher, that can never pass. The key names it, and is "" if there is none.

@@ -6,9 +6,12 @@ import (
 	"hooklab/sessions/doc"
 )
 
+// GroupFix says how to mend a mistake that ReadGroups finds.
+const GroupFix = `Write each group as {"matcher": "…", "hooks": [{"type": "command", "command": "…"}]}.`
+
 // ReadGroups reads one event's list of matcher groups, the shape that Claude
 // Code and Droid share. It returns the sound handlers and a mistake for each of
-// the rest. check gives the agent's own objection to a handler, or "".
+// the rest. check gives the agent's own reason to reject a handler, or "".
 func ReadGroups(at Place, event doc.Member, check func(handler *doc.Node) string) (loaded []Hook, mistakes []doc.Error) {
 	mistake := func(line int, reason string) { mistakes = append(mistakes, doc.Error{Line: line, Reason: reason}) }
 	if !event.Value.Is(doc.List) {

@@ -51,7 +51,7 @@ func TestReadingAFile(t *testing.T) {
 		"absent": "", "blank/under": "", "blank": "", "list": "it holds a list", "utf16": "UTF-16", "folder": "not a regular file", "pipe": "not a regular file",
 	} {
 		var config hooks.Config
-		config.Read(site, filepath.Join(site.Project, name), "project", doc.Strict, hooks.Observed)
+		config.Open(site, hooks.Source{Path: filepath.Join(site.Project, name), Format: hooks.JSON(doc.Strict)})
 		st.Equal(t, name+": dropped", len(config.Dropped), hooks.Count(want != ""))
 		st.Contains(t, name, fmt.Sprint(config.Dropped), want)
 	}

@@ -34,32 +34,28 @@ func (h *Host) WorkDir() string { return filepath.Join(h.Dir(), string(h.Options
 // Env is the environment that the agent starts with.
 func (h *Host) Env() proc.Env { return h.Site.Env.WithAll(h.Options.Env) }
 
-// Raise adds an event to an outcome, with a run for each of its hooks. None has fired yet.
-func (h *Host) Raise(out *Outcome, configured []Hook, name, subject, stdin string) *Event {
-	if h.Only != nil {
-		configured = h.Only
-	}
-	event := &Event{Name: name, Subject: subject, Stdin: stdin, Runs: []*Run{}}
-	for _, hook := range configured {
-		if hook.Event == name {
-			event.Runs = append(event.Runs, &Run{Hook: hook, Effect: Skipped, Heard: Nobody})
-		}
-	}
-	out.Events = append(out.Events, event)
-	return event
+// AgentSite is the site with the environment that the agent starts with, which may say where its files are.
+func (h *Host) AgentSite() workspace.Site {
+	site := h.Site
+	site.Env = h.Env()
+	return site
 }
+
+// Load reads an agent's configuration as it is now.
+func (h *Host) Load(agent Agent) Config { return agent.Load(h.AgentSite(), h.Dir()) }
 
 // Run runs a hook or a tool's command, within the cap.
 func (h *Host) Run(ctx context.Context, spec proc.Spec) proc.Result {
 	if h.StandIn != nil {
 		return h.StandIn(spec)
 	}
-	if h.caps(spec) {
+	if h.Caps(spec) {
 		spec.Timeout = h.Cap
 	}
 	return h.Group.Run(ctx, spec)
 }
 
-func (h *Host) caps(spec proc.Spec) bool {
+// Caps reports whether the cap, and not the agent's own limit, bounds a process.
+func (h *Host) Caps(spec proc.Spec) bool {
 	return h.Cap > 0 && (spec.Timeout == 0 || spec.Timeout > h.Cap)
 }

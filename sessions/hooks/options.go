@@ -20,10 +20,10 @@ type Options struct {
 	Mode         Mode              `doc:"mode"`
 	Enforce      bool              `doc:"enforce"`   // the organisation enforces its hooks
 	Untrusted    bool              `doc:"untrusted"` // the user has not trusted the workspace
-	Answers      []Answer          `doc:"answers"`
+	Answers      []ScriptedAnswer  `doc:"answers"`
 }
 
-// For settles what Subfolder means to an agent. One that works where it was started is started
+// For decides what Subfolder means to an agent. One that works where it was started is started
 // there. Any other starts as usual, and reads Subfolder as the folder that its shell has moved to.
 func (o Options) For(p Profile) Options {
 	if p.StaysPut && o.Subfolder != "" {
@@ -32,8 +32,8 @@ func (o Options) For(p Profile) Options {
 	return o
 }
 
-// Answer stands in for a hook that cannot be run offline.
-type Answer struct {
+// ScriptedAnswer stands in for a hook that cannot be run offline.
+type ScriptedAnswer struct {
 	Event  string    `doc:"event"`
 	Match  string    `doc:"match"` // part of the hook's prompt or URL
 	Output *doc.Node `doc:"output"`

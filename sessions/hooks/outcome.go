@@ -1,7 +1,7 @@
 package hooks
 
 import (
-	"fmt"
+	"cmp"
 	"iter"
 	"strings"
 
@@ -63,7 +63,7 @@ type Effect string
 const (
 	Skipped  Effect = "skipped" // it did not fire
 	NotRun   Effect = "not-run" // it would fire, but cannot be run offline
-	Passed   Effect = "passed"  // it had no objection
+	Passed   Effect = "passed"  // it let the work go on
 	Blocked  Effect = "blocked"
 	Allowed  Effect = "allowed"
 	Asked    Effect = "asked"
@@ -108,7 +108,18 @@ type Run struct {
 	Script     string      `json:"script,omitempty"` // the file that the command runs
 	ScriptText string      `json:"-"`
 	Process    proc.Result `json:"-"`
-	capped     bool        // its time limit was the host's, and not the agent's
+	Capped     bool        `json:"-"` // its time limit was the host's, and not the agent's
+	Sockets    bool        `json:"-"` // its streams were sockets
+}
+
+// Record notes how the hook's process ended.
+func (r *Run) Record(p proc.Result) {
+	r.Fired, r.Process = true, p
+	r.Stdout, r.Stderr, r.Exit, r.TimedOut = p.Stdout, p.Stderr, p.Exit, p.TimedOut
+	r.Millis = Millis(p.Duration)
+	if p.Err != nil {
+		r.Stderr = p.Err.Error()
+	}
 }
 
 // Unfinished reports whether the session left the hook running, so that it has no exit status.
@@ -119,12 +130,6 @@ func (r *Run) Unfinished() bool {
 // Explain records what the agent made of the run.
 func (r *Run) Explain(effect Effect, basis Basis, why string) {
 	r.Effect, r.Basis, r.Why = effect, basis, why
-	if r.TimedOut && r.capped {
-		r.Why += " That is hooklab's limit for one hook while grading; the agent would have waited longer."
-	}
-	if r.Process.Truncated {
-		r.Why += fmt.Sprintf(" hooklab kept only the first %d MiB of its output.", proc.MaxOutput>>20)
-	}
 }
 
 // Hear records that a hook's words reached the model. The caller frames them in Told or Context.
@@ -147,6 +152,28 @@ func (o *Outcome) Notify(r *Run, words, framed string) {
 
 // Refuse records that a call was refused, and what the model reads in place of its result.
 func (o *Outcome) Refuse(told string) { o.Denied, o.IsError, o.Told = true, true, told }
+
+// Halt records that a hook ends the turn at some moment.
+func (o *Outcome) Halt(at Moment) {
+	switch at {
+	case AtStop:
+		o.Ended, o.StopBlocked, o.Told, o.Feedback = StopPrevented, false, "", nil
+	case AtPrompt:
+		o.Ended, o.Denied = PromptRejected, true
+	default:
+		o.Ended = HookStopped
+	}
+}
+
+// Forget undoes the telling of context that does not reach the model after all.
+func (o *Outcome) Forget() {
+	for _, run := range o.Runs() {
+		if run.Heard == Model {
+			run.Heard, run.Message = Nobody, ""
+		}
+	}
+	o.Context, o.Feedback = nil, nil
+}
 
 // Heard is everything that reached the model.
 func (o *Outcome) Heard() string {
@@ -175,7 +202,7 @@ func (o *Outcome) Join(later Outcome) {
 	o.Denied, o.StopBlocked = o.Denied || later.Denied, o.StopBlocked || later.StopBlocked
 	o.Told = strings.TrimSpace(o.Told + "\n" + later.Told)
 	o.Note = strings.TrimSpace(o.Note + " " + later.Note)
-	if later.Ended != "" {
-		o.Ended = later.Ended
-	}
+	o.IsError, o.Asked = o.IsError || later.IsError, o.Asked || later.Asked
+	o.Aborted, o.Endless = o.Aborted || later.Aborted, o.Endless || later.Endless
+	o.Ran, o.Ended = cmp.Or(later.Ran, o.Ran), cmp.Or(later.Ended, o.Ended)
 }

@@ -38,6 +38,15 @@ func Pattern(expr, subject string) (bool, error) {
 	return cached.(*regexp2.Regexp).MatchString(subject)
 }
 
+// MatchesPattern is the matching of an agent in which even a plain word is an unanchored pattern.
+func MatchesPattern(matcher, subject string) bool {
+	if matcher == "" || matcher == "*" {
+		return true
+	}
+	matched, _ := Pattern(matcher, subject)
+	return matched
+}
+
 // Mismatch explains why a matcher did not accept a subject.
 func Mismatch(agent Agent, matcher, subject string) string {
 	if _, err := Pattern(matcher, subject); err != nil {

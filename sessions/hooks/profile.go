@@ -1,6 +1,7 @@
 package hooks
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -52,21 +53,34 @@ type Profile struct {
 	Basis      Basis
 	Folder     string   // its folder in a project
 	Markers    []string // files that show a project uses it
-	ProjectVar string   // the variable that holds the project's path
+	ProjectVar string   // the variable that holds the project's path, if there is one
 	MCPFormat  string   // a tool's name, from its server's and its own
 	LineEnd    string   // what follows the JSON on stdin
-	StaysPut   bool     // it works in the folder that it was started in, and cannot move
-	ReadsFirst bool     // a write begins with the event for a read of that file
-	Events     []EventSpec
+	Keys       PayloadKeys
+	Events     []EventSpec // those of one stage are raised in this order
 	Tools      []Tool
+
+	SubagentTool, SubagentType string // the tool that delegates, and the type of subagent that it starts by default
+
+	StaysPut                bool // it works in the folder that it was started in, and cannot move
+	ReadsFirst              bool // a write begins with the event for a read of that file
+	SubagentHooksTellParent bool // what hooks say at a subagent's start and stop is for its caller
 }
+
+// PayloadKeys are where a payload has its event's name, and a call's tool and input.
+type PayloadKeys struct{ Event, Tool, Input string }
+
+// SnakeCaseKeys are Claude Code's keys, which most agents have taken over.
+var SnakeCaseKeys = PayloadKeys{Event: "hook_event_name", Tool: "tool_name", Input: "tool_input"}
 
 // EventSpec describes one event.
 type EventSpec struct {
 	Name    string
 	Moment  Moment
+	On      Stage  // where a session raises it; zero if it can only be fired
+	Basis   Basis  // of its rules, if that is not the profile's
 	Subject string // the payload key that a matcher is tested against; "" if it is ignored
-	Blocks  bool   // exit 2 stops what was about to happen
+	Blocks  bool   // a hook can stop what was about to happen
 	// Word, if set, is what a matcher is tested against, whatever the payload holds.
 	Word string
 	// Only is set for an event about one kind of tool, whose input is then at the top of the payload.
@@ -90,6 +104,19 @@ func (p Profile) Title() string { return strings.TrimSpace(p.Name + " " + p.Vers
 // Event finds an event by its exact name.
 func (p Profile) Event(name string) (EventSpec, bool) {
 	return find(p.Events, func(e EventSpec) bool { return e.Name == name })
+}
+
+// EventsOn lists the events of a stage, less those about another kind of tool than the call's.
+func (p Profile) EventsOn(stage Stage, call Call) (events []EventSpec) {
+	tool, builtIn := p.Tool(call.Tool)
+	for _, e := range p.Events {
+		about := e.Only == "" || e.Only == OtherTool && !builtIn || e.Only != OtherTool && e.Only == tool.Kind
+		if e.On&stage != 0 && about {
+			e.Basis = cmp.Or(e.Basis, p.Basis)
+			events = append(events, e)
+		}
+	}
+	return events
 }
 
 // EventAt is the main event of a moment.
@@ -143,13 +170,7 @@ func (p Profile) Call(a Action) Call {
 
 // Action is the reverse of Call. A call with no neutral form stays raw.
 func (p Profile) Action(c Call) Action {
-	// One name can stand for two kinds of tool, which their inputs tell apart.
-	tool, fits := find(p.Tools, func(t Tool) bool {
-		return t.Name == c.Tool && !slices.ContainsFunc(t.Required, func(key string) bool { return c.Input.Get(key) == nil })
-	})
-	if !fits {
-		tool, _ = p.Tool(c.Tool)
-	}
+	tool, _ := p.toolOf(c)
 	text := func(key string) string { return c.Input.Get(key).Str() }
 	switch {
 	case c.Server != "":
@@ -165,6 +186,25 @@ func (p Profile) Action(c Call) Action {
 		return Action{Edit: &Edit{text(tool.Path), text(tool.Old), text(tool.New)}}
 	}
 	return Action{Tool: c.Tool, Input: c.Input}
+}
+
+// toolOf finds a call's tool. One name can stand for two kinds of tool, which their inputs tell apart.
+func (p Profile) toolOf(c Call) (Tool, bool) {
+	lacks := func(key string) bool { return c.Input.Get(key) == nil }
+	if tool, ok := find(p.Tools, func(t Tool) bool { return t.Name == c.Tool && !slices.ContainsFunc(t.Required, lacks) }); ok {
+		return tool, true
+	}
+	return p.Tool(c.Tool)
+}
+
+// ServerOf splits the name of an MCP tool into its server and the server's own name for it.
+func (p Profile) ServerOf(name string, servers []Server) (server Server, tool string, ok bool) {
+	for _, server := range servers {
+		if tool, ok := strings.CutPrefix(name, fmt.Sprintf(p.MCPFormat, server.Name, "")); ok {
+			return server, tool, true
+		}
+	}
+	return server, "", false
 }
 
 func find[T any](all []T, match func(T) bool) (found T, ok bool) {

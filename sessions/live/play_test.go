@@ -29,7 +29,7 @@ func standIn(t *testing.T, script string) string {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "claude")
 	sessiontest.Must(t, workspace.WriteFile(path, []byte("#!/bin/sh\n"+script), 0o755))
-	t.Setenv(live.PathVariable, path)
+	t.Setenv(live.PathVariable(claude.Agent{}), path)
 	return path
 }
 
@@ -44,15 +44,15 @@ func TestFindingTheProgram(t *testing.T) {
 	program := standIn(t, "exit 0")
 	t.Setenv("PATH", t.TempDir())
 	for _, named := range []string{"", "claude", program + "-gone", filepath.Dir(program)} {
-		t.Setenv(live.PathVariable, named)
-		_, err := live.Find()
-		if wantError(t, err, live.PathVariable); !errors.Is(err, live.ErrNotInstalled) {
+		t.Setenv(live.PathVariable(claude.Agent{}), named)
+		_, err := live.Find(claude.Agent{})
+		if wantError(t, err, live.PathVariable(claude.Agent{})); !errors.Is(err, live.ErrNotInstalled) {
 			t.Errorf("with %q: %v is not ErrNotInstalled", named, err)
 		}
 	}
-	t.Setenv(live.PathVariable, "")
+	t.Setenv(live.PathVariable(claude.Agent{}), "")
 	t.Setenv("PATH", filepath.Dir(program))
-	if found, err := live.Find(); found != program {
+	if found, err := live.Find(claude.Agent{}); found != program {
 		t.Errorf("found %q on PATH, error %v", found, err)
 	}
 }
@@ -97,10 +97,11 @@ func TestTheProgramGetsNothingOfTheUsersButTheirHooks(t *testing.T) {
 		"~/.claude/settings.json": `{"env": {"A": "private"}, "apiKeyHelper": "private", "disableAllHooks": false, "permissions": {"deny": ["WebFetch"]},
 			"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "my-hook"}]}]}}`,
 	}, "env: {ANTHROPIC_AUTH_TOKEN: private, FROM_SCRIPT: kept}\nsteps: []")
-	for _, name := range []string{"ANTHROPIC_API_KEY", "ANTHROPIC_BASE_URL", "CLAUDE_CODE_OAUTH_TOKEN", "CLAUDE_CONFIG_DIR", "AWS_PROFILE", "HTTPS_PROXY"} {
+	for _, name := range []string{"ANTHROPIC_API_KEY", "ANTHROPIC_BASE_URL", "CLAUDE_CODE_OAUTH_TOKEN", "AWS_PROFILE", "HTTPS_PROXY"} {
 		t.Setenv(name, "private")
 	}
 	t.Setenv("HOME", r.Site.Home)
+	t.Setenv("CLAUDE_CONFIG_DIR", filepath.Join(r.Site.Home, ".claude"))
 	r.Site = workspace.InPlace(r.Site.Project)
 	_, err := live.Play(t.Context(), r)
 	wantError(t, err, "ended early")

@@ -1,36 +1,95 @@
 package live
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
+	"hooklab/sessions/agents"
+	"hooklab/sessions/engine"
+	"hooklab/sessions/hooks"
 	"hooklab/sessions/proc"
 )
 
-// PathVariable names the program when it is not on PATH.
-const PathVariable = "HOOKLAB_CLAUDE"
+// programs are the real agents that can be driven, by the agent's id.
+var programs = map[string]program{"claude": claudeProgram}
 
-// ErrNotInstalled says that there is no Claude Code to run.
-var ErrNotInstalled = errors.New("live mode needs Claude Code")
+// program is a real agent: how to get it, what it speaks to its model, and how to start it.
+type program struct {
+	command  string // its name on PATH
+	install  string // the command that installs it
+	protocol protocol
+	// prepare readies a scratch home in which the program can reach only the scripted model.
+	prepare func(setting) (adapter, error)
+}
 
-// Find gives the absolute path of the program.
-func Find() (string, error) {
-	env := proc.Inherited()
-	named := env.Get(PathVariable)
-	if named == "" {
-		path, err := env.LookPath("claude")
-		if err != nil {
-			return "", fmt.Errorf("%w, and there is no claude on PATH; install it (npm install -g @anthropic-ai/claude-code) or set %s to its path",
-				ErrNotInstalled, PathVariable)
+// setting is what a program is started in.
+type setting struct {
+	host    *hooks.Host
+	config  hooks.Config
+	scratch string // a folder that goes with the session
+	model   *model
+}
+
+// adapter is all that the driver needs to know of one program in one session.
+type adapter interface {
+	// spec starts the program at the first prompt. The driver fills in its path.
+	spec(prompt string) proc.Spec
+	// typed is what to write to its stdin for a prompt, the first one too.
+	typed(prompt string) string
+	// caller says whose request it is.
+	caller(q *request) caller
+	// read takes a line of output, or nil when a request has come, and reports whether the step is over. It is
+	// over when the turn has ended, or when all that came before the request that is waiting has been read.
+	read(line []byte, waiting *request) (over bool, err error)
+	// outcome reports the step that is over, and begins the next.
+	outcome(s step) hooks.Outcome
+	// denials lists the calls that were refused.
+	denials() []hooks.Call
+}
+
+// step is one move of the script, once the program has dealt with it.
+type step struct {
+	stage hooks.Stage // Prompt, BeforeCall, Stop or End
+	call  hooks.Call
+	next  *request // the model's next turn; nil if there is none
+	// rules has the configuration as it was when the step began, to annotate what the program reports.
+	rules *engine.Conversation
+}
+
+// supported names the agents that have a program.
+func supported() string {
+	var names []string
+	for _, agent := range agents.All {
+		if _, known := programs[agent.Profile().ID]; known {
+			names = append(names, agent.Profile().Name)
 		}
-		return path, nil
 	}
-	path, lookErr := env.LookPath(named)
-	if info, err := os.Stat(path); lookErr != nil || err != nil || info.IsDir() || info.Mode()&0o111 == 0 {
-		return "", fmt.Errorf("%w, and %s names %s, which is not a program; correct it, or unset it to use the claude on PATH",
-			ErrNotInstalled, PathVariable, named)
+	return strings.Join(names, ", ")
+}
+
+// PathVariable is the variable that names an agent's program when it is not on PATH.
+func PathVariable(agent hooks.Agent) string { return "HOOKLAB_" + strings.ToUpper(agent.Profile().ID) }
+
+// ErrNotInstalled says that there is no program to run.
+var ErrNotInstalled = errors.New("live mode needs")
+
+// Find gives the absolute path of an agent's program.
+func Find(agent hooks.Agent) (string, error) {
+	env, variable, program := proc.Inherited(), PathVariable(agent), programs[agent.Profile().ID]
+	missing := fmt.Errorf("%w %s", ErrNotInstalled, agent.Profile().Name)
+	named := env.Get(variable)
+	path, lookErr := env.LookPath(cmp.Or(named, program.command))
+	switch info, err := os.Stat(path); {
+	case named == "" && lookErr != nil:
+		return "", fmt.Errorf("%w, and there is no %s on PATH; install it (%s) or set %s to its path",
+			missing, program.command, program.install, variable)
+	case lookErr != nil || err != nil || info.IsDir() || info.Mode()&0o111 == 0:
+		return "", fmt.Errorf("%w, and %s names %s, which is not a program; correct it, or unset it to use the %s on PATH",
+			missing, variable, named, program.command)
 	}
 	return filepath.Abs(path)
 }

@@ -21,7 +21,8 @@ func AsUser(m *testing.M) {
 	}
 	defer workspace.RemoveAll(home)
 	for name, value := range map[string]string{
-		"PATH": proc.SealedPath(), "HOME": home, "XDG_CONFIG_HOME": "", "HOOKLAB_HOME": "", "GIT_CONFIG_GLOBAL": "", "GIT_CONFIG_NOSYSTEM": "1",
+		"PATH": proc.SealedPath(), "HOME": home, "XDG_CONFIG_HOME": "", "HOOKLAB_HOME": "", "CLAUDE_CONFIG_DIR": "",
+		"GIT_CONFIG_GLOBAL": "", "GIT_CONFIG_NOSYSTEM": "1",
 	} {
 		_ = os.Setenv(name, value)
 	}

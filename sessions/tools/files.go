@@ -1,5 +1,3 @@
-// Package tools does what agents' tools do, to real files and processes. How a
-// result is worded is each agent's own business.
 package tools
 
 import (

@@ -30,13 +30,10 @@ const (
 // Servers talks to a session's stdio MCP servers. Each starts when it is first needed.
 type Servers struct {
 	Host *hooks.Host
-	// Resolve is nil in an agent that takes a server's entry as it is written.
-	Resolve Resolver
+	// Resolve, if not nil, turns a server's entry into what the agent starts.
+	Resolve func(hooks.Server) (hooks.Server, error)
 	links   map[string]*link
 }
-
-// Resolver turns a server's entry into what the agent starts, by filling in its variables.
-type Resolver func(host *hooks.Host, server hooks.Server) (hooks.Server, error)
 
 var placeholder = regexp.MustCompile(`\$\{[^}]+\}`)
 
@@ -133,7 +130,7 @@ func (s *Servers) connect(ctx context.Context, server hooks.Server, l *link) err
 	}
 	if s.Resolve != nil {
 		var err error
-		if server, err = s.Resolve(s.Host, server); err != nil {
+		if server, err = s.Resolve(server); err != nil {
 			return err
 		}
 	}

@@ -9,28 +9,17 @@ import (
 	"strings"
 	"syscall"
 
+	"hooklab/sessions/hooks"
 	"hooklab/sessions/workspace"
 )
 
-// Operation is what a patch does to a file.
-type Operation string
-
-// The operations.
-const (
-	Create Operation = "create"
-	Update Operation = "update"
-	Delete Operation = "delete"
-)
-
-// FilePatch is the part of a "*** Begin Patch" text that concerns one file.
+// FilePatch is the part of a "*** Begin Patch" text that concerns one file. ApplyPatch fills in its texts.
 type FilePatch struct {
-	Operation     Operation
-	Path, MoveTo  string
-	Before, After string // filled in by ApplyPatch
-	body          []string
+	hooks.FileChange
+	body []string
 }
 
-var patchHeaders = map[string]Operation{"*** Add File": Create, "*** Update File": Update, "*** Delete File": Delete}
+var patchHeaders = map[string]hooks.Operation{"*** Add File": hooks.Create, "*** Update File": hooks.Update, "*** Delete File": hooks.Delete}
 
 // ParsePatch reads a patch.
 func ParsePatch(text string) ([]FilePatch, error) {
@@ -44,10 +33,10 @@ func ParsePatch(text string) ([]FilePatch, error) {
 		path = strings.TrimSpace(path)
 		switch last := len(files) - 1; {
 		case patchHeaders[header] != "" && path != "":
-			files = append(files, FilePatch{Operation: patchHeaders[header], Path: path})
+			files = append(files, FilePatch{FileChange: hooks.FileChange{Operation: patchHeaders[header], Path: path}})
 		case last < 0:
 			return nil, fmt.Errorf("the line %q comes before any file is named", line)
-		case header == "*** Move to" && files[last].Operation != Update:
+		case header == "*** Move to" && files[last].Operation != hooks.Update:
 			return nil, errors.New("*** Move to can only follow *** Update File")
 		case header == "*** Move to":
 			files[last].MoveTo = path
@@ -60,7 +49,7 @@ func ParsePatch(text string) ([]FilePatch, error) {
 
 // ApplyPatch applies a patch in dir, and returns its files with absolute paths.
 // If any part does not fit, no file is changed.
-func ApplyPatch(disk workspace.Files, dir, text string) ([]FilePatch, error) {
+func ApplyPatch(disk workspace.Files, dir, text string) (changes []hooks.FileChange, err error) {
 	files, err := ParsePatch(text)
 	if err != nil {
 		return nil, err
@@ -75,8 +64,9 @@ func ApplyPatch(disk workspace.Files, dir, text string) ([]FilePatch, error) {
 		if err := f.write(disk); err != nil {
 			return nil, err
 		}
+		changes = append(changes, f.FileChange)
 	}
-	return files, nil
+	return changes, nil
 }
 
 // plan is what the earlier parts of a patch will have made of each file; nil if it will be gone.
@@ -95,7 +85,7 @@ func (p plan) read(disk workspace.Files, path string) (string, error) {
 
 func (p plan) add(disk workspace.Files, dir string, f *FilePatch) (err error) {
 	f.Path = workspace.Abs(dir, f.Path)
-	if f.Operation == Create {
+	if f.Operation == hooks.Create {
 		var text strings.Builder
 		for _, line := range f.body {
 			if line != endOfFile {
@@ -108,7 +98,7 @@ func (p plan) add(disk workspace.Files, dir string, f *FilePatch) (err error) {
 	if f.Before, err = p.read(disk, f.Path); err != nil {
 		return err
 	}
-	if p[f.Path] = nil; f.Operation == Delete {
+	if p[f.Path] = nil; f.Operation == hooks.Delete {
 		return nil
 	}
 	if f.MoveTo != "" {
@@ -122,7 +112,7 @@ func (p plan) add(disk workspace.Files, dir string, f *FilePatch) (err error) {
 }
 
 func (f FilePatch) write(disk workspace.Files) error {
-	if f.Operation == Delete {
+	if f.Operation == hooks.Delete {
 		return disk.Remove(f.Path)
 	}
 	if f.MoveTo != "" {

@@ -13,58 +13,48 @@ import (
 	"hooklab/sessions/workspace"
 )
 
-// Notes is a folder, made on first use, for the files that an agent keeps beside a session.
-type Notes struct{ dir string }
+// TempDir is a folder, made on first use, for the files that an agent keeps beside a session.
+type TempDir struct{ dir string }
 
 // Path names a file in the folder.
-func (n *Notes) Path(name string) string {
-	if n.dir == "" {
+func (t *TempDir) Path(name string) string {
+	if t.dir == "" {
 		var err error
-		if n.dir, err = workspace.TempDir(); err != nil {
+		if t.dir, err = workspace.TempDir(); err != nil {
 			return os.DevNull
 		}
 	}
-	return filepath.Join(n.dir, name)
+	return filepath.Join(t.dir, name)
 }
 
 // Remove deletes the folder.
-func (n *Notes) Remove() {
-	if n.dir != "" {
-		workspace.RemoveAll(n.dir)
+func (t *TempDir) Remove() {
+	if t.dir != "" {
+		workspace.RemoveAll(t.dir)
 	}
 }
 
-// Command is a shell command of the model's.
-type Command struct {
-	Text    string
-	Dir     string
-	Env     proc.Env
-	Timeout time.Duration
-	// BashName, if set, is what bash calls itself in its error messages.
-	BashName string
-	// DirFile, if set, is where the shell notes its last folder after a command that succeeds.
-	DirFile string
-}
-
-// Run runs the command in bash, or in sh on a machine with no bash. Stderr joins
-// stdout. It returns the folder that the shell ended in, if that is followed.
-func (c Command) Run(ctx context.Context, host *hooks.Host) (result proc.Result, dir string) {
-	program, name, text := "bash", c.BashName, c.Text
-	if _, err := c.Env.LookPath(program); err != nil {
-		program, name = "/bin/sh", ""
+// command runs a command in bash, or in sh on a machine with no bash. Stderr joins stdout.
+func (r *Runner) command(ctx context.Context, job hooks.Job) (result hooks.Result) {
+	spec := proc.Spec{Path: "bash", Name: job.ShellName, Dir: job.Dir, Timeout: job.Timeout, Merge: true}
+	spec.Env = Exports(ctx, r.Host, job.EnvFile, job.Env)
+	if _, err := spec.Env.LookPath(spec.Path); err != nil {
+		spec.Path, spec.Name = "/bin/sh", ""
 	}
-	if c.DirFile != "" {
-		_ = os.Remove(c.DirFile)
-		text = "eval " + shell.Quote(text) + " && pwd -P >| " + shell.Quote(c.DirFile)
+	text, dirFile := job.Text, ""
+	if job.FollowCd { // only a command that succeeds moves the shell
+		dirFile = r.Temp.Path("cwd")
+		_ = os.Remove(dirFile)
+		text = "eval " + shell.Quote(text) + " && pwd -P >| " + shell.Quote(dirFile)
 	}
-	result = host.Run(ctx, proc.Spec{Path: program, Name: name, Args: []string{"-c", text}, Dir: c.Dir, Env: c.Env, Timeout: c.Timeout, Merge: true})
-	if result.Err != nil {
-		result.Stdout = result.Err.Error()
+	spec.Args = []string{"-c", text}
+	result.Process = r.Host.Run(ctx, spec)
+	if result.Text = result.Process.Stdout; result.Process.Err != nil {
+		result.Text = result.Process.Err.Error()
 	}
-	if noted, _ := os.ReadFile(c.DirFile); len(noted) > 0 {
-		return result, strings.TrimSuffix(string(noted), "\n")
-	}
-	return result, c.Dir
+	noted, _ := os.ReadFile(dirFile)
+	result.Dir = strings.TrimSuffix(string(noted), "\n")
+	return result
 }
 
 // Exports returns env with what a file of export lines adds to it.

@@ -3,6 +3,7 @@ package tools_test
 import (
 	"fmt"
 	"path/filepath"
+	"strings"
 	"syscall"
 	"testing"
 
@@ -53,9 +54,11 @@ func TestSearch(t *testing.T) {
 func TestCommandNotesItsFolderOnlyOnSuccess(t *testing.T) {
 	t.Parallel()
 	h := host(t, st.Files{"sub/a": ""})
+	runner := tools.Runner{Host: h}
+	defer runner.Close()
 	for text, want := range map[string]string{"cd sub # why": "sub", "cd sub; false": ""} {
-		_, dir := tools.Command{Text: text, Dir: h.Dir(), Env: h.Env(), DirFile: filepath.Join(t.TempDir(), "dir")}.Run(t.Context(), h)
-		st.Equal(t, text, dir, filepath.Join(h.Dir(), want))
+		job := hooks.Job{Kind: hooks.RunCommand, Text: text, Dir: h.Dir(), Env: h.Env(), FollowCd: true}
+		st.Equal(t, text, strings.TrimPrefix(runner.Run(t.Context(), job).Dir, h.Dir()+"/"), want)
 	}
 }
 

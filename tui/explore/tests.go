@@ -61,7 +61,7 @@ func (s *Screen) probe(x *sample) {
 	p, action, conditions := s.warm, x.shot.Action, s.conditions
 	if x.shot.Stdin != nil {
 		sent, _ := doc.ParseJSON([]byte(*x.shot.Stdin), doc.Lenient)
-		action = p.Agent.Profile().Action(hooks.Call{Tool: x.frame().Tool, Input: cmp.Or(sent.Get("tool_input"), sent)})
+		action = p.Agent.Profile().Action(hooks.Call{Tool: x.frame().Tool, Input: cmp.Or(sent.Get(p.Agent.Profile().Keys.Input), sent)})
 	}
 	run(s, &s.firing, func(ctx context.Context) (*probe.Report, error) { return probe.Run(ctx, p, action, conditions) }, func(result *probe.Report, err error) {
 		s.app.Read("Probe", func(context.Context) (ui.Text, error) {

@@ -2,7 +2,6 @@ package claude
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"path/filepath"
 	"regexp"
@@ -29,17 +28,17 @@ func notGranted(what string) string {
 }
 
 // needsApproval gives what the model is told if nobody approves the call, or "" if nobody need.
-func (c *conversation) needsApproval(ctx context.Context, call hooks.Call, hookDecides bool) string {
+func (s *session) needsApproval(call hooks.Call, hookDecides bool) string {
 	action := profile.Action(call)
-	path := workspace.Abs(c.cwd, action.Path())
+	path := workspace.Abs(s.Cwd, action.Path())
 	asking, ruleTool := notGranted("use "+call.Tool), ""
 	if action.Read != "" {
 		asking, ruleTool = notGranted("read from "+path), "Read"
 	} else if action.Path() != "" {
 		asking, ruleTool = notGranted("write to "+path), "Edit"
 	}
-	asked := c.askRule(call)
-	// A rule that asks about the whole tool speaks only if the tool has no objection of its own.
+	asked := s.askRule(call)
+	// A rule that asks about the whole tool speaks only if the tool needs no approval of its own.
 	otherwise := ""
 	if asked != "" {
 		if !parseRule(asked).whole() {
@@ -47,34 +46,34 @@ func (c *conversation) needsApproval(ctx context.Context, call hooks.Call, hookD
 		}
 		otherwise = notGranted("use " + call.Tool)
 	}
-	for _, use := range c.filesOf(action) {
-		rel, _ := filepath.Rel(c.host.Dir(), use.path)
+	for _, use := range s.filesOf(action) {
+		rel, _ := filepath.Rel(s.Dir, use.path)
 		if use.writes && ownFiles.MatchString(rel) {
 			return notGranted("write to " + use.path)
 		} else if use.writes && sensitiveFiles.MatchString(rel) && !strings.HasPrefix(rel, ".claude/worktrees/") {
 			return fmt.Sprintf("Claude requested permissions to edit %s which is a sensitive file.", use.path)
 		}
 	}
-	allowed := c.allowRules(ctx)
-	_, inProject := workspace.Within(c.host.Dir(), path)
+	allowed := s.allowRules()
+	_, inProject := workspace.Within(s.Dir, path)
 	switch {
-	case action.Read != "" && inProject, slices.Contains(freeTools, call.Tool), fileRule(allowed, ruleTool, path, c.opens) != "":
+	case action.Read != "" && inProject, slices.Contains(freeTools, call.Tool), fileRule(allowed, ruleTool, path, s.opens) != "":
 		return otherwise
 	case otherwise != "":
 		return asking
 	case hookDecides, namesWhole(allowed, call.Tool):
 		return ""
 	case action.Shell != "":
-		return c.shellApproval(allowed, action.Shell)
+		return s.shellApproval(allowed, action.Shell)
 	}
 	return asking
 }
 
 // shellApproval needs every part of a command to be allowed by a rule, or to only read within the project.
-func (c *conversation) shellApproval(allowed []string, command string) string {
+func (s *session) shellApproval(allowed []string, command string) string {
 	line := readWrapped(command)
 	switch {
-	case doubtOf(command) == anything:
+	case opacityOf(command) == opaque:
 		return "This command requires approval"
 	case line.Opaque:
 		return "A nested command in this command can't be checked before it runs"
@@ -92,16 +91,16 @@ func (c *conversation) shellApproval(allowed []string, command string) string {
 			continue
 		}
 		inner := unwrap(words, []string{"env"})
-		for _, use := range c.operands(inner) {
-			told = cmp.Or(told, c.fileApproval(inner[0], use))
+		for _, use := range s.operands(inner) {
+			told = cmp.Or(told, s.fileApproval(inner[0], use))
 		}
 		if !onlyReads(unwrap(spelt, readOnlyWrappers)) || len(line.Assigns) > 0 {
 			parts = append(parts, strings.Join(words, " "))
 		}
 	}
 	for _, target := range line.Targets {
-		if path := workspace.Abs(c.cwd, target); fileRule(allowed, "Edit", path, c.opens) == "" {
-			told = cmp.Or(told, c.fileApproval("", fileUse{path, true}))
+		if path := workspace.Abs(s.Cwd, target); fileRule(allowed, "Edit", path, s.opens) == "" {
+			told = cmp.Or(told, s.fileApproval("", fileUse{path, true}))
 		}
 	}
 	const several = "This Bash command contains multiple operations. The following "
@@ -116,9 +115,9 @@ func (c *conversation) shellApproval(allowed []string, command string) string {
 	return "This command requires approval"
 }
 
-// fileApproval is the objection, if any, to a program's use of a file. With no program, it is a redirection's.
-func (c *conversation) fileApproval(program string, use fileUse) string {
-	by, dir := program+" in", c.host.Dir()
+// fileApproval is what the model is told if a program's use of a file needs approval. With no program, it is a redirection's.
+func (s *session) fileApproval(program string, use fileUse) string {
+	by, dir := program+" in", s.Dir
 	if program == "" {
 		by = "Output redirection to"
 	}
@@ -135,4 +134,23 @@ func (c *conversation) fileApproval(program string, use fileUse) string {
 	doing := map[string]string{"cat": "concatenate files from", "ls": "list files in", "cd": "change directories to"}
 	return fmt.Sprintf("%s '%s' was blocked. For security, Claude Code may only %s the allowed working directories for this session: '%s'.",
 		by, use.path, cmp.Or(doing[program], "read files from"), dir)
+}
+
+// Trusted reports whether the user has accepted the project's folder, as an interactive session makes them do.
+func Trusted(site workspace.Site, options hooks.Options) bool {
+	accepted := stateFile(site).Root.Get("projects", site.Project, "hasTrustDialogAccepted")
+	return options.Mode == hooks.Interactive || accepted.True()
+}
+
+// allowRules leaves out those that came with a project that is not trusted. Its hooks run either way.
+func (s *session) allowRules() []string {
+	allow := s.Config.Permissions.Allow
+	own := slices.Concat(AllowedTools(s.Options), allow["user"], allow["managed"])
+	if len(allow["project"])+len(allow["local"]) == 0 || Trusted(s.Site, s.Options) {
+		return slices.Concat(own, allow["project"], allow["local"])
+	}
+	if s.Tracked(filepath.Join(s.Dir, ".claude/settings.local.json")) {
+		return own
+	}
+	return append(own, allow["local"]...)
 }

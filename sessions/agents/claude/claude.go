@@ -2,6 +2,10 @@
 package claude
 
 import (
+	"maps"
+	"slices"
+	"strings"
+
 	"hooklab/sessions/doc"
 	"hooklab/sessions/hooks"
 )
@@ -27,46 +31,50 @@ const (
 	sessionEnd        = "SessionEnd"
 )
 
+// documented marks the events that were not seen in real runs.
+const documented = hooks.Documented
+
 var profile = hooks.Profile{
 	ID: "claude", Name: "Claude Code", Version: "2.1.358", Basis: hooks.Observed,
 	Folder: ".claude", ProjectVar: "CLAUDE_PROJECT_DIR", MCPFormat: "mcp__%s__%s", LineEnd: "\n",
+	Keys: hooks.SnakeCaseKeys, SubagentTool: "Agent", SubagentType: "general-purpose",
 	Markers: []string{".claude/settings.json", ".claude/settings.local.json", ".claude/hooks.json", ".claude/hooks"},
 	Events: []hooks.EventSpec{
-		{Name: sessionStart, Moment: hooks.AtStart, Subject: "source"},
-		{Name: userPromptSubmit, Moment: hooks.AtPrompt, Blocks: true},
-		{Name: preToolUse, Moment: hooks.BeforeTool, Subject: "tool_name", Blocks: true},
-		{Name: permissionRequest, Moment: hooks.BeforeTool, Subject: "tool_name"},
-		{Name: postToolUse, Moment: hooks.AfterTool, Subject: "tool_name"},
-		{Name: postToolFailure, Moment: hooks.AfterTool, Subject: "tool_name"},
-		{Name: postToolBatch, Moment: hooks.Aside},
-		{Name: stop, Moment: hooks.AtStop, Blocks: true},
-		{Name: sessionEnd, Moment: hooks.AtEnd, Subject: "reason"},
-		{Name: cwdChanged, Moment: hooks.Aside},
-		{Name: subagentStart, Moment: hooks.Aside, Subject: "agent_type"},
-		{Name: subagentStop, Moment: hooks.AtStop, Subject: "agent_type", Blocks: true},
-		{Name: preCompact, Moment: hooks.Aside, Subject: "trigger", Blocks: true},
-		{Name: postCompact, Moment: hooks.Aside, Subject: "trigger"},
-		{Name: "Notification", Moment: hooks.Aside, Subject: "notification_type"},
-		{Name: "PermissionDenied", Moment: hooks.AfterTool, Subject: "tool_name"},
-		{Name: "StopFailure", Moment: hooks.Aside, Subject: "error"},
-		{Name: "Setup", Moment: hooks.Aside, Subject: "trigger"},
-		{Name: "UserPromptExpansion", Moment: hooks.Aside, Subject: "command_name", Blocks: true},
-		{Name: "InstructionsLoaded", Moment: hooks.Aside, Subject: "load_reason"},
-		{Name: "ConfigChange", Moment: hooks.Aside, Subject: "source", Blocks: true},
-		{Name: "FileChanged", Moment: hooks.Aside, Subject: "file_path"},
-		{Name: "TaskCreated", Moment: hooks.Aside, Blocks: true},
-		{Name: "TaskCompleted", Moment: hooks.Aside, Blocks: true},
-		{Name: "TeammateIdle", Moment: hooks.Aside, Blocks: true},
-		{Name: "WorktreeCreate", Moment: hooks.Aside, Blocks: true},
-		{Name: "WorktreeRemove", Moment: hooks.Aside},
-		{Name: "Elicitation", Moment: hooks.Aside, Subject: "mcp_server_name", Blocks: true},
-		{Name: "ElicitationResult", Moment: hooks.Aside, Subject: "mcp_server_name", Blocks: true},
-		{Name: "MessageDisplay", Moment: hooks.Aside},
-		{Name: "Interrupt", Moment: hooks.Aside},
-		{Name: "PreModelSwitch", Moment: hooks.Aside},
-		{Name: "PostModelSwitch", Moment: hooks.Aside},
-		{Name: "DirectoryAdded", Moment: hooks.Aside},
-		{Name: "PreSkillShellCommand", Moment: hooks.Aside},
+		{Name: sessionStart, Moment: hooks.AtStart, On: hooks.Start | hooks.AfterCompact, Subject: "source"},
+		{Name: userPromptSubmit, Moment: hooks.AtPrompt, On: hooks.Prompt, Blocks: true},
+		{Name: preToolUse, Moment: hooks.BeforeTool, On: hooks.BeforeCall, Subject: "tool_name", Blocks: true},
+		{Name: permissionRequest, Moment: hooks.BeforeTool, On: hooks.Approval, Subject: "tool_name"},
+		{Name: postToolUse, Moment: hooks.AfterTool, On: hooks.CallSucceeded, Subject: "tool_name"},
+		{Name: postToolFailure, Moment: hooks.AfterTool, On: hooks.CallFailed, Subject: "tool_name"},
+		{Name: postToolBatch, Moment: hooks.Aside, On: hooks.AfterBatch},
+		{Name: stop, Moment: hooks.AtStop, On: hooks.Stop, Blocks: true},
+		{Name: sessionEnd, Moment: hooks.AtEnd, On: hooks.End, Subject: "reason"},
+		{Name: cwdChanged, Moment: hooks.Aside, On: hooks.Moved},
+		{Name: subagentStart, Moment: hooks.Aside, On: hooks.SubagentStart, Subject: "agent_type"},
+		{Name: subagentStop, Moment: hooks.AtStop, On: hooks.SubagentStop, Subject: "agent_type", Blocks: true},
+		{Name: preCompact, Moment: hooks.Aside, On: hooks.BeforeCompact, Basis: documented, Subject: "trigger", Blocks: true},
+		{Name: postCompact, Moment: hooks.Aside, On: hooks.AfterCompact, Basis: documented, Subject: "trigger"},
+		{Name: "Notification", Moment: hooks.Aside, Basis: documented, Subject: "notification_type"},
+		{Name: "PermissionDenied", Moment: hooks.AfterTool, Basis: documented, Subject: "tool_name"},
+		{Name: "StopFailure", Moment: hooks.Aside, Basis: documented, Subject: "error"},
+		{Name: "Setup", Moment: hooks.Aside, Basis: documented, Subject: "trigger"},
+		{Name: "UserPromptExpansion", Moment: hooks.Aside, Basis: documented, Subject: "command_name", Blocks: true},
+		{Name: "InstructionsLoaded", Moment: hooks.Aside, Basis: documented, Subject: "load_reason"},
+		{Name: "ConfigChange", Moment: hooks.Aside, Basis: documented, Subject: "source", Blocks: true},
+		{Name: "FileChanged", Moment: hooks.Aside, Basis: documented, Subject: "file_path"},
+		{Name: "TaskCreated", Moment: hooks.Aside, Basis: documented, Blocks: true},
+		{Name: "TaskCompleted", Moment: hooks.Aside, Basis: documented, Blocks: true},
+		{Name: "TeammateIdle", Moment: hooks.Aside, Basis: documented, Blocks: true},
+		{Name: "WorktreeCreate", Moment: hooks.Aside, Basis: documented, Blocks: true},
+		{Name: "WorktreeRemove", Moment: hooks.Aside, Basis: documented},
+		{Name: "Elicitation", Moment: hooks.Aside, Basis: documented, Subject: "mcp_server_name", Blocks: true},
+		{Name: "ElicitationResult", Moment: hooks.Aside, Basis: documented, Subject: "mcp_server_name", Blocks: true},
+		{Name: "MessageDisplay", Moment: hooks.Aside, Basis: documented},
+		{Name: "Interrupt", Moment: hooks.Aside, Basis: documented},
+		{Name: "PreModelSwitch", Moment: hooks.Aside, Basis: documented},
+		{Name: "PostModelSwitch", Moment: hooks.Aside, Basis: documented},
+		{Name: "DirectoryAdded", Moment: hooks.Aside, Basis: documented},
+		{Name: "PreSkillShellCommand", Moment: hooks.Aside, Basis: documented},
 	},
 	Tools: []hooks.Tool{
 		{Name: "Bash", Kind: hooks.ShellTool, Command: "command", Required: []string{"command"}},
@@ -120,12 +128,35 @@ func (Agent) Wire(wirings []hooks.Wiring) (string, *doc.Node) {
 	return ".claude/settings.json", doc.Object("hooks", hooks.WriteGroups(profile, wirings))
 }
 
-// basisOf is firm for the events that were seen in real runs.
-func basisOf(event string) hooks.Basis {
-	switch event {
-	case sessionStart, userPromptSubmit, preToolUse, permissionRequest, postToolUse, postToolFailure, postToolBatch, cwdChanged,
-		subagentStart, subagentStop, stop, sessionEnd:
-		return hooks.Observed
+// session is Claude Code's hooks.Rules.
+type session struct {
+	hooks.Defaults
+	known    map[string]knownFile
+	halting  []answer        // from PreToolUse hooks that want the turn to end after this call
+	misnamed map[string]bool // hooks whose wrong hookEventName the model has been told of, which happens once
+}
+
+// Rules implements hooks.Agent.
+func (Agent) Rules(s *hooks.Session) hooks.Rules {
+	return &session{Defaults: hooks.Defaults{Session: s}, known: map[string]knownFile{}, misnamed: map[string]bool{}}
+}
+
+// Facts implements hooks.Known.
+func (Agent) Facts() hooks.Facts {
+	return hooks.Facts{
+		FollowsCd: true, LoopField: "stop_hook_active", Inert: inert,
+		Subjects: map[string][]string{
+			sessionStart: {"startup", "resume", "clear", "compact", "fork"},
+			preCompact:   {"manual", "auto"},
+			postCompact:  {"manual", "auto"},
+		},
+		Tools: strings.Fields(`Task MultiEdit NotebookRead LS BashOutput KillShell SlashCommand PowerShell LSP Monitor SendMessage
+			TaskCreate TaskUpdate TaskGet TaskList TaskOutput TaskStop TeamCreate TeamDelete EnterWorktree ExitWorktree`),
+		Fields:    strings.Fields("agent_id agent_type agent_transcript_path model mcp_server permission_mode title"),
+		Variables: []string{"CLAUDE_CODE_REMOTE"},
+		GroupKeys: []string{"matcher", "hooks"},
+		HandlerKeys: append(slices.Sorted(maps.Keys(handlerShape.kinds)), strings.Fields(`type command shell onFailure
+			prompt model continueOnBlock url headers allowedEnvVars server tool input`)...),
+		Refusal: `{"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "deny", "permissionDecisionReason": "…"}}`,
 	}
-	return hooks.Documented
 }

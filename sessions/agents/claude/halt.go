@@ -12,7 +12,7 @@ const haltNotice = "Operation stopped by hook: "
 
 // halts reports whether an answer ends the turn at this event.
 func (j *judge) halts(a answer) bool {
-	return a.halt && !slices.Contains([]string{sessionStart, sessionEnd, postToolFailure}, j.spec.Name)
+	return a.halt && !slices.Contains([]string{sessionStart, sessionEnd, postToolFailure}, j.Name)
 }
 
 // stopNote is how the model learns, after a further prompt, why its last turn ended.
@@ -25,12 +25,12 @@ func quote(out *hooks.Outcome, words string) { out.Hear(new(hooks.Run), words) }
 
 // noteHalt keeps a halt's reason for the model. Each event has its own idea of which reasons count.
 func (j *judge) noteHalt(a answer) {
-	switch j.spec.Name {
+	switch j.Name {
 	case preToolUse:
 		j.halting = append(j.halting, a)
 	case permissionRequest: // an interrupt drops all that the call's hooks had for the model
 		j.halting = nil
-		forget(j.out)
+		j.out.Forget()
 	case postToolUse:
 		j.out.Context = append(j.out.Context, stopNote(j.label, cmp.Or(a.haltWhy, "Execution stopped by PostToolUse hook")))
 		quote(j.out, a.haltWhy)
@@ -54,60 +54,44 @@ func (j *judge) endBatch(reason, words string) {
 // halt ends the turn, whatever else the event's hooks decided.
 func (j *judge) halt(a answer) {
 	why := "continue: false ends the run."
-	j.out.Ended = hooks.HookStopped
-	switch j.spec.Moment {
+	switch j.out.Halt(j.Moment); j.Moment {
 	case hooks.BeforeTool:
 		why = "continue: false ends the run, but only after this call has run. It does not block the call."
 	case hooks.AtStop:
 		why = "continue: false ends the run, even if a hook asks for another turn."
-		j.out.Ended, j.out.StopBlocked, j.out.Told, j.out.Feedback = hooks.StopPrevented, false, "", nil
-	case hooks.AtPrompt:
-		j.out.Ended, j.out.Denied = hooks.PromptRejected, true
 	default:
 	}
 	j.out.Notify(a.run, a.haltWhy, haltNotice+cmp.Or(a.haltWhy, "no reason given"))
-	if a.run.Effect != hooks.Blocked || j.spec.Moment == hooks.AtStop {
+	if a.run.Effect != hooks.Blocked || j.Moment == hooks.AtStop {
 		j.explain(a.run, hooks.Halted, why)
 	}
 }
 
-// closeCall writes the note for a call that PreToolUse hooks made the turn's last. The last reason counts.
-func (c *conversation) closeCall(out *hooks.Outcome, call hooks.Call) {
-	if len(c.halting) == 0 {
+// noteLastCall writes the note for a call that PreToolUse hooks made the turn's last. The last reason counts.
+func (s *session) noteLastCall(out *hooks.Outcome, call hooks.Call) {
+	if len(s.halting) == 0 {
 		return
 	}
 	reason := "Execution stopped by hook"
 	if out.Denied {
 		reason = out.Told
 	}
-	for _, a := range slices.Backward(c.halting) {
+	for _, a := range slices.Backward(s.halting) {
 		if a.haltWhy != "" {
 			reason = a.haltWhy
 			quote(out, reason)
 			break
 		}
 	}
-	out.Context, c.halting = append(out.Context, stopNote(label(preToolUse, call.Tool), reason)), nil
+	out.Context, s.halting = append(out.Context, stopNote(label(preToolUse, call.Tool), reason)), nil
 }
 
-// decline refuses a call in the name of the permission check, which also cancels any PreToolUse halt.
-func (c *conversation) decline(out *hooks.Outcome, told string) {
-	out.Refuse(told)
-	for _, a := range c.halting {
+// cancelHalts forgets the PreToolUse halts of a call that the permission check or the user has refused.
+func (s *session) cancelHalts(out *hooks.Outcome) {
+	for _, a := range s.halting {
 		a.run.Explain(hooks.Ignored, hooks.Observed, "continue: false is forgotten when the permission check refuses the call, so the run goes on.")
 		a.run.Heard, a.run.Message = hooks.Nobody, ""
 	}
 	out.Notices = slices.DeleteFunc(out.Notices, func(notice string) bool { return strings.HasPrefix(notice, haltNotice) })
-	out.Ended, c.halting = "", nil
-}
-
-// holdBack takes from an outcome what the model would have read in its next turn, had a hook not ended this one.
-func (c *conversation) holdBack(out *hooks.Outcome) {
-	c.unsent.Context = append(c.unsent.Context, out.Context...)
-	for _, words := range out.Feedback {
-		if strings.Contains(strings.Join(out.Context, "\n"), words) {
-			c.unsent.Feedback = append(c.unsent.Feedback, words)
-		}
-	}
-	forget(out)
+	out.Ended, s.halting = "", nil
 }

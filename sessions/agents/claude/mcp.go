@@ -2,8 +2,8 @@ package claude
 
 import (
 	"cmp"
-	"context"
 	"fmt"
+	"path/filepath"
 	"regexp"
 	"strings"
 
@@ -20,8 +20,8 @@ func mcpName(server, tool string) string {
 }
 
 // serverOf finds the server that an mcpName begins with.
-func (c *conversation) serverOf(name string) (hooks.Server, bool) {
-	for _, server := range c.settings.Servers {
+func (s *session) serverOf(name string) (hooks.Server, bool) {
+	for _, server := range s.Config.Servers {
 		if strings.HasPrefix(name, mcpName(server.Name, "")) {
 			return server, true
 		}
@@ -30,8 +30,8 @@ func (c *conversation) serverOf(name string) (hooks.Server, bool) {
 }
 
 // ownName is a server's name for the tool with an mcpName, or "" if it offers none.
-func (c *conversation) ownName(ctx context.Context, server hooks.Server, name string) (string, error) {
-	offered, err := c.servers.Tools(ctx, server)
+func (s *session) ownName(server hooks.Server, name string) (string, error) {
+	offered, err := s.ServerTools(server)
 	for _, tool := range offered {
 		if mcpName(server.Name, tool) == name {
 			return tool, nil
@@ -40,32 +40,22 @@ func (c *conversation) ownName(ctx context.Context, server hooks.Server, name st
 	return "", err
 }
 
-// resolveServer fills in ${NAME} and ${NAME:-default}. The project's variable is set only after that.
-func resolveServer(host *hooks.Host, server hooks.Server) (hooks.Server, error) {
+// ResolveServer fills in ${NAME} and ${NAME:-default}. The project's variable is set only after that.
+func (s *session) ResolveServer(server hooks.Server) (hooks.Server, error) {
 	fill := tools.Placeholders(func(written string) (string, bool) {
 		name, fallback, hasDefault := strings.Cut(written, ":-")
-		if value, set := host.Env().Lookup(name); set {
+		if value, set := s.Env.Lookup(name); set {
 			return value, true
 		}
 		return fallback, hasDefault
 	})
 	server = server.RewriteCommand(fill).RewriteEnv(fill)
-	server.Env[profile.ProjectVar] = cmp.Or(server.Env[profile.ProjectVar], host.Dir())
+	server.Env[profile.ProjectVar] = cmp.Or(server.Env[profile.ProjectVar], s.Dir)
 	return server, nil
 }
 
-func (c *conversation) callServer(ctx context.Context, server hooks.Server, call hooks.Call) result {
-	tool, _ := c.ownName(ctx, server, call.Tool) // the call was valid, so there is one
-	answer, err := c.servers.Call(ctx, server, tool, call.Input)
-	if err != nil {
-		return failure(err.Error())
-	}
-	response := mcpResponse(server.Name, answer)
-	return result{told: cmp.Or(shown(call, response, ""), "("+call.Tool+" completed with no output)"), response: response}
-}
-
 // mcpResponse is tool_response for a server's result. Structured content takes the place of its text blocks.
-func mcpResponse(server string, answer tools.Result) *doc.Node {
+func mcpResponse(server string, answer *doc.Node) *doc.Node {
 	structured := answer.Get("structuredContent")
 	var blocks []*doc.Node
 	for _, block := range answer.Get("content").Elements() {
@@ -100,4 +90,22 @@ func responseBlock(server string, block *doc.Node) *doc.Node {
 		return textBlock(text)
 	}
 	return block
+}
+
+func (s *settings) loadServers(dir string) {
+	user := stateFile(s.site)
+	local := user.Place
+	local.Scope = "local"
+	s.AddServers(local, user.Root.Get("projects", dir, "mcpServers"))
+	project := s.Open(s.site, hooks.Source{
+		Scope: "project", Path: filepath.Join(dir, ".mcp.json"), Format: settingsFormat, Basis: hooks.Documented,
+	})
+	servers := project.Root.Get("mcpServers")
+	for _, file := range s.layers {
+		for _, name := range file.Root.Get("disabledMcpjsonServers").Strings() {
+			servers = servers.Without(name)
+		}
+	}
+	s.AddServers(project.Place, servers)
+	s.AddServers(user.Place, user.Root.Get("mcpServers"))
 }

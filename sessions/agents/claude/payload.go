@@ -3,23 +3,16 @@ package claude
 import (
 	"cmp"
 	"fmt"
-	"os"
 	"path/filepath"
-	"regexp"
-	"slices"
-	"strconv"
 
 	"hooklab/sessions/doc"
 	"hooklab/sessions/hooks"
-	"hooklab/sessions/proc"
 	"hooklab/sessions/workspace"
 )
 
 const defaultModel = "claude-opus-5-6"
 
-var notInSlug = regexp.MustCompile(`[^A-Za-z0-9]`)
-
-func (c *conversation) model() string { return cmp.Or(c.host.Options.Model, defaultModel) }
+func (s *session) model() string { return cmp.Or(s.Options.Model, defaultModel) }
 
 // inTurn reports whether an event comes while the model is at work. Those have further keys.
 func inTurn(event string) bool {
@@ -27,56 +20,54 @@ func inTurn(event string) bool {
 	return spec.OnTool() || spec.Moment == hooks.AtStop || event == postToolBatch
 }
 
-// Sample implements hooks.Conversation. Real payloads are samples with their particulars filled in.
-func (c *conversation) Sample(event string, call hooks.Call) *doc.Node {
-	p := doc.Object("session_id", c.sessionID, "transcript_path", c.transcript(""), "cwd", c.cwd)
-	if event != sessionStart {
-		p = p.With("prompt_id", c.promptID)
+// Payload implements hooks.Rules.
+func (s *session) Payload(o hooks.Occurrence) *doc.Node {
+	p := doc.Object("session_id", s.ID, "transcript_path", s.TranscriptPath(), "cwd", s.Cwd)
+	if o.Name != sessionStart {
+		p = p.With("prompt_id", s.UUID("prompt", s.Prompts))
 	}
-	if inTurn(event) || event == userPromptSubmit {
+	if inTurn(o.Name) || o.Name == userPromptSubmit {
 		p = p.With("permission_mode", "default")
 	}
-	if event == subagentStart || event == subagentStop {
-		p = p.With("agent_id", c.toolUseID(), "agent_type", "general-purpose")
+	if o.Name == subagentStart || o.Name == subagentStop {
+		p = p.With("agent_id", s.toolUseID(), "agent_type", o.Call.Input.Get("subagent_type"))
 	}
-	if inTurn(event) {
-		p = p.With("effort", doc.Object("level", "medium"), "model", c.model(), "context_window", doc.Object("context_window_size", 1000000))
+	if inTurn(o.Name) {
+		window := doc.Object("context_window_size", 1000000)
+		p = p.With("effort", doc.Object("level", "medium"), "model", s.model(), "context_window", window)
 	}
-	p = p.With("hook_event_name", event)
-	if spec, _ := profile.Event(event); spec.OnTool() {
-		return c.toolPayload(p, event, c.tidy(call))
+	p = p.With("hook_event_name", o.Name)
+	if o.OnTool() {
+		return p.Merge(s.toolFields(o))
 	}
-	return p.With(c.particulars(event)...)
+	return p.Merge(s.sessionFields(o))
 }
 
-func (c *conversation) transcript(part string) string {
-	return filepath.Join(c.host.Site.Home, ".claude/projects", notInSlug.ReplaceAllString(c.host.Dir(), "-"), c.sessionID+part+".jsonl")
-}
+func (s *session) toolUseID() string { return fmt.Sprintf("toolu_%04d", s.Calls) }
 
-func (c *conversation) toolUseID() string { return fmt.Sprintf("toolu_%04d", c.calls) }
-
-func (c *conversation) toolPayload(p *doc.Node, event string, call hooks.Call) *doc.Node {
-	p = p.With("tool_name", call.Tool, "tool_input", call.Input)
-	switch event {
+func (s *session) toolFields(o hooks.Occurrence) *doc.Node {
+	call, took := s.Receive(o.Call), o.Result.Took.Milliseconds() // a hook's rewrite is tidied too
+	p := doc.Object("tool_name", call.Tool, "tool_input", call.Input)
+	switch o.Name {
 	case permissionRequest:
-		if c.askRule(call) == "" { // no approval would outlast that rule
-			p = p.With("permission_suggestions", c.suggestions(call))
+		if s.askRule(call) == "" { // no approval would outlast that rule
+			p = p.With("permission_suggestions", s.suggestions(call))
 		}
 	case postToolUse:
-		p = p.With("tool_response", sampleResponse(call), "tool_use_id", c.toolUseID(), "duration_ms", 1)
+		p = p.With("tool_response", o.Report.Response, "tool_use_id", s.toolUseID(), "duration_ms", took)
 	case postToolFailure:
-		p = p.With("tool_use_id", c.toolUseID(), "error", "Exit code 1", "is_interrupt", false, "duration_ms", 1)
+		p = p.With("tool_use_id", s.toolUseID(), "error", o.Report.Told, "is_interrupt", false, "duration_ms", took)
 	default:
-		p = p.With("tool_use_id", c.toolUseID())
+		p = p.With("tool_use_id", s.toolUseID())
 	}
-	if server, ok := c.serverOf(call.Tool); ok {
+	if server, ok := s.serverOf(call.Tool); ok {
 		p = p.With("mcp_server", doc.Object("name", server.Name, "source", server.Scope))
 	}
 	return p
 }
 
 // suggestions are the lasting approvals that the user could choose. A shell command always gets those of one that changes a file.
-func (c *conversation) suggestions(call hooks.Call) *doc.Node {
+func (s *session) suggestions(call hooks.Call) *doc.Node {
 	acceptEdits := doc.Object("type", "setMode", "mode", "acceptEdits", "destination", "session")
 	folder := func(dir string) *doc.Node {
 		return doc.Object("type", "addDirectories", "directories", doc.Array(dir), "destination", "session")
@@ -85,9 +76,9 @@ func (c *conversation) suggestions(call hooks.Call) *doc.Node {
 		return doc.Object("type", "addRules", "rules", doc.Array(doc.Object(rule...)), "behavior", "allow", "destination", destination)
 	}
 	action := profile.Action(call)
-	switch _, inProject := workspace.Within(c.host.Dir(), action.Path()); {
+	switch _, inProject := workspace.Within(s.Dir, action.Path()); {
 	case action.Shell != "":
-		return doc.Array(folder(c.host.Dir()), acceptEdits)
+		return doc.Array(folder(s.Dir), acceptEdits)
 	case action.Read != "":
 		return doc.Array(allow("session", "toolName", call.Tool, "ruleContent", "/"+filepath.Dir(action.Read)+"/**"))
 	case action.Path() == "":
@@ -98,65 +89,34 @@ func (c *conversation) suggestions(call hooks.Call) *doc.Node {
 	return doc.Array(acceptEdits, folder(filepath.Dir(action.Path())))
 }
 
-func sampleResponse(call hooks.Call) *doc.Node {
-	switch a := profile.Action(call); {
-	case a.Shell != "":
-		return bashResponse("")
-	case a.Read != "":
-		return readResponse(a.Read, nil, 1, 0)
-	case a.Write != nil:
-		return writeResponse(a.Write.Path, nil, a.Write.Content)
-	case a.Edit != nil:
-		return editResponse(call.Input, a.Edit.Old, a.Edit.New)
-	}
-	return textBlocks("")
-}
-
-func (c *conversation) particulars(event string) []any {
-	switch event {
+func (s *session) sessionFields(o hooks.Occurrence) *doc.Node {
+	switch none := doc.Array[any](); o.Name {
 	case sessionStart:
-		return []any{"source", "startup"}
+		return doc.Object("source", o.Source())
 	case userPromptSubmit:
-		return []any{"prompt", "Do the task."}
-	case stop:
-		return []any{"stop_hook_active", c.stopActive, "last_assistant_message", "Done.", "background_tasks", doc.Array[any](), "session_crons", doc.Array[any]()}
-	case sessionEnd:
-		return []any{"reason", "other"}
-	case postToolBatch:
-		return []any{"tool_calls", doc.Array[any]()}
-	case cwdChanged:
-		return []any{"old_cwd", c.host.Dir(), "new_cwd", c.cwd}
-	case subagentStop:
-		return []any{
-			"stop_hook_active", false, "agent_transcript_path", c.transcript("/subagents/agent-" + c.toolUseID()),
-			"last_assistant_message", "Done.", "background_tasks", doc.Array[any](), "session_crons", doc.Array[any](),
+		return doc.Object("prompt", o.Text)
+	case stop, subagentStop:
+		p := doc.Object("stop_hook_active", o.SentBack > 0)
+		if o.Name == subagentStop {
+			p = p.With("agent_transcript_path", s.transcript("/subagents/agent-"+s.toolUseID()))
 		}
+		return p.With("last_assistant_message", cmp.Or(o.Text, hooks.DefaultSay), "background_tasks", none, "session_crons", none)
+	case sessionEnd:
+		return doc.Object("reason", "other")
+	case postToolBatch:
+		if o.Call.Tool == "" {
+			return doc.Object("tool_calls", none)
+		}
+		call := doc.Object("tool_name", o.Call.Tool, "tool_input", o.Call.Input, "tool_use_id", s.toolUseID())
+		return doc.Object("tool_calls", doc.Array(call.With("tool_response", o.Report.Told)))
+	case cwdChanged:
+		return doc.Object("old_cwd", cmp.Or(o.Job.Dir, s.Dir), "new_cwd", cmp.Or(o.Result.Dir, s.Cwd))
 	case preCompact:
-		return []any{"trigger", "auto", "custom_instructions", nil}
+		return doc.Object("trigger", o.Trigger, "custom_instructions", nil)
 	case postCompact:
-		return []any{"trigger", "auto", "compact_summary", ""}
+		return doc.Object("trigger", o.Trigger, "compact_summary", "")
 	case "Notification":
-		return []any{"message", "Claude is waiting for your input", "notification_type", "idle_prompt"}
+		return doc.Object("message", "Claude is waiting for your input", "notification_type", "idle_prompt")
 	}
 	return nil
-}
-
-// env is what both hooks and Bash commands start from.
-func (c *conversation) env() proc.Env {
-	return c.host.Env().WithAll(c.settings.env).With(
-		"AI_AGENT", "claude-code", "CLAUDECODE", "1", "CLAUDE_CODE_ENTRYPOINT", "sdk-cli",
-		"CLAUDE_CODE_SESSION_ID", c.sessionID, "CLAUDE_PID", strconv.Itoa(os.Getpid()),
-		"COREPACK_ENABLE_AUTO_PIN", "0", "NoDefaultCurrentDirectoryInExePath", "1",
-	).Without("CLAUDE_ENV_FILE").Without(profile.ProjectVar)
-}
-
-func (c *conversation) hookEnv(event string) proc.Env {
-	env := c.env().With(profile.ProjectVar, c.host.Dir())
-	if inTurn(event) {
-		env = env.With("CLAUDE_EFFORT", "medium")
-	}
-	if slices.Contains([]string{sessionStart, cwdChanged}, event) {
-		env = env.With("CLAUDE_ENV_FILE", c.notes.Path("env.sh"))
-	}
-	return env
 }

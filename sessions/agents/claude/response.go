@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"hooklab/sessions/doc"
+	"hooklab/sessions/hooks"
 	"hooklab/sessions/tools"
 )
 
@@ -18,13 +19,13 @@ func readResponse(path string, lines []string, first, total int) *doc.Node {
 		"filePath", path, "content", strings.Join(lines, "\n"), "numLines", len(lines), "startLine", first, "totalLines", total))
 }
 
-func writeResponse(path string, before *string, content string) *doc.Node {
-	r := doc.Object("type", "create", "filePath", path, "content", content,
+func writeResponse(change hooks.FileChange) *doc.Node {
+	r := doc.Object("type", change.Operation, "filePath", change.Path, "content", change.After,
 		"structuredPatch", doc.Array[any](), "originalFile", nil, "userModified", false)
-	if before == nil {
+	if change.Operation == hooks.Create {
 		return r
 	}
-	return r.With("type", "update", "structuredPatch", structuredPatch(*before, content), "originalFile", *before)
+	return r.With("structuredPatch", structuredPatch(change.Before, change.After), "originalFile", change.Before)
 }
 
 func editResponse(input *doc.Node, before, after string) *doc.Node {

@@ -2,7 +2,7 @@ package claude
 
 import (
 	"cmp"
-	"context"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -21,71 +21,87 @@ const (
 	stateKnown  = " (file state is current in your context — no need to Read it back)"
 )
 
-// result is what a tool gives back.
-type result struct {
-	told           string
-	failed         bool
-	response       *doc.Node // for PostToolUse
-	wrote, content string
-	movedTo        string // the folder that a command ended in
-}
-
-// knowledge is a file as it was when the model last read or changed it.
-type knowledge struct {
+// knownFile is a file as it was when the model last read or changed it.
+type knownFile struct {
 	text  string
 	whole bool // the model has seen all of it
 }
 
-func failure(told string) result { return result{told: told, failed: true} }
-
-// run carries out a call. Results name its file as the model spelt it.
-func (c *conversation) run(ctx context.Context, out *hooks.Outcome, call hooks.Call, spelt string) result {
-	path := workspace.Abs(c.cwd, call.Input.Get("file_path").Str())
-	switch call.Tool {
-	case "Bash":
-		return c.bash(ctx, call.Input)
-	case "Read":
-		return c.readFile(path, call.Input)
-	case "Write":
-		return c.writeFile(path, spelt, call.Input.Get("content").Str())
-	case "Edit":
-		return c.editFile(path, spelt, call.Input)
-	case "Glob", "Grep":
-		return c.search(call)
-	}
-	if server, ok := c.serverOf(call.Tool); ok {
-		return c.callServer(ctx, server, call)
-	}
-	out.Note = "hooklab raises the hooks for " + call.Tool + " but does not carry out the tool."
-	return result{response: doc.Object()}
+// Delegation implements hooks.Rules.
+func (s *session) Delegation(task hooks.Subagent) hooks.Call {
+	call := s.Defaults.Delegation(task)
+	call.Input = call.Input.With("run_in_background", false)
+	return call
 }
 
-func (c *conversation) bash(ctx context.Context, input *doc.Node) result {
-	command := tools.Command{
-		Text: input.Get("command").Str(), Dir: c.cwd, DirFile: c.notes.Path("cwd"), BashName: "/bin/bash",
-		Env:     tools.Exports(ctx, c.host, c.notes.Path("env.sh"), c.env()),
-		Timeout: cmp.Or(time.Duration(input.Get("timeout").Float())*time.Millisecond, bashTimeout),
+// Job implements hooks.Rules.
+func (s *session) Job(call hooks.Call) hooks.Job {
+	job, in := profile.JobFor(call, s.Cwd), call.Input
+	switch call.Tool {
+	case "Bash":
+		job.Env, job.EnvFile, job.ShellName, job.FollowCd = s.env(), s.TempFile("env.sh"), "/bin/bash", true
+		job.Timeout = cmp.Or(time.Duration(in.Get("timeout").Float())*time.Millisecond, bashTimeout)
+	case "Edit":
+		before, err := s.Site.Files.Read(job.Path)
+		after, invalid := s.edited(in, before, err)
+		if job.Kind, job.Text = hooks.WriteFile, after; invalid != "" {
+			job.Err = errors.New(invalid)
+		}
+	case "Glob":
+		job.Kind, job.Dir, job.Globs = hooks.Search, workspace.Abs(s.Cwd, in.Get("path").Str()), []string{in.Get("pattern").Str()}
+	case "Grep":
+		job.Kind, job.Dir, job.Grep, job.Text = hooks.Search, workspace.Abs(s.Cwd, in.Get("path").Str()), true, in.Get("pattern").Str()
 	}
-	ran, dir := command.Run(ctx, c.host)
-	output := strings.TrimRight(strings.TrimLeft(inOwnGrepsWords(command.Text, ran.Stdout), "\n"), " \t\r\n")
-	if ran.TimedOut {
+	if job.Kind == hooks.CallServer {
+		job.Server, _ = s.serverOf(call.Tool) // the call was valid, so there is one
+		job.Tool, _ = s.ownName(job.Server, call.Tool)
+	}
+	return job
+}
+
+// Tell implements hooks.Rules.
+func (s *session) Tell(o hooks.Occurrence) hooks.Report {
+	switch kind, err := o.Job.Kind, o.Result.Err; {
+	case err != nil && kind == hooks.ReadFile:
+		return hooks.Report{Told: s.unreadable(err), Failed: true}
+	case err != nil:
+		return hooks.Report{Told: err.Error(), Failed: true}
+	case kind == hooks.RunCommand:
+		return s.tellCommand(o.Job.Text, o.Result)
+	case kind == hooks.ReadFile:
+		return s.tellRead(o.Job.Path, o.Result.Text, o.Call.Input)
+	case o.Result.Changes != nil:
+		return s.tellChange(o)
+	case kind == hooks.Search:
+		return tellSearch(o.Result.Found, o.Job.Grep)
+	case kind == hooks.CallServer:
+		response := mcpResponse(o.Job.Server.Name, o.Result.MCP)
+		told := cmp.Or(shown(o.Call, response, ""), "("+o.Call.Tool+" completed with no output)")
+		return hooks.Report{Told: told, Response: response}
+	case kind == hooks.RunSubagent:
+		told, in := cmp.Or(o.Result.Text, hooks.DefaultSay), o.Call.Input
+		response := doc.Object("status", "completed", "prompt", in.Get("prompt"), "agentType", in.Get("subagent_type"))
+		return hooks.Report{Told: told, Response: response.With("content", textBlocks(told))}
+	}
+	return hooks.Report{Response: doc.Object()}
+}
+
+func (s *session) tellCommand(command string, result hooks.Result) hooks.Report {
+	output := strings.TrimRight(strings.TrimLeft(inOwnGrepsWords(command, result.Text), "\n"), " \t\r\n")
+	if result.Process.TimedOut {
 		output = strings.TrimSpace("Command timed out\n" + output)
 	}
-	if ran.Exit != 0 && (ran.Exit != 1 || !answersByStatus(command.Text)) {
-		return failure(strings.TrimSpace(fmt.Sprintf("Exit code %d\n%s", ran.Exit, output)))
+	if exit := result.Process.Exit; exit != 0 && (exit != 1 || !answersByStatus(command)) {
+		return hooks.Report{Told: strings.TrimSpace(fmt.Sprintf("Exit code %d\n%s", exit, output)), Failed: true}
 	}
-	r := result{told: cmp.Or(output, "(Bash completed with no output)"), response: bashResponse(output)}
-	if commands := shell.Read(command.Text, nil).Commands; len(commands) == 1 && len(commands[0]) == 2 && commands[0][0] == "cat" {
-		c.known[workspace.Abs(c.cwd, commands[0][1])] = knowledge{ran.Stdout, true} // as good as a Read
+	if all := shell.Read(command, nil).Commands; len(all) == 1 && len(all[0]) == 2 && all[0][0] == "cat" {
+		s.known[workspace.Abs(s.Cwd, all[0][1])] = knownFile{result.Text, true} // as good as a Read
 	}
-	r.movedTo = dir
-	if _, inside := workspace.Within(c.host.Dir(), dir); inside {
-		c.cwd = dir
-	} else {
-		c.cwd = c.host.Dir()
-		r.told = strings.TrimSpace(output + "\nShell cwd was reset to " + c.cwd)
+	report := hooks.Report{Told: cmp.Or(output, "(Bash completed with no output)"), Response: bashResponse(output), Cwd: result.Dir}
+	if _, inside := workspace.Within(s.Dir, cmp.Or(result.Dir, s.Cwd)); !inside {
+		report.Told, report.Cwd = strings.TrimSpace(output+"\nShell cwd was reset to "+s.Dir), s.Dir
 	}
-	return r
+	return report
 }
 
 var grepFindsNoFile = regexp.MustCompile(`(?m)^grep: (.+: No such file or directory)$`)
@@ -104,14 +120,12 @@ func answersByStatus(command string) bool {
 	return len(commands) > 0 && slices.Contains([]string{"grep", "rg", "diff", "find", "test", "["}, commands[len(commands)-1][0])
 }
 
-func (c *conversation) readFile(path string, input *doc.Node) result {
-	text, err := c.host.Site.Files.Read(path)
-	if err != nil {
-		return failure(c.unreadable(err))
-	}
+func plural(count int) string { return strings.Repeat("s", hooks.Count(count != 1)) }
+
+func (s *session) tellRead(path, text string, input *doc.Node) hooks.Report {
 	first := max(int(input.Get("offset").Float()), 1)
 	lines := tools.Window(text, first-1, int(input.Get("limit").Float()))
-	c.known[path] = knowledge{text, input.Get("offset") == nil && input.Get("limit") == nil}
+	s.known[path] = knownFile{text, input.Get("offset") == nil && input.Get("limit") == nil}
 	var numbered strings.Builder
 	for i, line := range lines {
 		fmt.Fprintf(&numbered, "%d\t%s\n", first+i, line)
@@ -120,60 +134,69 @@ func (c *conversation) readFile(path string, input *doc.Node) result {
 	if text == "" {
 		told = "<system-reminder>Warning: the file exists but the contents are empty.</system-reminder>"
 	}
-	return result{told: told, response: readResponse(path, lines, first, strings.Count(text, "\n")+1)}
+	return hooks.Report{Told: told, Response: readResponse(path, lines, first, strings.Count(text, "\n")+1)}
 }
 
-func (c *conversation) writeFile(path, spelt, content string) result {
-	var before *string
-	told := "File created successfully at: " + spelt
-	if text, err := c.host.Site.Files.Read(path); err == nil {
-		before, told = &text, "The file "+spelt+" has been updated successfully."
+// tellChange names the file as the model spelt it, unless a hook chose another.
+func (s *session) tellChange(o hooks.Occurrence) hooks.Report {
+	change, spelt := o.Result.Changes[0], o.Call.Input.Get("file_path").Str()
+	if spelt == s.Receive(o.Given).Input.Get("file_path").Str() {
+		spelt = o.Given.Input.Get("file_path").Str()
 	}
-	if err := c.host.Site.Files.Write(path, content); err != nil {
-		return failure(err.Error())
-	}
-	c.known[path] = knowledge{content, true}
-	return result{told: told + stateKnown, response: writeResponse(path, before, content), wrote: path, content: content}
-}
-
-func (c *conversation) editFile(path, spelt string, input *doc.Node) result {
-	before, err := c.host.Site.Files.Read(path)
-	after, invalid := c.edited(input, before, err)
-	if invalid != "" {
-		return failure(invalid)
-	}
-	if err := c.host.Site.Files.Write(path, after); err != nil {
-		return failure(err.Error())
-	}
-	told := "The file " + spelt + " has been updated successfully."
-	if input.Get("replace_all").True() {
-		told = "The file " + spelt + " has been updated. All occurrences were successfully replaced."
-	}
-	current := c.known[path] == knowledge{before, true} || before == ""
-	if current {
-		told += stateKnown
-	}
-	c.known[path] = knowledge{after, current}
-	return result{told: told, response: editResponse(input, before, after), wrote: path, content: after}
-}
-
-func (c *conversation) search(call hooks.Call) result {
-	dir, pattern := workspace.Abs(c.cwd, call.Input.Get("path").Str()), call.Input.Get("pattern").Str()
-	found := tools.Glob(c.host.Site.Files, dir, pattern)
-	if call.Tool == "Grep" {
-		var err error
-		if found, err = tools.Grep(c.host.Site.Files, dir, pattern); err != nil {
-			return failure(err.Error())
+	report := hooks.Report{Told: "The file " + spelt + " has been updated successfully.", Response: writeResponse(change)}
+	current := true
+	if o.Call.Tool == "Edit" {
+		report.Response = editResponse(o.Call.Input, change.Before, change.After)
+		current = s.known[change.Path] == knownFile{change.Before, true} || change.Before == ""
+		if o.Call.Input.Get("replace_all").True() {
+			report.Told = "The file " + spelt + " has been updated. All occurrences were successfully replaced."
 		}
+	} else if change.Operation == hooks.Create {
+		report.Told = "File created successfully at: " + spelt
 	}
+	if s.known[change.Path] = (knownFile{change.After, current}); current {
+		report.Told += stateKnown
+	}
+	return report
+}
+
+func tellSearch(found []string, grep bool) hooks.Report {
 	told := cmp.Or(strings.Join(found, "\n"), "No files found")
-	if call.Tool == "Grep" && len(found) > 0 {
+	if grep && len(found) > 0 {
 		told = fmt.Sprintf("Found %d file%s\n%s", len(found), plural(len(found)), told)
 	}
-	return result{
-		told:     told,
-		response: doc.Object("filenames", doc.Array(found...), "numFiles", len(found)),
-	}
+	return hooks.Report{Told: told, Response: doc.Object("filenames", doc.Array(found...), "numFiles", len(found))}
 }
 
-func plural(count int) string { return strings.Repeat("s", hooks.Count(count != 1)) }
+// shown is what the model reads of a replaced output. One of the wrong shape is ignored.
+func shown(call hooks.Call, output *doc.Node, original string) string {
+	switch {
+	case call.Tool == "Bash" && output.Get("stdout").Is(doc.String) && output.Get("stderr").Is(doc.String) && output.Get("interrupted").Is(doc.Bool):
+		return strings.TrimSpace(output.Get("stdout").Str() + "\n" + output.Get("stderr").Str())
+	case strings.HasPrefix(call.Tool, "mcp__") && output.Is(doc.String):
+		return output.Text
+	case strings.HasPrefix(call.Tool, "mcp__"):
+		var texts []string
+		for _, block := range output.Elements() {
+			texts = append(texts, block.Get("text").Str())
+		}
+		return strings.Join(texts, "\n")
+	}
+	return original
+}
+
+// EndCall implements hooks.Rules.
+func (s *session) EndCall(o hooks.Occurrence, out *hooks.Outcome) {
+	const reformatted = "%s hook additional context: PostToolUse hook modified %s after your edit (likely a formatter). " +
+		"Your next Edit will not fail with a stale-file error, but if its old_string targets a region the hook reformatted, " +
+		"Read the file first."
+	for _, change := range o.Result.Changes {
+		if now, err := s.Site.Files.Read(change.Path); err == nil && now != change.After {
+			out.Context = append(out.Context, fmt.Sprintf(reformatted, label(postToolUse, o.Call.Tool), change.Path))
+		}
+	}
+	if out.Asked && out.Denied {
+		s.cancelHalts(out)
+	}
+	s.noteLastCall(out, o.Call)
+}

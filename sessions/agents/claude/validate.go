@@ -1,10 +1,10 @@
 package claude
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io/fs"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -12,6 +12,7 @@ import (
 	"hooklab/sessions/doc"
 	"hooklab/sessions/hooks"
 	"hooklab/sessions/tools"
+	"hooklab/sessions/workspace"
 )
 
 // olderModel matches the models that must read a file before they may change it.
@@ -23,15 +24,25 @@ var optionalKeys = map[string][]string{
 	"Read": {"offset", "limit", "pages"}, "Write": {}, "Edit": {"replace_all"},
 }
 
-// validate gives the error that Claude Code returns before any hook runs, or "".
-func (c *conversation) validate(ctx context.Context, out *hooks.Outcome, call hooks.Call) string {
-	if offered, why := c.offers(ctx, out, call.Tool); !offered {
+// Validate implements hooks.Rules.
+func (s *session) Validate(call hooks.Call, out *hooks.Outcome) bool {
+	invalid := s.whyInvalid(out, call)
+	if invalid != "" {
+		out.IsError, out.Told = true, "<tool_use_error>"+invalid+"</tool_use_error>"
+		out.Note = strings.TrimSpace("The call is invalid, so no tool hook sees it. " + out.Note)
+	}
+	return invalid == ""
+}
+
+// whyInvalid gives the error that Claude Code returns before any hook runs, or "".
+func (s *session) whyInvalid(out *hooks.Outcome, call hooks.Call) string {
+	if offered, why := s.offers(out, call.Tool); !offered {
 		return "Error: No such tool available: " + call.Tool + why
 	}
 	if issues := append(missingKeys(call), unexpectedKeys(call)...); len(issues) > 0 {
 		return "InputValidationError: " + inputError(call, issues)
 	}
-	if rule, told := c.fileDenial(call); rule != "" {
+	if rule, told := s.fileDenial(call); rule != "" {
 		out.Denied, out.Note = true, "The permission rule "+rule+" denies it."
 		return told
 	}
@@ -39,32 +50,32 @@ func (c *conversation) validate(ctx context.Context, out *hooks.Outcome, call ho
 		return ""
 	}
 	path := call.Input.Get("file_path").Str()
-	before, err := c.host.Site.Files.Read(path)
-	_, read := c.known[path]
-	if err == nil && !read && (olderModel.MatchString(c.model()) || c.askRule(profile.Call(hooks.Action{Read: path})) != "") {
+	before, err := s.Site.Files.Read(path)
+	_, read := s.known[path]
+	if err == nil && !read && (olderModel.MatchString(s.model()) || s.askRule(profile.Call(hooks.Action{Read: path})) != "") {
 		return "File has not been read yet. Read it first before writing to it."
 	}
 	if call.Tool == "Edit" {
-		_, invalid := c.edited(call.Input, before, err)
+		_, invalid := s.edited(call.Input, before, err)
 		return invalid
 	}
 	return ""
 }
 
 // offers reports whether the session has a tool, and if not what the program adds by way of a reason.
-func (c *conversation) offers(ctx context.Context, out *hooks.Outcome, tool string) (offered bool, why string) {
+func (s *session) offers(out *hooks.Outcome, tool string) (offered bool, why string) {
 	disabled := fmt.Sprintf(". %s is disabled for this session, in subagents as well as here.", tool)
 	_, known := profile.Tool(tool)
-	removed := namesWhole(c.settings.deny, tool)
-	if server, ok := c.serverOf(tool); ok && !removed {
-		name, err := c.ownName(ctx, server, tool)
+	removed := namesWhole(s.Config.Permissions.Deny, tool)
+	if server, ok := s.serverOf(tool); ok && !removed {
+		name, err := s.ownName(server, tool)
 		if err != nil {
 			out.Note = err.Error()
 		}
 		return name != "", ""
 	}
 	instead := map[string]string{"Glob": "find files with `find`", "Grep": "search file contents with `grep`"}
-	asked := slices.ContainsFunc(AllowedTools(c.host.Options), func(text string) bool { return instead[parseRule(text).tool] != "" })
+	asked := slices.ContainsFunc(AllowedTools(s.Options), func(text string) bool { return instead[parseRule(text).tool] != "" })
 	switch {
 	case !known:
 		return false, ""
@@ -74,7 +85,7 @@ func (c *conversation) offers(ctx context.Context, out *hooks.Outcome, tool stri
 	case instead[tool] != "" && !asked:
 		out.Note = "Claude Code offers " + tool + " only when it is among the allowed tools."
 		return false, fmt.Sprintf(". %s is not available in this session — %s via the Bash tool instead.", tool, instead[tool])
-	case c.host.Options.Mode != hooks.Interactive && slices.Contains([]string{"TodoWrite", "AskUserQuestion", "EnterPlanMode", "ExitPlanMode"}, tool):
+	case s.Options.Mode != hooks.Interactive && slices.Contains([]string{"TodoWrite", "AskUserQuestion", "EnterPlanMode", "ExitPlanMode"}, tool):
 		return false, disabled
 	}
 	return true, ""
@@ -109,7 +120,7 @@ func inputError(call hooks.Call, issues []string) string {
 }
 
 // edited is a file's text after an Edit, or why the Edit cannot apply.
-func (c *conversation) edited(input *doc.Node, before string, readErr error) (after, invalid string) {
+func (s *session) edited(input *doc.Node, before string, readErr error) (after, invalid string) {
 	old, replacement := input.Get("old_string").Str(), input.Get("new_string").Str()
 	switch {
 	case old == replacement:
@@ -119,7 +130,7 @@ func (c *conversation) edited(input *doc.Node, before string, readErr error) (af
 	case old == "":
 		return "", "Cannot create new file - file already exists."
 	case readErr != nil:
-		return "", c.unreadable(readErr)
+		return "", s.unreadable(readErr)
 	}
 	if strings.Contains(before, "\r\n") && !strings.Contains(old, "\r") {
 		old, replacement = strings.ReplaceAll(old, "\n", "\r\n"), strings.ReplaceAll(replacement, "\n", "\r\n")
@@ -136,9 +147,39 @@ func (c *conversation) edited(input *doc.Node, before string, readErr error) (af
 	}
 }
 
-func (c *conversation) unreadable(err error) string {
+func (s *session) unreadable(err error) string {
 	if errors.Is(err, fs.ErrNotExist) {
-		return "File does not exist. Note: your current working directory is " + c.cwd + "."
+		return "File does not exist. Note: your current working directory is " + s.Cwd + "."
 	}
 	return err.Error()
+}
+
+var trailingSpace = regexp.MustCompile(`(?m)[ \t]+(\r?)$`)
+
+// Receive implements hooks.Rules.
+func (s *session) Receive(call hooks.Call) hooks.Call {
+	call.Tool = currentName(call.Tool)
+	tool, _ := profile.Tool(call.Tool)
+	if command, ok := strings.CutPrefix(call.Input.Get(tool.Command).Str(), "cd "+s.Cwd+" && "); ok {
+		call.Input = call.Input.With(tool.Command, command)
+	}
+	path := call.Input.Get(tool.Path)
+	if !path.Is(doc.String) {
+		return call
+	}
+	name := path.Text
+	if rest, ok := strings.CutPrefix(name, "~/"); ok {
+		name = filepath.Join(s.Site.Home, rest)
+	}
+	call.Input = call.Input.With(tool.Path, workspace.Abs(s.Cwd, name))
+	markdown := slices.Contains([]string{".md", ".mdx"}, strings.ToLower(filepath.Ext(name)))
+	for _, key := range []string{tool.Content, tool.New} {
+		if text := call.Input.Get(key); text.Is(doc.String) && !markdown {
+			call.Input = call.Input.With(key, trailingSpace.ReplaceAllString(text.Text, "$1"))
+		}
+	}
+	if tool.Kind == hooks.EditTool && call.Input.Get("replace_all") == nil {
+		call.Input = call.Input.With("replace_all", false)
+	}
+	return call
 }

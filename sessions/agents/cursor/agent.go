@@ -8,7 +8,6 @@ import (
 	"hooklab/sessions/doc"
 	"hooklab/sessions/hooks"
 	"hooklab/sessions/shell"
-	"hooklab/sessions/tools"
 	"hooklab/sessions/workspace"
 )
 
@@ -19,12 +18,10 @@ type Agent struct {
 	borrowed            hooks.Basis
 	version, versionVar string
 
-	// sources lists the hook files, highest priority first.
-	sources func(site workspace.Site, root string) []source
-	// serverFiles lists the files of MCP servers.
-	serverFiles func(site workspace.Site, root string) []source
+	// sources lists the files of hooks, highest priority first, and those of MCP servers.
+	sources func(a *Agent, site workspace.Site, root string) []hooks.Source
 	// resolveServer fills in a server's variables. It is nil in a program that is not known to have any.
-	resolveServer tools.Resolver
+	resolveServer func(*hooks.Session, hooks.Server) (hooks.Server, error)
 	// toolOutput is postToolUse's tool_output for a call that succeeded and gave this text.
 	toolOutput func(tool, path, text string) *doc.Node
 	// deadInPrintMode lists the events that a recording of the program's print mode lacks.
@@ -40,20 +37,14 @@ type Agent struct {
 	// plugins maps events to further plugin hooks. It is nil in a program with no plugins and no hooks.run log.
 	plugins map[string]string
 	// enforced reports whether the organisation enforces its hooks. It is nil where there is no such setting.
-	enforced func(host *hooks.Host) bool
+	enforced func(*hooks.Session) bool
 }
 
 // Profile implements hooks.Agent.
 func (a *Agent) Profile() hooks.Profile { return a.profile }
 
-// Matches implements hooks.Agent. A matcher is a pattern, searched for anywhere.
-func (*Agent) Matches(matcher, subject string) bool {
-	if matcher == "" || matcher == "*" {
-		return true
-	}
-	matched, _ := hooks.Pattern(matcher, subject)
-	return matched
-}
+// Matches implements hooks.Agent.
+func (*Agent) Matches(matcher, subject string) bool { return hooks.MatchesPattern(matcher, subject) }
 
 // Call implements hooks.Agent.
 func (a *Agent) Call(action hooks.Action) hooks.Call {
@@ -87,4 +78,16 @@ func (a *Agent) Wire(wirings []hooks.Wiring) (string, *doc.Node) {
 		events = events.With(name, doc.Array(append(events.Get(name).Elements(), entry)...))
 	}
 	return a.profile.Folder + "/hooks.json", doc.Object("version", 1, "hooks", events)
+}
+
+// Facts implements hooks.Known.
+func (*Agent) Facts() hooks.Facts {
+	return hooks.Facts{
+		LoopField: "loop_count", LoopLimit: "loop_limit",
+		Tools:       []string{"StrReplace", "ApplyPatch"},
+		Fields:      strings.Fields("model_id model_params cwd agent_message composer_mode error_message url mcp_server_url git_branch"),
+		Variables:   strings.Fields("CURSOR_USER_EMAIL CURSOR_TRANSCRIPT_PATH CURSOR_CODE_REMOTE"),
+		HandlerKeys: strings.Fields("type command prompt model matcher timeout failClosed loop_limit"),
+		Refusal:     `{"permission": "deny", "user_message": "…", "agent_message": "…"}`,
+	}
 }

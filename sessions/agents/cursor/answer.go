@@ -10,118 +10,111 @@ import (
 	"hooklab/sessions/hooks"
 )
 
-// The decisions.
-const (
-	allow = "allow"
-	ask   = "ask"
-	deny  = "deny"
-)
+const allow, ask, deny = hooks.Allow, hooks.Ask, hooks.Deny
 
 var fieldKinds = map[string]doc.Kind{
 	permission: doc.String, userMessage: doc.String, agentMessage: doc.String, addedContext: doc.String, followup: doc.String,
 	updatedInput: doc.Map, variables: doc.Map, proceed: doc.Bool,
 }
 
-// answer is what one hook said, in the fields that its event reads.
-type answer struct {
-	*hooks.Run
-	fields   *doc.Node
-	decision string
-	foreign  bool // it was in a form whose effect is only assumed
-}
-
-func (a *answer) explain(effect hooks.Effect, basis hooks.Basis, why string) {
-	if a.foreign {
+// explain weakens the basis for an answer in a form whose effect is only assumed.
+func explain(said *hooks.Answer, effect hooks.Effect, basis hooks.Basis, why string) {
+	if said.Assumed {
 		basis = hooks.Assumed
 	}
-	a.Explain(effect, basis, why)
+	said.Explain(effect, basis, why)
 }
 
-func (a *answer) block(basis hooks.Basis, why string) {
-	a.decision = deny
-	a.explain(hooks.Blocked, basis, why)
+func block(said *hooks.Answer, basis hooks.Basis, why string) {
+	said.Verdict = deny
+	explain(said, hooks.Blocked, basis, why)
 }
 
-func (a *answer) failClosed() bool { return a.Entry.Get("failClosed").True() && !imported(a.Hook) }
+func failClosed(said *hooks.Answer) bool {
+	return said.Entry.Get("failClosed").True() && !imported(said.Hook)
+}
 
-// goesOn is what happens at an event when no hook objects.
+// goesOn is hooks.GoesOn, less any claim that the model hears nothing: here a message can come with no verdict.
 func goesOn(spec hooks.EventSpec) string {
-	return cmp.Or(map[hooks.Moment]string{
-		hooks.BeforeTool: "the call goes on", hooks.AfterTool: "the result stands",
-		hooks.AtPrompt: "the prompt is sent", hooks.AtStop: "the agent stops",
-	}[spec.Moment], "the session goes on")
+	result, _, _ := strings.Cut(hooks.GoesOn(spec.Moment), ",")
+	return result
+}
+
+// Decode implements hooks.Rules. The answer's JSON has only the fields that the event reads.
+func (s *session) Decode(o hooks.Occurrence, run *hooks.Run) hooks.Answer {
+	return *s.agent.read(run, o.EventSpec)
 }
 
 // read works out one hook's answer, and explains it as if it were the only one.
-func (a *Agent) read(run *hooks.Run, spec hooks.EventSpec) *answer {
-	said := &answer{Run: run}
+func (a *Agent) read(run *hooks.Run, spec hooks.EventSpec) *hooks.Answer {
+	said := &hooks.Answer{Run: run}
 	// The table of results is written for permission hooks.
 	sure, borrowed := hooks.Documented, a.borrowed
 	if !reads(spec.Name, permission) {
 		sure, borrowed = hooks.Assumed, hooks.Assumed
 	}
-	closed := said.failClosed() && spec.Blocks
+	closed := failClosed(said) && spec.Blocks
 	switch silent := strings.TrimSpace(run.Stdout) == ""; {
 	case run.Exit == 2 && !run.TimedOut && spec.Blocks:
 		a.exit2(said, spec, sure)
 	case run.Exit == 2 && reads(spec.Name, followup):
-		said.explain(hooks.Ignored, sure, "Exit 2 does not send the agent back; a followup_message on exit 0 would.")
+		explain(said, hooks.Ignored, sure, "Exit 2 does not send the agent back; a followup_message on exit 0 would.")
 	case run.Exit == 2:
-		said.explain(hooks.Ignored, sure, fmt.Sprintf("Exit 2 has nothing to block on %s: %s, and the model hears nothing.", spec.Name, goesOn(spec)))
+		explain(said, hooks.Ignored, sure, fmt.Sprintf("Exit 2 has nothing to block on %s: %s, and the model hears nothing.", spec.Name, goesOn(spec)))
 	case (run.Exit != 0 || run.TimedOut) && closed:
-		said.block(sure, run.Trouble()+", and with failClosed a failure blocks.")
+		block(said, sure, run.Trouble()+", and with failClosed a failure blocks.")
 	case run.Exit != 0 || run.TimedOut:
-		said.explain(hooks.Failed, sure, run.FailedOpen(goesOn(spec), spec.Blocks))
+		explain(said, hooks.Failed, sure, run.FailedOpen(goesOn(spec), spec.Blocks))
 	case silent && closed && a.strictOutput:
-		said.block(borrowed, "It printed nothing, and with failClosed that blocks: it has to answer every time.")
+		block(said, borrowed, "It printed nothing, and with failClosed that blocks: it has to answer every time.")
 	case silent && closed:
-		said.explain(hooks.Passed, hooks.Assumed, "Exit 0 with no output is no failure, even with failClosed: "+goesOn(spec)+".")
+		explain(said, hooks.Passed, hooks.Assumed, "Exit 0 with no output is no failure, even with failClosed: "+goesOn(spec)+".")
 	case silent || outputs[spec.Name] == nil:
-		said.explain(hooks.Passed, hooks.Documented, "Exit 0, no objection: "+goesOn(spec)+"."+run.Unheard())
+		explain(said, hooks.Passed, hooks.Documented, "Exit 0, no objection: "+goesOn(spec)+"."+run.Unheard())
 	default:
 		a.readOutput(said, spec)
 	}
 	return said
 }
 
-func (a *Agent) exit2(said *answer, spec hooks.EventSpec, basis hooks.Basis) {
+func (a *Agent) exit2(said *hooks.Answer, spec hooks.EventSpec, basis hooks.Basis) {
 	if spec.Name == beforePrompt {
-		said.fields = doc.Object(userMessage, said.Stderr)
-		said.block(basis, "Exit 2 rejects the prompt, and the model is never called."+said.Accident())
+		said.JSON = doc.Object(userMessage, said.Stderr)
+		block(said, basis, "Exit 2 rejects the prompt, and the model is never called."+said.Accident())
 		return
 	}
-	said.fields = doc.Object(agentMessage, said.Stderr)
+	said.JSON = doc.Object(agentMessage, said.Stderr)
 	if strings.TrimSpace(said.Stderr) == "" && strings.TrimSpace(said.Stdout) != "" {
 		basis = hooks.Assumed // no source says whether stdout is read on exit 2
 	}
-	said.block(basis, "Exit 2 blocks the call, like a deny."+cmp.Or(said.Accident(), said.Reasonless()))
+	block(said, basis, "Exit 2 blocks the call, like a deny."+cmp.Or(said.Accident(), said.Reasonless()))
 }
 
-func (a *Agent) readOutput(said *answer, spec hooks.EventSpec) {
+func (a *Agent) readOutput(said *hooks.Answer, spec hooks.EventSpec) {
 	root, _ := doc.ParseJSON([]byte(said.Stdout), doc.Strict)
 	switch {
 	case !root.Is(doc.Map):
 	case said.Type == promptType:
-		root, said.foreign = fromModel(root, spec.Name), true
+		root, said.Assumed = fromModel(root, spec.Name), true
 	case a.readsClaude:
-		root, said.foreign = fromClaude(root, spec.Name)
+		root, said.Assumed = fromClaude(root, spec.Name)
 		documented := imported(said.Hook) && (spec.Name == preToolUse || reads(spec.Name, followup))
-		said.foreign = said.foreign && !documented
+		said.Assumed = said.Assumed && !documented
 	}
 	if fault := misfit(root, spec.Name); fault != "" {
 		switch {
 		case a.strictOutput && reads(spec.Name, permission):
-			said.block(hooks.Documented, fault+", and from a permission hook that blocks the call.")
-		case said.failClosed() && spec.Blocks:
-			said.block(hooks.Assumed, fault+", and with failClosed that blocks.")
+			block(said, hooks.Documented, fault+", and from a permission hook that blocks the call.")
+		case failClosed(said) && spec.Blocks:
+			block(said, hooks.Assumed, fault+", and with failClosed that blocks.")
 		default:
-			said.explain(hooks.Failed, hooks.Assumed, fault+", so it is not used: "+goesOn(spec)+".")
+			explain(said, hooks.Failed, hooks.Assumed, fault+", so it is not used: "+goesOn(spec)+".")
 		}
 		return
 	}
-	said.fields = doc.Object()
+	said.JSON = doc.Object()
 	for _, field := range outputs[spec.Name] {
-		said.fields = said.fields.With(field, root.Get(field))
+		said.JSON = said.JSON.With(field, root.Get(field))
 	}
 	a.decide(said, spec, root)
 }
@@ -151,40 +144,40 @@ func misfit(root *doc.Node, event string) string {
 		case value == nil || value.Is(doc.Null) || kind == "":
 		case !value.Is(kind):
 			return fmt.Sprintf("Its %s should be %s", field, kind)
-		case field == permission && !slices.Contains([]string{allow, ask, deny}, value.Text):
+		case field == permission && !slices.Contains([]hooks.Verdict{allow, ask, deny}, hooks.Verdict(value.Text)):
 			return "Its permission should be allow, deny or ask"
 		}
 	}
 	return ""
 }
 
-func (a *Agent) decide(said *answer, spec hooks.EventSpec, root *doc.Node) {
-	switch decision := said.fields.Get(permission).Str(); {
-	case said.fields.Get(proceed).False():
-		said.block(hooks.Documented, "Its continue: false rejects the prompt, and the model is never called.")
+func (a *Agent) decide(said *hooks.Answer, spec hooks.EventSpec, root *doc.Node) {
+	switch decision := hooks.Verdict(said.JSON.Get(permission).Str()); {
+	case said.JSON.Get(proceed).False():
+		block(said, hooks.Documented, "Its continue: false rejects the prompt, and the model is never called.")
 	case decision == deny:
-		said.block(hooks.Documented, "Its deny blocks the call.")
+		block(said, hooks.Documented, "Its deny blocks the call.")
 	case decision == allow:
-		said.decision = allow
-		said.explain(hooks.Allowed, hooks.Documented, "It allows the call.")
+		said.Verdict = allow
+		explain(said, hooks.Allowed, hooks.Documented, "It allows the call.")
 	case decision == ask && (spec.Name == beforeShell || spec.Name == beforeMCP):
-		said.decision = ask
-		said.explain(hooks.Asked, hooks.Documented, "Its ask puts the call to the user.")
+		said.Verdict = ask
+		explain(said, hooks.Asked, hooks.Documented, "Its ask puts the call to the user.")
 	case decision == ask && spec.Name == subagentStart:
-		said.block(a.borrowed, "On subagentStart an ask counts as a deny.")
+		block(said, a.borrowed, "On subagentStart an ask counts as a deny.")
 	case decision == ask:
 		basis := hooks.Assumed
 		if spec.Name == preToolUse {
 			basis = a.borrowed
 		}
-		said.explain(hooks.Ignored, basis, "An ask is not enforced on "+spec.Name+": nobody is asked, and the call goes on.")
+		explain(said, hooks.Ignored, basis, "An ask is not enforced on "+spec.Name+": nobody is asked, and the call goes on.")
 	case unread(root, spec.Name) != "" && said.Type != promptType:
-		said.explain(hooks.Ignored, hooks.Assumed, fmt.Sprintf("%s does not read %s, only %s: %s.",
+		explain(said, hooks.Ignored, hooks.Assumed, fmt.Sprintf("%s does not read %s, only %s: %s.",
 			spec.Name, unread(root, spec.Name), strings.Join(outputs[spec.Name], ", "), goesOn(spec)))
 	case reads(spec.Name, permission):
-		said.explain(hooks.Passed, hooks.Assumed, "Its JSON has no permission, so "+goesOn(spec)+".")
+		explain(said, hooks.Passed, hooks.Assumed, "Its JSON has no permission, so "+goesOn(spec)+".")
 	default:
-		said.explain(hooks.Passed, hooks.Documented, "Exit 0, no objection: "+goesOn(spec)+".")
+		explain(said, hooks.Passed, hooks.Documented, "Exit 0, no objection: "+goesOn(spec)+".")
 	}
 }
 

@@ -1,7 +1,6 @@
 package cursor
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -20,7 +19,8 @@ var CFactory = &Agent{
 		ID: "cfactory", Name: "CFactory", Basis: hooks.Documented,
 		Folder: ".cfactory", ProjectVar: "CFACTORY_PROJECT_DIR", MCPFormat: mcpFormat,
 		Markers: []string{".cfactory/hooks.json", ".cfactory/hooks"},
-		Events:  agentEvents, Tools: toolset,
+		Events:  assumed(agentEvents), Tools: toolset, Keys: hooks.SnakeCaseKeys,
+		SubagentTool: taskTool, SubagentType: subagentType, SubagentHooksTellParent: true,
 	},
 	borrowed: hooks.Assumed, version: "1", versionVar: "CFACTORY_VERSION",
 	highestWins: true, enforced: enforced, toolOutput: documentedOutput,
@@ -29,31 +29,38 @@ var CFactory = &Agent{
 		preCompact: "experimental.session.compacting", afterResponse: "experimental.text.complete",
 	},
 
-	sources: func(site workspace.Site, root string) []source {
-		all := []source{beside(managedScope, managedFile(site, "cfactory", "cfactory"))}
+	sources: func(a *Agent, site workspace.Site, root string) []hooks.Source {
+		all := []hooks.Source{source(managedScope, managedFile(site, "cfactory", "cfactory"), "", a.readHooks)}
 		for _, cache := range organisations(site) {
-			all = append(all, beside(organisationScope, filepath.Join(cache, "hooks/hooks.json")))
+			all = append(all, source(organisationScope, filepath.Join(cache, "hooks/hooks.json"), "", a.readHooks))
 		}
 		return append(all,
-			source{scope: projectScope, path: filepath.Join(root, ".cfactory/hooks.json"), dir: root},
-			source{scope: "cursor", path: filepath.Join(root, ".cursor/hooks.json"), dir: root},
-			beside("global", filepath.Join(site.Home, ".config/cfactory/hooks.json")),
-			source{scope: "user", path: filepath.Join(site.Home, ".cursor/hooks.json"), movesTo: "~/.config/cfactory/hooks.json"},
+			source(projectScope, filepath.Join(root, ".cfactory/hooks.json"), root, a.readHooks),
+			source("cursor", filepath.Join(root, ".cursor/hooks.json"), root, a.readHooks),
+			source("global", filepath.Join(site.Home, ".config/cfactory/hooks.json"), "", a.readHooks),
+			a.unread("user", filepath.Join(site.Home, ".cursor/hooks.json"), "~/.config/cfactory/hooks.json"),
+			source(projectScope, filepath.Join(root, ".cfactory/mcp.json"), "", hooks.ReadServers),
+			source("cursor", filepath.Join(root, ".cursor/mcp.json"), "", hooks.ReadServers),
+			source("global", filepath.Join(site.Home, ".config/cfactory/mcp.json"), "", hooks.ReadServers),
 		)
 	},
-	serverFiles: func(site workspace.Site, root string) []source {
-		return []source{
-			beside(projectScope, filepath.Join(root, ".cfactory/mcp.json")),
-			beside("cursor", filepath.Join(root, ".cursor/mcp.json")),
-			beside("global", filepath.Join(site.Home, ".config/cfactory/mcp.json")),
+}
+
+// assumed marks the events whose matchers only Cursor's pages describe.
+func assumed(events []hooks.EventSpec) (marked []hooks.EventSpec) {
+	for _, event := range events {
+		if event.Name != beforeShell {
+			event.Basis = hooks.Assumed
 		}
-	},
+		marked = append(marked, event)
+	}
+	return marked
 }
 
 // organisations lists the caches that org sync has filled.
 func organisations(site workspace.Site) (caches []string) {
 	dir := filepath.Join(site.Home, ".cache/cfactory/org")
-	entries, _ := os.ReadDir(dir)
+	entries, _ := site.Files.ReadDir(dir)
 	for _, entry := range entries {
 		caches = append(caches, filepath.Join(dir, entry.Name()))
 	}
@@ -61,15 +68,15 @@ func organisations(site workspace.Site) (caches []string) {
 }
 
 // enforced takes a config.json in the cache for the answer of /api/config.
-func enforced(host *hooks.Host) bool {
-	return host.Options.Enforce || slices.ContainsFunc(organisations(host.Site), func(cache string) bool {
-		config := hooks.Peek(host.Site, filepath.Join(cache, "config.json"), organisationScope).Root
+func enforced(s *hooks.Session) bool {
+	return s.Options.Enforce || slices.ContainsFunc(organisations(s.Site), func(cache string) bool {
+		config := hooks.Peek(s.Site, filepath.Join(cache, "config.json"), organisationScope).Root
 		return config.Get("hooks", "enforce").True() || config.Get("cfactory.org.hooks.enforce").True()
 	})
 }
 
 // publish adds what a program with plugins shows of an event: its plugin hooks, and each run's hooks.run state.
-func (a *Agent) publish(event *hooks.Event, answers []*answer) {
+func (a *Agent) publish(event *hooks.Event, answers []*hooks.Answer) {
 	if a.plugins == nil {
 		return
 	}
@@ -85,7 +92,7 @@ func (a *Agent) publish(event *hooks.Event, answers []*answer) {
 	}
 	for _, said := range answers {
 		switch {
-		case said.decision == deny:
+		case said.Verdict == deny:
 			said.State = "denied"
 		case said.Effect == hooks.Failed || said.Exit != 0:
 			said.State = "error"

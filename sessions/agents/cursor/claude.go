@@ -30,40 +30,38 @@ var (
 )
 
 // claudeSources run in the project's root, as they would in Claude Code. That is assumed.
-func claudeSources(site workspace.Site, root string) []source {
-	return []source{
-		{scope: "claude-local", path: filepath.Join(root, ".claude/settings.local.json"), dir: root},
-		{scope: "claude-project", path: filepath.Join(root, ".claude/settings.json"), dir: root},
-		{scope: claudeUserScope, path: filepath.Join(site.Home, ".claude/settings.json"), dir: root},
+func claudeSources(site workspace.Site, root string) []hooks.Source {
+	return []hooks.Source{
+		source("claude-local", filepath.Join(root, ".claude/settings.local.json"), root, readClaude),
+		source("claude-project", filepath.Join(root, ".claude/settings.json"), root, readClaude),
+		source(claudeUserScope, filepath.Join(site.Home, ".claude/settings.json"), root, readClaude),
 	}
 }
 
 // imported reports whether a hook came from Claude Code's settings, the only files with groups.
 func imported(hook hooks.Hook) bool { return hook.Group != nil }
 
-// claudeFile loads Claude Code's settings under Cursor's names.
-func (l *loader) claudeFile(s source) {
-	file := l.Read(l.site, s.path, s.scope, dialect, hooks.Assumed)
+// readClaude loads Claude Code's settings under Cursor's names.
+func readClaude(c *hooks.Config, file hooks.File) {
 	for _, event := range file.Root.Get("hooks").Fields() {
 		name := claudeEvents[event.Key]
 		if name == "" {
-			l.Drop(file.At(event.Line), hooks.UnknownEvent, hooks.Documented,
+			c.Drop(file.At(event.Line), hooks.UnknownEvent, hooks.Documented,
 				"Cursor does not take "+event.Key+" hooks from Claude Code's settings.", "If Cursor has such an event, add the hook to .cursor/hooks.json.")
 			continue
 		}
 		loaded, mistakes := hooks.ReadGroups(file.Place, event, checkHandler)
 		for _, mistake := range mistakes {
-			l.Drop(file.At(mistake.Line), hooks.BadShape, hooks.Assumed, "This entry is skipped: "+mistake.Reason+".",
-				`Write each group as {"matcher": "…", "hooks": [{"type": "command", "command": "…"}]}.`)
+			c.Drop(file.At(mistake.Line), hooks.BadShape, hooks.Assumed, "This entry is skipped: "+mistake.Reason+".", hooks.GroupFix)
 		}
 		for _, hook := range loaded {
 			if hook.Matcher == "Glob" {
-				l.Drop(hook.Place, hooks.BadShape, hooks.Documented, "Cursor has no Glob tool to match.", "Match Grep, or keep the hook for Claude Code alone.")
+				c.Drop(hook.Place, hooks.BadShape, hooks.Documented, "Cursor has no Glob tool to match.", "Match Grep, or keep the hook for Claude Code alone.")
 				continue
 			}
-			hook.Event, hook.Dir = name, s.dir
+			hook.Event, hook.Dir = name, file.Dir
 			hook.Matcher = renameTools(hook.Matcher)
-			l.Hooks = append(l.Hooks, hook)
+			c.Hooks = append(c.Hooks, hook)
 		}
 	}
 }

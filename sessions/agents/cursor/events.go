@@ -32,24 +32,24 @@ const (
 )
 
 var agentEvents = []hooks.EventSpec{
-	{Name: sessionStart, Moment: hooks.AtStart},
-	{Name: beforePrompt, Moment: hooks.AtPrompt, Word: "UserPromptSubmit", Blocks: true},
-	{Name: preToolUse, Moment: hooks.BeforeTool, Subject: "tool_name", Blocks: true},
-	{Name: postToolUse, Moment: hooks.AfterTool, Subject: "tool_name"},
-	{Name: postToolFailure, Moment: hooks.AfterTool, Subject: "tool_name"},
-	{Name: beforeShell, Moment: hooks.BeforeTool, Subject: "command", Only: hooks.ShellTool, Blocks: true},
-	{Name: afterShell, Moment: hooks.AfterTool, Subject: "command", Only: hooks.ShellTool},
-	{Name: beforeMCP, Moment: hooks.BeforeTool, Only: hooks.OtherTool, Blocks: true},
-	{Name: afterMCP, Moment: hooks.AfterTool, Only: hooks.OtherTool},
-	{Name: beforeRead, Moment: hooks.BeforeTool, Word: readTool, Only: hooks.ReadTool, Blocks: true},
-	{Name: afterEdit, Moment: hooks.AfterTool, Word: writeTool, Only: hooks.WriteTool},
-	{Name: stop, Moment: hooks.AtStop, Word: "Stop"},
-	{Name: sessionEnd, Moment: hooks.AtEnd},
-	{Name: subagentStart, Moment: hooks.Aside, Subject: "subagent_type", Blocks: true},
-	{Name: subagentStop, Moment: hooks.AtStop, Subject: "subagent_type"},
-	{Name: preCompact, Moment: hooks.Aside},
-	{Name: afterResponse, Moment: hooks.Aside, Word: "AgentResponse"},
-	{Name: afterThought, Moment: hooks.Aside, Word: "AgentThought"},
+	{Name: sessionStart, Moment: hooks.AtStart, On: hooks.Start},
+	{Name: beforePrompt, Moment: hooks.AtPrompt, On: hooks.Prompt, Word: "UserPromptSubmit", Blocks: true},
+	{Name: preToolUse, Moment: hooks.BeforeTool, On: hooks.BeforeCall, Subject: "tool_name", Blocks: true},
+	{Name: postToolUse, Moment: hooks.AfterTool, On: hooks.CallSucceeded, Subject: "tool_name"},
+	{Name: postToolFailure, Moment: hooks.AfterTool, On: hooks.CallFailed | hooks.CallRefused, Subject: "tool_name"},
+	{Name: beforeShell, Moment: hooks.BeforeTool, On: hooks.BeforeJob, Subject: "command", Only: hooks.ShellTool, Blocks: true},
+	{Name: afterShell, Moment: hooks.AfterTool, On: hooks.AfterJob, Subject: "command", Only: hooks.ShellTool},
+	{Name: beforeMCP, Moment: hooks.BeforeTool, On: hooks.BeforeJob, Only: hooks.OtherTool, Blocks: true},
+	{Name: afterMCP, Moment: hooks.AfterTool, On: hooks.AfterJob, Only: hooks.OtherTool},
+	{Name: beforeRead, Moment: hooks.BeforeTool, On: hooks.BeforeJob, Word: readTool, Only: hooks.ReadTool, Blocks: true},
+	{Name: afterEdit, Moment: hooks.AfterTool, On: hooks.AfterJob, Word: writeTool, Only: hooks.WriteTool},
+	{Name: stop, Moment: hooks.AtStop, On: hooks.Stop, Word: "Stop"},
+	{Name: sessionEnd, Moment: hooks.AtEnd, On: hooks.End},
+	{Name: subagentStart, Moment: hooks.Aside, On: hooks.SubagentStart, Subject: "subagent_type", Blocks: true},
+	{Name: subagentStop, Moment: hooks.AtStop, On: hooks.SubagentStop, Subject: "subagent_type"},
+	{Name: preCompact, Moment: hooks.Aside, On: hooks.BeforeCompact},
+	{Name: afterResponse, Moment: hooks.Aside, On: hooks.Reply, Word: "AgentResponse"},
+	{Name: afterThought, Moment: hooks.Aside, On: hooks.Thought, Word: "AgentThought"},
 }
 
 // editorEvents belong to Cursor's editor. No step raises them, but they load and can be fired.
@@ -93,12 +93,13 @@ var outputs = map[string][]string{
 func reads(event, field string) bool { return slices.Contains(outputs[event], field) }
 
 const (
-	shellTool = "Shell"
-	readTool  = "Read"
-	writeTool = "Write"
-	taskTool  = "Task"
-	mcpPrefix = "MCP:"
-	mcpFormat = mcpPrefix + "%[2]s"
+	shellTool    = "Shell"
+	readTool     = "Read"
+	writeTool    = "Write"
+	taskTool     = "Task"
+	subagentType = "generalPurpose"
+	mcpPrefix    = "MCP:"
+	mcpFormat    = mcpPrefix + "%[2]s"
 )
 
 var toolset = []hooks.Tool{

@@ -8,12 +8,12 @@ import (
 	"hooklab/sessions/hooks"
 )
 
-// permit settles a permission event: deny beats ask, which beats allow.
+// permit decides a permission event: deny beats ask, which beats allow.
 func (j *judge) permit() {
 	decided := cmp.Or(j.deciding(deny), j.deciding(ask))
 	var told []string
 	for _, said := range j.messages(agentMessage) {
-		words := strings.TrimSpace(said.fields.Get(agentMessage).Str())
+		words := strings.TrimSpace(said.JSON.Get(agentMessage).Str())
 		j.out.Hear(said.Run, words)
 		j.credit(said, hooks.Informed, "Its agent_message reaches the model.")
 		if said.Exit == 2 {
@@ -23,24 +23,24 @@ func (j *judge) permit() {
 	}
 	if decided != nil {
 		j.overrule(decided)
-		j.out.Asked = j.out.Asked || decided.decision == ask
+		j.out.Asked = j.out.Asked || decided.Verdict == ask
 	}
 	switch {
-	case decided != nil && decided.decision == deny:
+	case decided != nil && decided.Verdict == deny:
 		if j.agent.eitherReason {
 			told = append(told, j.loneReasons()...)
-		} else if told == nil && decided.Exit == 0 && decided.fields.Get(userMessage).Str() != "" {
+		} else if told == nil && decided.Exit == 0 && decided.JSON.Get(userMessage).Str() != "" {
 			decided.Why += " Only the user sees user_message, so the model is not told why."
 		}
 		j.out.Refuse(cmp.Or(strings.Join(told, "\n"), "The call was blocked by a hook."))
-	case decided != nil && !j.host.Options.Approve:
+	case decided != nil && !j.Options.Approve:
 		j.out.Refuse(strings.Join(append([]string{"The user rejected the call."}, told...), "\n"))
-		j.out.Note = "A hook asked the user, and the script does not approve."
+		j.out.Note = hooks.NotApproved
 	default:
 		j.out.Context = append(j.out.Context, told...)
 		if said := j.winner(updatedInput); said != nil {
-			j.input = said.fields.Get(updatedInput)
-			said.explain(hooks.Rewrote, hooks.Documented, "Its updated_input is used in place of the tool's input.")
+			j.decision.Input = said.JSON.Get(updatedInput)
+			explain(said, hooks.Rewrote, hooks.Documented, "Its updated_input is used in place of the tool's input.")
 		}
 	}
 }
@@ -49,9 +49,9 @@ func (j *judge) permit() {
 // hears. Cursor's page gives the model agent_message and a recording of its CLI user_message, so either may be heard.
 func (j *judge) loneReasons() (told []string) {
 	for _, said := range j.answers {
-		forUser := strings.TrimSpace(said.fields.Get(userMessage).Str())
-		forAgent := strings.TrimSpace(said.fields.Get(agentMessage).Str())
-		if said.decision != deny || said.Exit != 0 || (forUser == "") == (forAgent == "") {
+		forUser := strings.TrimSpace(said.JSON.Get(userMessage).Str())
+		forAgent := strings.TrimSpace(said.JSON.Get(agentMessage).Str())
+		if said.Verdict != deny || said.Exit != 0 || (forUser == "") == (forAgent == "") {
 			continue
 		}
 		said.Basis = hooks.Assumed
@@ -63,7 +63,7 @@ func (j *judge) loneReasons() (told []string) {
 		j.out.Hear(said.Run, forUser)
 		told = append(told, forUser)
 		said.Why += " Its user_message reaches the model in a recording of Cursor's CLI, but not by Cursor's page"
-		if reads(j.spec.Name, agentMessage) {
+		if reads(j.Name, agentMessage) {
 			said.Why += ", so give agent_message too"
 		}
 		said.Why += "."
@@ -73,13 +73,13 @@ func (j *judge) loneReasons() (told []string) {
 
 // dropMessages takes the messages out of answers that do not deny, where they count only with a deny.
 func (j *judge) dropMessages() {
-	if !j.agent.quietAllow || j.spec.Name != preToolUse {
+	if !j.agent.quietAllow || j.Name != preToolUse {
 		return
 	}
 	for _, field := range []string{userMessage, agentMessage} {
 		for _, said := range j.giving(field) {
-			if said.decision != deny {
-				said.fields = said.fields.Without(field)
+			if said.Verdict != deny {
+				said.JSON = said.JSON.Without(field)
 				said.Why += " Its " + field + " is not passed on: on preToolUse that takes a deny."
 			}
 		}
@@ -87,19 +87,19 @@ func (j *judge) dropMessages() {
 }
 
 // overrule explains the answers that a deny or an ask has beaten.
-func (j *judge) overrule(by *answer) {
-	rule := fmt.Sprintf("%s from %s wins, whatever the source", by.decision, where(by))
+func (j *judge) overrule(by *hooks.Answer) {
+	rule := fmt.Sprintf("%s from %s wins, whatever the source", by.Verdict, where(by))
 	fromAbove := by.Scope == managedScope || by.Scope == organisationScope
-	if by.decision == deny && fromAbove && j.agent.enforced != nil && j.agent.enforced(j.host) {
+	if by.Verdict == deny && fromAbove && j.agent.enforced != nil && j.agent.enforced(j.Session) {
 		by.Why += " The organisation enforces it, so no lower source can relax it."
 		rule = fmt.Sprintf("deny from %s is enforced by the organisation", where(by))
 	}
 	for _, said := range j.answers {
 		switch {
-		case said.decision != "" && said.decision != deny && said.decision != by.decision:
-			said.explain(hooks.Ignored, hooks.Documented, fmt.Sprintf("Its %s has no effect: the %s.", said.decision, rule))
-		case said.decision == "" && by.decision == deny && said.Effect == hooks.Passed:
-			said.explain(hooks.Passed, hooks.Documented, fmt.Sprintf("It did not object, but the %s.", rule))
+		case said.Verdict != "" && said.Verdict != deny && said.Verdict != by.Verdict:
+			explain(said, hooks.Ignored, hooks.Documented, fmt.Sprintf("Its %s has no effect: the %s.", said.Verdict, rule))
+		case said.Verdict == "" && by.Verdict == deny && said.Effect == hooks.Passed:
+			explain(said, hooks.Passed, hooks.Documented, fmt.Sprintf("It did not object, but the %s.", rule))
 		}
 	}
 }

@@ -2,7 +2,6 @@ package cursor
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,11 +10,97 @@ import (
 
 	"hooklab/sessions/doc"
 	"hooklab/sessions/hooks"
-	"hooklab/sessions/tools"
 	"hooklab/sessions/workspace"
 )
 
 const shellTimeout = 30 * time.Second
+
+func (s *session) path(call hooks.Call) string {
+	return workspace.Abs(s.Dir, call.Input.Get("file_path").Str())
+}
+
+func (s *session) shellDir(call hooks.Call) string {
+	return workspace.Abs(s.Cwd, cmp.Or(call.Input.Get("cwd").Str(), call.Input.Get("working_directory").Str()))
+}
+
+// Job implements hooks.Rules.
+func (s *session) Job(call hooks.Call) hooks.Job {
+	job, in := s.Defaults.Job(call), call.Input
+	switch job.Path = s.path(call); call.Tool {
+	case shellTool:
+		job.Dir, job.Timeout = s.shellDir(call), cmp.Or(time.Duration(in.Get("timeout").Float())*time.Millisecond, shellTimeout)
+	case readTool:
+		_, err := s.Site.Files.Read(job.Path) // beforeReadFile is raised only with a file's content
+		job.Err = cmp.Or(job.Err, err)
+	case "Delete":
+		job.Kind = hooks.DeleteFile
+	case "Grep":
+		job.Kind, job.Dir = hooks.Search, workspace.Abs(s.Dir, in.Get("path").Str())
+		job.Grep, job.Text = true, in.Get("pattern").Str()
+	case taskTool:
+		job.Kind = hooks.RunSubagent
+	}
+	if job.Kind == hooks.CallServer {
+		job.Tool = strings.TrimPrefix(call.Tool, mcpPrefix)
+		job.Server, job.Err = s.serverOf(call)
+	}
+	return job
+}
+
+// serverOf finds a call's server. A raw step names none, so the first that offers the tool is meant.
+func (s *session) serverOf(call hooks.Call) (hooks.Server, error) {
+	if server, ok := s.Config.Server(call.Server); ok {
+		return server, nil
+	} else if call.Server != "" {
+		return server, fmt.Errorf("there is no MCP server %s; add it to %s/mcp.json", call.Server, s.agent.profile.Folder)
+	}
+	if tool, isMCP := strings.CutPrefix(call.Tool, mcpPrefix); isMCP {
+		for _, server := range s.Config.Servers {
+			if offered, _ := s.ServerTools(server); slices.Contains(offered, tool) {
+				return server, nil
+			}
+		}
+	}
+	return hooks.Server{}, fmt.Errorf("there is no tool %s", call.Tool)
+}
+
+// ResolveServer implements hooks.Rules.
+func (s *session) ResolveServer(server hooks.Server) (hooks.Server, error) {
+	if s.agent.resolveServer == nil {
+		return server, nil
+	}
+	return s.agent.resolveServer(s.Session, server)
+}
+
+// Tell implements hooks.Rules. The wording is hooklab's own.
+func (s *session) Tell(o hooks.Occurrence) hooks.Report {
+	told, path := o.Result.Text, s.path(o.Call)
+	switch process := o.Result.Process; {
+	case o.Result.Err != nil:
+		return hooks.Report{Told: "Error: " + o.Result.Err.Error(), Failed: true}
+	case process.TimedOut:
+		return hooks.Report{Told: "Error: the command timed out\n" + told, Failed: true}
+	case process.Exit != 0:
+		return hooks.Report{Told: fmt.Sprintf("Error: exit code %d\n%s", process.Exit, told), Failed: true}
+	case o.Job.Kind == hooks.CallServer:
+		return hooks.Report{Told: told, Response: serverResult(o.Result)}
+	case o.Job.Kind == hooks.DeleteFile:
+		told = "Deleted " + path
+	case o.Job.Kind == hooks.Search:
+		told = strings.Join(o.Result.Found, "\n")
+	case o.Result.Changes != nil:
+		told = "Wrote " + path
+	}
+	return hooks.Report{Told: told, Response: s.agent.toolOutput(o.Call.Tool, path, told)}
+}
+
+func serverResult(result hooks.Result) *doc.Node {
+	whole := result.MCP
+	if whole == nil && result.Err != nil {
+		whole = doc.Object("content", doc.Array(doc.Object("type", "text", "text", "Error: "+result.Err.Error())))
+	}
+	return whole.With("isError", result.Err != nil)
+}
 
 // documentedOutput is tool_output as Cursor's page has it.
 func documentedOutput(tool, _, text string) *doc.Node {
@@ -36,141 +121,4 @@ func recordedOutput(tool, path, text string) *doc.Node {
 		return doc.Object("file_path", path, "success", true)
 	}
 	return documentedOutput(tool, path, text)
-}
-
-// result is what a tool gives back. The wording is hooklab's own.
-type result struct {
-	told    string
-	output  *doc.Node // for postToolUse; nil means the agent's toolOutput
-	failure string    // the failure_type
-}
-
-func failed(err error) result { return result{told: "Error: " + err.Error(), failure: "error"} }
-
-func (c *conversation) path(call hooks.Call) string {
-	return workspace.Abs(c.host.Dir(), call.Input.Get("file_path").Str())
-}
-
-func (c *conversation) shellDir(call hooks.Call) string {
-	return workspace.Abs(c.host.WorkDir(), cmp.Or(call.Input.Get("cwd").Str(), call.Input.Get("working_directory").Str()))
-}
-
-// run carries out a call between its tool's own events. If one of them refuses, the result means nothing.
-func (c *conversation) run(ctx context.Context, out *hooks.Outcome, call hooks.Call) result {
-	tool, _ := c.agent.profile.Tool(call.Tool)
-	edit := c.agent.profile.Action(call).Edit
-	for _, key := range tool.Required {
-		if call.Input.Get(key) == nil && edit == nil {
-			return failed(fmt.Errorf("%s needs the parameter %s", call.Tool, key))
-		}
-	}
-	switch call.Tool {
-	case shellTool:
-		return c.shell(ctx, out, call)
-	case readTool:
-		text, err := c.host.Site.Files.Read(c.path(call))
-		if err != nil {
-			return failed(err)
-		}
-		c.raise(ctx, out, beforeRead, call)
-		return result{told: text}
-	case writeTool:
-		return c.write(ctx, out, call, edit)
-	case "Delete":
-		if err := c.host.Site.Files.Remove(c.path(call)); err != nil {
-			return failed(err)
-		}
-		return result{told: "Deleted " + c.path(call)}
-	case "Grep":
-		found, err := tools.Grep(c.host.Site.Files, workspace.Abs(c.host.Dir(), call.Input.Get("path").Str()), call.Input.Get("pattern").Str())
-		if err != nil {
-			return failed(err)
-		}
-		return result{told: strings.Join(found, "\n")}
-	case taskTool:
-		return c.delegate(ctx, out, call, "")
-	}
-	return c.callServer(ctx, out, call)
-}
-
-func (c *conversation) shell(ctx context.Context, out *hooks.Outcome, call hooks.Call) result {
-	if c.raise(ctx, out, beforeShell, call); out.Denied {
-		return result{}
-	}
-	began := time.Now()
-	ran, _ := tools.Command{
-		Text: call.Input.Get("command").Str(), Dir: c.shellDir(call), Env: c.host.Env(),
-		Timeout: cmp.Or(time.Duration(call.Input.Get("timeout").Float())*time.Millisecond, shellTimeout),
-	}.Run(ctx, c.host)
-	c.raise(ctx, out, afterShell, call, "output", ran.Stdout, "duration", millis(began))
-	switch {
-	case ran.TimedOut:
-		return result{told: "Error: the command timed out\n" + ran.Stdout, failure: "timeout"}
-	case ran.Exit != 0:
-		return failed(fmt.Errorf("exit code %d\n%s", ran.Exit, ran.Stdout))
-	}
-	return result{told: ran.Stdout}
-}
-
-func (c *conversation) write(ctx context.Context, out *hooks.Outcome, call hooks.Call, edit *hooks.Edit) result {
-	path, content := c.path(call), call.Input.Get("content").Str()
-	before, err := c.host.Site.Files.Read(path)
-	if edit == nil {
-		edit, err = &hooks.Edit{Old: before, New: content}, nil
-	} else if err == nil {
-		content, err = tools.Replace(before, edit.Old, edit.New, false)
-	}
-	if err == nil {
-		err = c.host.Site.Files.Write(path, content)
-	}
-	if err != nil {
-		return failed(err)
-	}
-	c.raise(ctx, out, afterEdit, call, "edits", doc.Array(doc.Object("old_string", edit.Old, "new_string", edit.New)))
-	return result{told: "Wrote " + path}
-}
-
-func (c *conversation) delegate(ctx context.Context, out *hooks.Outcome, call hooks.Call, summary string) result {
-	if c.raise(ctx, out, subagentStart, call); !out.Denied {
-		c.raise(ctx, out, subagentStop, call, "summary", summary)
-	}
-	return result{told: summary}
-}
-
-func (c *conversation) callServer(ctx context.Context, out *hooks.Outcome, call hooks.Call) result {
-	tool, isMCP := strings.CutPrefix(call.Tool, mcpPrefix)
-	i := slices.IndexFunc(c.config.Servers, func(server hooks.Server) bool {
-		if !isMCP || call.Server != "" {
-			return server.Name == call.Server
-		}
-		// A raw step names no server, so the first that offers the tool is meant.
-		offered, _ := c.servers.Tools(ctx, server)
-		return slices.Contains(offered, tool)
-	})
-	if i < 0 && call.Server != "" {
-		return failed(fmt.Errorf("there is no MCP server %s; add it to %s/mcp.json", call.Server, c.agent.profile.Folder))
-	} else if i < 0 {
-		return failed(fmt.Errorf("there is no tool %s", call.Tool))
-	}
-	server := c.config.Servers[i]
-	call.Server = server.Name
-	if c.raise(ctx, out, beforeMCP, call); out.Denied {
-		return result{}
-	}
-	began := time.Now()
-	answer, err := c.servers.Call(ctx, server, tool, call.Input)
-	r := result{told: answer.Text()}
-	if err != nil {
-		r = failed(err)
-	}
-	r.output = serverResult(r.told, true)
-	if answer.Node != nil {
-		r.output = answer.With("isError", err != nil)
-	}
-	c.raise(ctx, out, afterMCP, call, "result_json", r.output.JSON(), "duration", millis(began))
-	return r
-}
-
-func serverResult(text string, isError bool) *doc.Node {
-	return doc.Object("content", doc.Array(doc.Object("type", "text", "text", text)), "isError", isError)
 }

@@ -1,17 +1,19 @@
 package droid
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 
 	"hooklab/sessions/doc"
 	"hooklab/sessions/hooks"
 	"hooklab/sessions/workspace"
 )
 
-var dialect = doc.Dialect{Comments: true, BOM: true}
+var format = hooks.JSON(doc.Dialect{Comments: true, BOM: true})
 
 // switches are the keys that may stand beside the event names.
 var switches = []string{"hooksDisabled", "showHookOutput"}
@@ -39,7 +41,7 @@ func (Agent) Load(site workspace.Site, dir string) hooks.Config {
 	if runtime.GOOS == "darwin" {
 		managed = "Library/Application Support/Factory"
 	}
-	org := l.Read(site, filepath.Join(site.System, managed, "settings.json"), "organisation", dialect, hooks.Documented)
+	org := l.open(filepath.Join(site.System, managed, "settings.json"), "organisation", hooks.Documented)
 	orders := l.table(org.Place, org.Root.Get("hooks"))
 	l.Hooks = orders.loaded
 	ordered := len(l.Hooks)
@@ -70,16 +72,20 @@ func (Agent) Load(site workspace.Site, dir string) hooks.Config {
 	return l.Config
 }
 
+func (l *loader) open(path, scope string, basis hooks.Basis) hooks.File {
+	return l.Open(l.site, hooks.Source{Scope: scope, Path: path, Format: format, Basis: basis})
+}
+
 // scope loads one .factory folder. An event in hooks.json replaces that event in settings.json.
 func (l *loader) scope(scope, dir string) {
 	path := func(name string) string { return filepath.Join(dir, ".factory", name) }
-	file := l.Read(l.site, path("hooks.json"), scope, dialect, hooks.Observed)
+	file := l.open(path("hooks.json"), scope, hooks.Observed)
 	if !file.Exists {
-		file = l.Read(l.site, path("hooks/hooks.json"), scope, dialect, hooks.Observed)
+		file = l.open(path("hooks/hooks.json"), scope, hooks.Observed)
 	} else if legacy := hooks.Peek(l.site, path("hooks/hooks.json"), scope); len(legacy.Root.Fields()) > 0 {
 		l.Drop(legacy.Place, hooks.Shadowed, hooks.Observed, "This older file is read only when .factory/hooks.json does not exist.", "Move its events into .factory/hooks.json.")
 	}
-	settings := l.Read(l.site, path("settings.json"), scope, dialect, hooks.Observed)
+	settings := l.open(path("settings.json"), scope, hooks.Observed)
 	main, extra := l.table(file.Place, file.Root), l.table(settings.Place, settings.Root.Get("hooks"))
 	l.Hooks = append(l.Hooks, main.loaded...)
 	for _, hook := range extra.loaded {
@@ -94,8 +100,7 @@ func (l *loader) scope(scope, dir string) {
 	l.noteSwitch(extra)
 	l.enabled = settings.Root.Get("enabledPlugins").Merge(l.enabled)
 	l.noteMisplaced(settings, hooks.Peek(l.site, path("settings.local.json"), scope))
-	servers := l.Read(l.site, path("mcp.json"), scope, dialect, hooks.Observed)
-	l.AddServers(servers.Place, servers.Root.Get("mcpServers"))
+	hooks.ReadServers(&l.Config, l.open(path("mcp.json"), scope, hooks.Observed))
 }
 
 func (l *loader) noteSwitch(t table) {
@@ -123,7 +128,7 @@ func (l *loader) table(at hooks.Place, events *doc.Node) table {
 			}
 			if mistakes != nil {
 				l.Drop(at.At(mistakes[0].Line), hooks.BadShape, hooks.Observed, "The whole file is skipped for one bad entry: "+mistakes[0].Reason+".",
-					`Write each group as {"matcher": "…", "hooks": [{"type": "command", "command": "…"}]}.`)
+					hooks.GroupFix)
 				return table{Place: at}
 			}
 			t.loaded = append(t.loaded, loaded...)
@@ -152,5 +157,30 @@ func (l *loader) noteMisplaced(settings, local hooks.File) {
 	}
 	if events := local.Root.Get("hooks"); len(events.Fields()) > 0 {
 		l.Drop(local.At(events.Line), hooks.WrongPlace, hooks.Observed, "Droid does not load hooks from settings.local.json.", "Move them to .factory/hooks.json.")
+	}
+}
+
+const pluginScope = "plugin"
+
+// plugins loads the hooks of those that are enabled. How Droid records an
+// installation is assumed; the hooks file and its root variables are documented.
+func (l *loader) plugins() {
+	installed := hooks.Peek(l.site, filepath.Join(l.site.Home, ".factory/plugins/installed_plugins.json"), pluginScope)
+	for _, plugin := range installed.Root.Get("plugins").Fields() {
+		installs := plugin.Value.Elements()
+		if !l.enabled.Get(plugin.Key).True() || len(installs) == 0 {
+			continue
+		}
+		root := installs[0].Get("installPath").Str()
+		if !filepath.IsAbs(root) {
+			continue
+		}
+		fill := strings.NewReplacer("${DROID_PLUGIN_ROOT}", root, "$DROID_PLUGIN_ROOT", root, "${CLAUDE_PLUGIN_ROOT}", root, "$CLAUDE_PLUGIN_ROOT", root)
+		file := l.open(filepath.Join(root, "hooks/hooks.json"), pluginScope, hooks.Documented)
+		// A plugin's file may be wrapped in "hooks" or not.
+		for _, hook := range l.table(file.Place, cmp.Or(file.Root.Get("hooks"), file.Root)).loaded {
+			hook.Command, hook.Plugin = fill.Replace(hook.Command), root
+			l.Hooks = append(l.Hooks, hook)
+		}
 	}
 }

@@ -24,17 +24,18 @@ const (
 var profile = hooks.Profile{
 	ID: "droid", Name: "Droid", Version: "0.225.2", Basis: hooks.Observed,
 	Folder: ".factory", ProjectVar: "FACTORY_PROJECT_DIR", MCPFormat: "%s___%s", StaysPut: true,
+	Keys: hooks.SnakeCaseKeys, SubagentTool: "Task", SubagentType: "worker",
 	Markers: []string{".factory/hooks.json", ".factory/settings.json", ".factory/settings.local.json", ".factory/hooks", ".factory/mcp.json"},
 	Events: []hooks.EventSpec{
-		{Name: sessionStart, Moment: hooks.AtStart, Subject: "source"},
-		{Name: userPromptSubmit, Moment: hooks.AtPrompt, Blocks: true},
-		{Name: preToolUse, Moment: hooks.BeforeTool, Subject: "tool_name", Blocks: true},
-		{Name: postToolUse, Moment: hooks.AfterTool, Subject: "tool_name"},
-		{Name: stop, Moment: hooks.AtStop, Blocks: true},
-		{Name: sessionEnd, Moment: hooks.AtEnd},
-		{Name: notification, Moment: hooks.Aside},
-		{Name: subagentStop, Moment: hooks.AtStop, Blocks: true},
-		{Name: preCompact, Moment: hooks.Aside, Subject: "trigger"},
+		{Name: sessionStart, Moment: hooks.AtStart, On: hooks.Start | hooks.AfterCompact, Subject: "source"},
+		{Name: userPromptSubmit, Moment: hooks.AtPrompt, On: hooks.Prompt, Blocks: true},
+		{Name: preToolUse, Moment: hooks.BeforeTool, On: hooks.BeforeCall, Subject: "tool_name", Blocks: true},
+		{Name: postToolUse, Moment: hooks.AfterTool, On: hooks.CallSucceeded, Subject: "tool_name"},
+		{Name: stop, Moment: hooks.AtStop, On: hooks.Stop, Blocks: true},
+		{Name: sessionEnd, Moment: hooks.AtEnd, On: hooks.End},
+		{Name: notification, Moment: hooks.Aside, On: hooks.Approval},
+		{Name: subagentStop, Moment: hooks.AtStop, On: hooks.SubagentStop, Basis: hooks.Documented, Blocks: true},
+		{Name: preCompact, Moment: hooks.Aside, On: hooks.BeforeCompact, Basis: hooks.Documented, Subject: "trigger"},
 	},
 	Tools: []hooks.Tool{
 		{Name: "Execute", Kind: hooks.ShellTool, Command: "command", Required: []string{"command"}},
@@ -57,14 +58,8 @@ var profile = hooks.Profile{
 // Profile implements hooks.Agent.
 func (Agent) Profile() hooks.Profile { return profile }
 
-// Matches implements hooks.Agent. Even a plain word is an unanchored pattern.
-func (Agent) Matches(matcher, subject string) bool {
-	if matcher == "" || matcher == "*" {
-		return true
-	}
-	matched, _ := hooks.Pattern(matcher, subject)
-	return matched
-}
+// Matches implements hooks.Agent.
+func (Agent) Matches(matcher, subject string) bool { return hooks.MatchesPattern(matcher, subject) }
 
 // Call implements hooks.Agent. Execute needs three more fields than a script cares to give.
 func (Agent) Call(action hooks.Action) hooks.Call {
@@ -80,9 +75,28 @@ func (Agent) Wire(wirings []hooks.Wiring) (string, *doc.Node) {
 	return ".factory/hooks.json", hooks.WriteGroups(profile, wirings)
 }
 
-func basisOf(event string) hooks.Basis {
-	if event == subagentStop || event == preCompact {
-		return hooks.Documented
+// Facts implements hooks.Known.
+func (Agent) Facts() hooks.Facts {
+	return hooks.Facts{
+		LoopField: "stop_hook_active", Inert: inert,
+		Subjects:    map[string][]string{sessionStart: {"startup", "resume", "clear", "compact"}, preCompact: {"manual", "auto"}},
+		Fields:      []string{"task_error"},
+		GroupKeys:   []string{"matcher", "commandRegex", "hooks"},
+		HandlerKeys: []string{"type", "command", "timeout"},
+		Refusal:     `{"hookSpecificOutput": {"permissionDecision": "deny", "permissionDecisionReason": "…"}}`,
 	}
-	return hooks.Observed
+}
+
+func inert(hook hooks.Hook) (key, reason, fix string) {
+	const filter = "commandRegex"
+	expr := hook.Group.Get(filter).Str()
+	spec, _ := profile.Event(hook.Event)
+	switch _, err := hooks.Pattern(expr, ""); {
+	case expr == "":
+	case err != nil:
+		return filter, "Its commandRegex is not a valid pattern", "Write it as a JavaScript regular expression."
+	case !spec.OnTool() || !(Agent{}).Matches(hook.Matcher, "Execute"):
+		return filter, "It has a commandRegex, and only an Execute call has a command to test", "Remove the commandRegex, or match Execute."
+	}
+	return "", "", ""
 }

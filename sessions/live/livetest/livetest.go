@@ -6,6 +6,7 @@ import (
 	"os"
 	"testing"
 
+	"hooklab/sessions/agents/claude"
 	"hooklab/sessions/live"
 )
 
@@ -22,7 +23,7 @@ func Require(t testing.TB) {
 			t.Fatalf("live tests run only where loopback is the one network, and here there is %s; run .ci/test-live", i.Name)
 		}
 	}
-	if os.Getenv(live.PathVariable) == "" {
-		t.Fatalf("live tests need %s; run .ci/test-live", live.PathVariable)
+	if variable := live.PathVariable(claude.Agent{}); os.Getenv(variable) == "" {
+		t.Fatalf("live tests need %s; run .ci/test-live", variable)
 	}
 }

@@ -1,0 +1,198 @@
+package engine
+
+import (
+	"cmp"
+	"fmt"
+
+	"hooklab/sessions/hooks"
+)
+
+// maxSubagentTurns ends a loop that the agent is not known to end.
+const maxSubagentTurns = 30
+
+// call is one tool call on its way through the stages.
+type call struct {
+	*Conversation
+	o        hooks.Occurrence
+	out      hooks.Outcome
+	decision hooks.Decision  // of the latest stage that raised an event
+	task     *hooks.Subagent // if the call is a delegation
+}
+
+// Use implements hooks.Actor.
+func (c *Conversation) Use(given hooks.Call) hooks.Outcome {
+	return (&call{Conversation: c}).play(given)
+}
+
+// Delegate implements hooks.Actor.
+func (c *Conversation) Delegate(task hooks.Subagent) hooks.Outcome {
+	return (&call{Conversation: c, task: &task}).play(c.rules.Delegation(task))
+}
+
+func (c *call) play(given hooks.Call) hooks.Outcome {
+	c.session.Calls++
+	c.session.Messages += 2
+	c.inARow = 0
+	c.reload(&c.out)
+	received := c.rules.Receive(given)
+	c.o = hooks.Occurrence{Stage: hooks.BeforeCall, Given: given, Call: received}
+	c.transcribe(c.o)
+	if c.rules.Validate(received, &c.out) {
+		if c.permit() {
+			c.run()
+		}
+		if c.out.Denied {
+			c.o.Report = hooks.Report{Told: c.out.Told, Failed: true}
+			c.reach(hooks.CallRefused)
+		}
+	}
+	c.rules.EndCall(c.o, &c.out)
+	if c.out.Aborted {
+		c.abort()
+	}
+	c.o.Stage, c.o.Call = hooks.AfterBatch, received
+	c.o.Report = hooks.Report{Told: c.out.Told, Failed: c.out.IsError}
+	c.transcribe(c.o)
+	if c.out.Ended == "" {
+		c.reach(hooks.AfterBatch)
+	}
+	if c.out.Ended == "" {
+		c.collect(&c.out)
+	} else {
+		c.holdBack(&c.out)
+	}
+	return c.out
+}
+
+// reach raises a stage's events, and takes on any rewrite of the call.
+func (c *call) reach(stage hooks.Stage) hooks.Decision {
+	before := len(c.out.Events)
+	c.o.Stage = stage
+	d := c.raise(c.o, &c.out)
+	if len(c.out.Events) > before {
+		c.decision = d
+	}
+	c.o.Call.Input = cmp.Or(d.Input, c.o.Call.Input)
+	return d
+}
+
+// permit asks the hooks, then the agent's own check, and then the user. It reports whether the call may run.
+func (c *call) permit() bool {
+	d := c.reach(hooks.BeforeCall)
+	if c.out.Denied {
+		return false
+	}
+	question := c.rules.Permit(c.o, d, &c.out)
+	if c.out.Denied || d.Skip || question == nil {
+		return !c.out.Denied && !d.Skip
+	}
+	if question.By == nil {
+		approval := c.reach(hooks.Approval)
+		if approval.Allow && !c.out.Denied {
+			c.rules.Permit(c.o, approval, &c.out)
+		}
+		if approval.Allow || c.out.Denied {
+			return !c.out.Denied
+		}
+	}
+	if c.out.Asked = true; question.NobodyIn || !c.host.Options.Approve {
+		c.out.Refuse(question.Refusal.Text())
+		c.out.Note = question.Note
+		if question.By != nil {
+			c.out.Hear(question.By, question.Refusal.Words)
+		}
+	}
+	return !c.out.Denied
+}
+
+// run carries out a permitted call, and raises what follows it.
+func (c *call) run() {
+	permitted, warning := c.o.Call, c.decision.Warning
+	if c.work(); c.out.Denied {
+		return
+	}
+	report := c.rules.Tell(c.o)
+	c.o.Report, c.out.Ran, c.out.Told, c.out.IsError = report, &permitted, report.Told, report.Failed
+	if warning != nil {
+		c.out.Told = warning.Context.Text() + c.out.Told
+		c.out.Hear(warning.Run, warning.Context.Words)
+		warning.Why += " The model gets stderr as a warning, ahead of the result."
+	}
+	c.session.Cwd = cmp.Or(report.Cwd, c.session.Cwd)
+	if dir := c.o.Result.Dir; dir != "" && dir != c.o.Job.Dir {
+		c.reach(hooks.Moved)
+	}
+	if report.Failed {
+		c.reach(hooks.CallFailed)
+	} else {
+		c.reach(hooks.CallSucceeded)
+	}
+}
+
+// work does the call's job, unless a hook of the job's own stages refuses.
+func (c *call) work() {
+	job := c.rules.Job(c.o.Call)
+	if c.task != nil {
+		job = hooks.Job{Kind: hooks.RunSubagent, Text: c.task.Result}
+	}
+	if c.o.Job, c.o.Result.Err = job, job.Err; job.Err != nil {
+		return
+	}
+	if c.reach(hooks.BeforeJob); c.out.Denied {
+		return
+	}
+	switch job.Kind {
+	case hooks.RunSubagent:
+		c.subagent()
+	case hooks.NotModelled:
+		c.out.Note = "hooklab raises the hooks for " + c.o.Call.Tool + " but does not carry out the tool."
+	default:
+	}
+	if !c.out.Denied {
+		c.o.Result = c.tools.Run(c.ctx, job)
+		c.reach(hooks.AfterJob)
+	}
+}
+
+// subagent raises a subagent's start, and its stop until no hook sends it back.
+func (c *call) subagent() {
+	out := &c.out
+	if !c.profile.SubagentHooksTellParent {
+		out = new(hooks.Outcome)
+		defer func() { c.out.Events = append(c.out.Events, out.Events...) }()
+	}
+	o := hooks.Occurrence{Stage: hooks.SubagentStart, Call: c.o.Call, Text: c.o.Job.Text}
+	if c.raise(o, out); c.out.Denied {
+		return
+	}
+	for o.Stage = hooks.SubagentStop; c.ctx.Err() == nil; {
+		limit := c.raise(o, out).SendBackLimit
+		sentBack := out.StopBlocked
+		out.StopBlocked = false
+		if o.SentBack++; !sentBack || limit > 0 && o.SentBack > limit {
+			return
+		}
+		if limit == 0 && o.SentBack == maxSubagentTurns {
+			c.out.Note = fmt.Sprintf("hooklab let the subagent go after a hook had sent it back %d times.", o.SentBack)
+			return
+		}
+	}
+}
+
+// abort ends the turn with no further model call. Stop hooks run, but cannot revive it.
+func (c *call) abort() {
+	c.out.Told = ""
+	if c.out.Forget(); c.decision.AbortSkipsStop {
+		return
+	}
+	var late hooks.Outcome
+	c.session.Messages++
+	c.raise(hooks.Occurrence{Stage: hooks.Stop, SentBack: c.session.SentBack}, &late)
+	late.Forget()
+	for _, run := range late.Runs() {
+		if run.Effect == hooks.Blocked {
+			run.Explain(hooks.Ignored, run.Basis, "The turn was aborted, and a Stop hook cannot revive it.")
+		}
+	}
+	c.out.Events = append(c.out.Events, late.Events...)
+}

@@ -1,0 +1,205 @@
+package engine
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"hooklab/sessions/hooks"
+	"hooklab/sessions/proc"
+	"hooklab/sessions/tools"
+)
+
+// grace is how long other hooks get once an answer is final. It stands for the
+// time that a real agent takes to move on, in which a quick hook finishes.
+const grace = 500 * time.Millisecond
+
+// occurrences lists the events that a stage raises, in order.
+func (c *Conversation) occurrences(o hooks.Occurrence, out *hooks.Outcome) (all []hooks.Occurrence) {
+	if action := c.profile.Action(o.Call); c.profile.ReadsFirst && o.Stage == hooks.BeforeCall && action.Writes() {
+		read := o
+		read.Call = c.session.Agent.Call(hooks.Action{Read: action.Path()})
+		all = c.occurrences(read, out)
+	}
+	for _, o.EventSpec = range c.rules.Events(o, out) {
+		all = append(all, o)
+	}
+	return all
+}
+
+// raise dispatches the events of an occurrence's stage until one refuses, and returns the last one's decision.
+func (c *Conversation) raise(stage hooks.Occurrence, out *hooks.Outcome) (d hooks.Decision) {
+	wasDenied := out.Denied
+	for _, o := range c.occurrences(stage, out) {
+		o.Payload = c.rules.Payload(o)
+		if d = c.dispatch(o, c.stdin(o), out); out.Denied && !wasDenied {
+			break
+		}
+	}
+	return d
+}
+
+func (c *Conversation) stdin(o hooks.Occurrence) string { return o.Payload.JSON() + c.profile.LineEnd }
+
+func (c *Conversation) reload(out *hooks.Outcome) {
+	c.session.Config = c.rules.Reload(c.host.Load(c.session.Agent), out)
+}
+
+// dispatch runs one event's hooks, and applies their answers to the outcome.
+func (c *Conversation) dispatch(o hooks.Occurrence, stdin string, out *hooks.Outcome) hooks.Decision {
+	c.reload(out)
+	o.Event = &hooks.Event{Name: o.Name, Subject: cmp.Or(o.Word, o.Payload.Get(o.Subject).Str()), Stdin: stdin}
+	out.Events = append(out.Events, o.Event)
+	due := c.admit(o)
+	if len(due) > 0 {
+		c.flushTranscript()
+	}
+	var answers []hooks.Answer
+	if slices.ContainsFunc(due, func(hook *invocation) bool { return hook.launch.InOrder }) {
+		answers = c.inOrder(o, due)
+	} else {
+		answers = c.atOnce(due)
+	}
+	d := c.combine(o, answers, out)
+	if d.EnvFile != "" {
+		c.session.Env = tools.Exports(c.ctx, c.host, d.EnvFile, c.session.Env)
+	}
+	return d
+}
+
+func (c *Conversation) combine(o hooks.Occurrence, answers []hooks.Answer, out *hooks.Outcome) hooks.Decision {
+	d := c.rules.Combine(o, answers, out)
+	for _, a := range answers {
+		a.ExplainLimits()
+	}
+	return d
+}
+
+// admit gives the event a run for each of its hooks, explains those that do not fire, and returns the rest.
+func (c *Conversation) admit(o hooks.Occurrence) (due []*invocation) {
+	configured := c.session.Config.Hooks
+	if c.host.Only != nil {
+		configured = c.host.Only
+	}
+	var admitted []*hooks.Run
+	o.Event.Runs = []*hooks.Run{}
+	for _, hook := range configured {
+		if hook.Event != o.Name {
+			continue
+		}
+		run := &hooks.Run{Hook: hook, Effect: hooks.Skipped, Heard: hooks.Nobody}
+		o.Event.Runs = append(o.Event.Runs, run)
+		if why := c.rules.Skip(o, run, admitted); why != "" && c.host.StandIn == nil {
+			run.Explain(hooks.Skipped, o.Basis, why)
+		} else {
+			admitted = append(admitted, run)
+		}
+	}
+	for _, run := range o.Event.Runs {
+		launch := c.rules.Launch(o, run)
+		run.FindScript(c.host.Site, launch.Spec)
+		if run.Why == "" {
+			due = append(due, &invocation{occurrence: o, run: run, launch: launch, result: make(chan proc.Result, 1)})
+		}
+	}
+	return due
+}
+
+// atOnce starts all the hooks, and waits until they have ended or one answer is final.
+func (c *Conversation) atOnce(due []*invocation) (answers []hooks.Answer) {
+	ended := make(chan *invocation, len(due))
+	running := 0
+	for _, hook := range due {
+		running += hooks.Count(c.start(hook, ended))
+	}
+	decoded := map[*invocation]hooks.Answer{}
+	var movedOn <-chan time.Time
+	for running > 0 {
+		select {
+		case hook := <-ended:
+			running--
+			hook.ended()
+			if decoded[hook] = c.rules.Decode(hook.occurrence, hook.run); decoded[hook].Final && movedOn == nil {
+				movedOn = time.After(grace)
+			}
+		case <-movedOn:
+			running = 0
+		}
+	}
+	for _, hook := range due {
+		if answer, ok := decoded[hook]; ok {
+			answers = append(answers, answer)
+		} else if hook.run.Fired && !hook.run.Async {
+			hook.run.Explain(hooks.Ignored, hook.occurrence.Basis, "Another hook's answer was final, so nothing waited for this one.")
+			c.background = append(c.background, hook)
+		}
+	}
+	return answers
+}
+
+// inOrder runs one hook after another, until an answer is final.
+func (c *Conversation) inOrder(o hooks.Occurrence, due []*invocation) (answers []hooks.Answer) {
+	stdin, final := o.Event.Stdin, false
+	for _, hook := range due {
+		if final {
+			hook.run.Explain(hooks.Skipped, o.Basis, "An earlier hook's answer was final, so this one did not start.")
+			continue
+		}
+		hook.launch = c.rules.Launch(o, hook.run)
+		hook.occurrence, hook.launch.Stdin = o, cmp.Or(hook.launch.Stdin, stdin)
+		for _, answer := range c.atOnce([]*invocation{hook}) {
+			answers, final = append(answers, answer), answer.Final
+			if answer.Input != nil {
+				o.Call.Input = answer.Input
+				o.Payload = c.rules.Payload(o)
+				stdin = c.stdin(o)
+			}
+		}
+	}
+	return answers
+}
+
+// invocation is a hook that is due, or running.
+type invocation struct {
+	occurrence hooks.Occurrence
+	run        *hooks.Run
+	launch     hooks.Launch
+	result     chan proc.Result
+	recorded   bool
+}
+
+// start starts a hook. It reports whether the event waits for it, in which case its end is sent on the channel.
+func (c *Conversation) start(hook *invocation, ended chan<- *invocation) (awaited bool) {
+	hook.launch.Stdin = cmp.Or(hook.launch.Stdin, hook.occurrence.Event.Stdin)
+	invoke := c.handlers.Prepare(hook.run, hook.launch)
+	if invoke == nil {
+		return false
+	}
+	if hook.run.Fired, awaited = true, !hook.run.Async; !awaited {
+		const unused = "It is async, so nothing waited for it, and the run ended before its answer could be used."
+		hook.run.Explain(hooks.Ignored, hook.occurrence.Basis, unused)
+		c.background = append(c.background, hook)
+	}
+	go func() {
+		if hook.result <- invoke(c.ctx); awaited {
+			ended <- hook
+		}
+	}()
+	return awaited
+}
+
+// ended reports whether the hook has ended, and if so records how.
+func (i *invocation) ended() bool {
+	if len(i.result) > 0 {
+		i.wait()
+	}
+	return i.recorded
+}
+
+// wait records how the hook ends. Its time limit bounds that.
+func (i *invocation) wait() {
+	if !i.recorded {
+		i.run.Record(<-i.result)
+		i.recorded = true
+	}
+}

@@ -1,0 +1,182 @@
+// Package engine holds the one conversation that every agent has: start, prompt, tool call, subagent, compaction,
+// stop and end. At each stage it asks the agent's hooks.Rules what to do, and does it.
+package engine
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"hooklab/sessions/handlers"
+	"hooklab/sessions/hooks"
+	"hooklab/sessions/tools"
+	"hooklab/sessions/workspace"
+
+	"github.com/google/uuid"
+)
+
+// Conversation is one session with an agent. It is a hooks.Actor.
+type Conversation struct {
+	ctx      context.Context // of the whole session
+	host     *hooks.Host
+	profile  hooks.Profile
+	session  *hooks.Session
+	rules    hooks.Rules
+	handlers handlers.Set
+	tools    tools.Runner
+
+	transcript transcript
+	background []*invocation
+	inARow     int           // how often the model has been sent back since its last call
+	opening    hooks.Outcome // of the start, until a prompt has been sent
+	unsent     hooks.Outcome // context that the model has had no turn to read, which the next prompt carries
+}
+
+// Start begins a conversation, and raises nothing yet. Release it afterwards.
+func Start(ctx context.Context, agent hooks.Agent, host *hooks.Host) *Conversation {
+	c := &Conversation{ctx: ctx, host: host, profile: agent.Profile(), handlers: handlers.New(host)}
+	c.session = &hooks.Session{
+		Agent: agent, Site: host.AgentSite(), Options: host.Options, Config: host.Load(agent), Env: host.Env(),
+		Dir: host.Dir(), Cwd: host.WorkDir(), ID: uuid.New(), Began: time.Now(), Lookups: lookups{c},
+	}
+	c.rules = agent.Rules(c.session)
+	c.tools = tools.Runner{Host: host, Servers: tools.Servers{Host: host, Resolve: c.rules.ResolveServer}}
+	return c
+}
+
+// Release frees what the conversation holds. The host's group ends its processes.
+func (c *Conversation) Release() {
+	c.transcript.remove(c.host.Site.Files)
+	c.tools.Close()
+}
+
+// Open implements hooks.Actor.
+func (c *Conversation) Open() (out hooks.Outcome) {
+	c.session.Cwd = c.host.Dir() // the model has had no chance to move yet
+	c.raise(hooks.Occurrence{Stage: hooks.Start}, &out)
+	c.session.Cwd = c.host.WorkDir()
+	c.opening = out
+	c.unsent.Context, c.unsent.Feedback, out.Context, out.Feedback = out.Context, out.Feedback, nil, nil
+	return out
+}
+
+// Prompt implements hooks.Actor.
+func (c *Conversation) Prompt(text string) (out hooks.Outcome) {
+	c.session.Prompts++
+	c.session.Messages++
+	c.session.SentBack, c.inARow = 0, 0
+	var ready hooks.Outcome
+	c.collect(&ready) // the prompt's own background hooks are too late for its turn
+	o := hooks.Occurrence{Stage: hooks.Prompt, Text: text}
+	if c.raise(o, &out); out.Ended != "" {
+		c.opening.Forget()
+		out.Join(ready)
+		c.holdBack(&out)
+		return out
+	}
+	c.transcribe(o)
+	out.Context, out.Feedback = append(c.unsent.Context, out.Context...), append(c.unsent.Feedback, out.Feedback...)
+	c.unsent, c.opening = hooks.Outcome{}, hooks.Outcome{}
+	out.Join(ready)
+	return out
+}
+
+// Think implements hooks.Actor.
+func (c *Conversation) Think(text string) (out hooks.Outcome) {
+	c.raise(hooks.Occurrence{Stage: hooks.Thought, Text: text}, &out)
+	return out
+}
+
+// Compact implements hooks.Actor.
+func (c *Conversation) Compact(trigger string) (out hooks.Outcome) {
+	if c.raise(hooks.Occurrence{Stage: hooks.BeforeCompact, Trigger: trigger}, &out); !out.Denied {
+		c.session.Compactions++
+		c.raise(hooks.Occurrence{Stage: hooks.AfterCompact, Trigger: trigger}, &out)
+	}
+	return out
+}
+
+// Stop implements hooks.Actor.
+func (c *Conversation) Stop(text string) (out hooks.Outcome) {
+	c.session.Messages++
+	o := hooks.Occurrence{Stage: hooks.Reply, Text: text, SentBack: c.session.SentBack}
+	c.transcribe(o)
+	c.raise(o, &out)
+	o.Stage = hooks.Stop
+	d := c.raise(o, &out)
+	if out.StopBlocked {
+		c.session.SentBack++
+		c.inARow++
+		out.Endless = out.Endless && d.SendBackLimit == 0
+		if d.SendBackLimit == 0 || c.inARow <= d.SendBackLimit {
+			o.Text = out.Told
+			c.transcribe(o)
+			c.collect(&out)
+			return out
+		}
+		const capped = "%s obeys %d Stop blocks in a row and no more, so the run ends anyway."
+		out = hooks.Outcome{Events: out.Events, Notices: out.Notices, Note: fmt.Sprintf(capped, c.profile.Name, d.SendBackLimit)}
+	}
+	out.Context, out.Feedback = d.Unsent.Context, d.Unsent.Feedback
+	c.holdBack(&out)
+	return out
+}
+
+// Close implements hooks.Actor.
+func (c *Conversation) Close() (out hooks.Outcome) {
+	if c.ctx.Err() == nil {
+		c.raise(hooks.Occurrence{Stage: hooks.End}, &out)
+	}
+	for _, hook := range c.background {
+		hook.ended()
+	}
+	return out
+}
+
+// collect adds to the model's next turn the answers of the background hooks that have ended.
+func (c *Conversation) collect(out *hooks.Outcome) {
+	c.background = slices.DeleteFunc(c.background, func(hook *invocation) bool {
+		if !hook.ended() {
+			return false
+		}
+		if hook.run.Async {
+			c.rules.Late(hook.occurrence, hook.run, out)
+			hook.run.ExplainLimits()
+		}
+		return true
+	})
+}
+
+// holdBack takes from an outcome what the model would have read in its next turn, had this one not ended.
+func (c *Conversation) holdBack(out *hooks.Outcome) {
+	c.unsent.Context = append(c.unsent.Context, out.Context...)
+	for _, words := range out.Feedback {
+		if strings.Contains(strings.Join(out.Context, "\n"), words) {
+			c.unsent.Feedback = append(c.unsent.Feedback, words)
+		}
+	}
+	out.Forget()
+}
+
+// lookups implements hooks.Lookups.
+type lookups struct{ *Conversation }
+
+func (l lookups) ServerTools(server hooks.Server) ([]string, error) {
+	return l.tools.Servers.Tools(l.ctx, server)
+}
+
+func (l lookups) Tracked(path string) bool {
+	listed, _ := workspace.Repo{Dir: l.host.Site.Project}.Line(l.ctx, "ls-files", path)
+	return listed != ""
+}
+
+func (l lookups) TempFile(name string) string {
+	if l.host.StandIn != nil { // nothing runs, so no folder is needed
+		return filepath.Join(os.DevNull, name)
+	}
+	return l.tools.Temp.Path(name)
+}

@@ -1,0 +1,77 @@
+// Package handlers has the ways to run a hook, one for each type. The engine knows them only as a Handler.
+package handlers
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"hooklab/sessions/doc"
+	"hooklab/sessions/hooks"
+	"hooklab/sessions/proc"
+)
+
+// Handler runs the hooks of one type. One that keeps something running starts it in the host's group.
+type Handler interface {
+	// Prepare readies a hook that is due to fire. If it cannot be run, it explains the run and returns nil.
+	Prepare(run *hooks.Run, launch hooks.Launch) Invocation
+}
+
+// Invocation runs a hook once, perhaps beside others, and so must not touch its Run.
+// A hook with no process gives its answer as Stdout, and its failure as Exit and Stderr.
+type Invocation func(ctx context.Context) proc.Result
+
+// Set is the handlers of one session, by the type of hook.
+type Set struct {
+	byType   map[string]Handler
+	fallback Handler
+}
+
+// New makes a session's handlers. A hook of any other type gets its answer from the script.
+func New(host *hooks.Host) Set {
+	return Set{
+		byType:   map[string]Handler{hooks.CommandType: command{host}},
+		fallback: scripted(host.Options.Answers),
+	}
+}
+
+// Prepare implements Handler.
+func (s Set) Prepare(run *hooks.Run, launch hooks.Launch) Invocation {
+	if handler, ok := s.byType[run.Type]; ok {
+		return handler.Prepare(run, launch)
+	}
+	return s.fallback.Prepare(run, launch)
+}
+
+// command runs a hook as a process.
+type command struct{ host *hooks.Host }
+
+func (c command) Prepare(run *hooks.Run, launch hooks.Launch) Invocation {
+	spec := launch.Spec
+	run.Capped, run.Sockets = c.host.Caps(spec), spec.Sockets
+	if c.host.Instrument != nil {
+		spec = c.host.Instrument(run, spec)
+	}
+	return func(ctx context.Context) proc.Result { return c.host.Run(ctx, spec) }
+}
+
+// scripted gives a hook that needs a model or a network the script's answer.
+type scripted []hooks.ScriptedAnswer
+
+func (s scripted) Prepare(run *hooks.Run, _ hooks.Launch) Invocation {
+	i := slices.IndexFunc(s, func(a hooks.ScriptedAnswer) bool {
+		return (a.Event == "" || a.Event == run.Event) && strings.Contains(run.Command, a.Match)
+	})
+	if i < 0 {
+		const why = "It would fire, but a hook of type %s cannot be run offline. The script can supply its answer, under answers."
+		run.Explain(hooks.NotRun, hooks.Assumed, fmt.Sprintf(why, run.Type))
+		return nil
+	}
+	result := proc.Result{Stdout: s[i].Output.JSON(), Finished: time.Now()}
+	if s[i].Output.Is(doc.String) {
+		result.Stdout = s[i].Output.Text
+	}
+	return func(context.Context) proc.Result { return result }
+}

@@ -1,0 +1,116 @@
+package hooks
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"hooklab/sessions/doc"
+	"hooklab/sessions/proc"
+	"hooklab/sessions/workspace"
+
+	"github.com/google/uuid"
+)
+
+// Session is the state of a conversation. The engine keeps it up to date, and the agent's rules read it.
+type Session struct {
+	Agent   Agent
+	Site    workspace.Site
+	Options Options
+	Config  Config
+	Env     proc.Env // the agent's own
+	Dir     string   // the folder that the agent started in
+	Cwd     string   // the folder that its shell is in
+
+	ID    uuid.UUID
+	Began time.Time
+	// How many of each there have been so far.
+	Prompts, Calls, Messages, Compactions int
+	SentBack                              int // how often hooks have sent the model back since the last prompt
+
+	Lookups
+}
+
+// Lookups are what an agent cannot learn by reading files, and so asks the engine.
+type Lookups interface {
+	// ServerTools lists the tools of an MCP server.
+	ServerTools(server Server) ([]string, error)
+	// Tracked reports whether git tracks a file.
+	Tracked(path string) bool
+	// TempFile names a file in a folder that lasts as long as the session.
+	TempFile(name string) string
+}
+
+// UUID is an id within the session. The same parts give the same id.
+func (s *Session) UUID(parts ...any) string {
+	return uuid.NewSHA1(s.ID, fmt.Appendln(nil, parts...)).String()
+}
+
+// Stage is a point in a conversation at which an agent may raise events. Stages can be joined with |.
+type Stage uint32
+
+// The stages, in the order of a session.
+const (
+	Start         Stage = 1 << iota
+	Prompt              // the user has typed, and the model has not been called
+	Thought             // the model has thought aloud
+	BeforeCall          // the model has called a tool
+	Approval            // the user is about to be asked
+	BeforeJob           // the call is permitted, and its input is sound
+	SubagentStart       // within the job of a delegation
+	SubagentStop        // likewise, and again whenever a hook sends the subagent back
+	AfterJob            // the tool has run, well or not
+	Moved               // a command has ended in another folder
+	CallSucceeded       // one of these three ends each valid call
+	CallFailed          //
+	CallRefused         //
+	AfterBatch          // the model is about to read the results of its calls
+	BeforeCompact       // a hook may prevent it
+	AfterCompact        //
+	Reply               // the model has said its last words
+	Stop                // a hook may send it back
+	End
+)
+
+// Occurrence is one raising of an event, in no agent's own words. Each stage fills in the fields that it has.
+type Occurrence struct {
+	Stage Stage
+	EventSpec
+
+	Text     string // the prompt, the thought, or the last words of the model or of a subagent
+	Trigger  string // of a compaction: auto or manual
+	SentBack int    // how often hooks have sent back the model since the last prompt, or else this subagent
+
+	Given  Call // as the model made it
+	Call   Call // as it stands now
+	Job    Job
+	Result Result
+	Report Report
+
+	// These are set once the payload is made. With `fire`, it is the user's and may differ from the fields above.
+	Payload *doc.Node
+	Event   *Event
+}
+
+// StateDir is where a session keeps what the agent would keep in dir, such as its transcript. That is dir itself
+// only in a scratch home, or if the script names it: nothing is written among the user's own sessions.
+func (s *Session) StateDir(dir string) string {
+	if s.Site.Home != os.Getenv("HOME") || slices.Contains(slices.Collect(maps.Values(s.Options.Env)), dir) {
+		return dir
+	}
+	return s.TempFile(filepath.Base(dir))
+}
+
+// Source is why a session starts, in the word that agents share.
+func (o Occurrence) Source() string {
+	if o.Stage == AfterCompact {
+		return "compact"
+	}
+	return "startup"
+}
+
+// Millis is a duration in milliseconds, to the microsecond.
+func Millis(d time.Duration) float64 { return float64(d.Microseconds()) / 1000 }

@@ -1,0 +1,154 @@
+package live
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"hooklab/sessions/agents/claude"
+	"hooklab/sessions/doc"
+	"hooklab/sessions/hooks"
+	"hooklab/sessions/proc"
+	"hooklab/sessions/workspace"
+
+	"github.com/google/uuid"
+)
+
+var claudeProgram = program{
+	command: "claude", install: "npm install -g @anthropic-ai/claude-code", protocol: messagesAPI{}, prepare: prepareClaude,
+}
+
+// claudeCode is the adapter for Claude Code.
+type claudeCode struct {
+	process   proc.Spec
+	sessionID string
+
+	seen     reported // in the present step
+	cwd      string   // as the program last told the model
+	started  map[string]startedHook
+	finished []*hooks.Run // hooks whose words may yet reach the model
+	denied   []hooks.Call
+}
+
+func prepareClaude(in setting) (adapter, error) {
+	host := in.host
+	if i := slices.IndexFunc(in.config.Hooks, func(h hooks.Hook) bool { return h.Scope == "managed" }); i >= 0 && host.Site.System != "/" {
+		return nil, fmt.Errorf("live mode cannot give Claude Code the managed settings in %s, since it reads only the machine's own%s",
+			in.config.Hooks[i].File, instead)
+	}
+	env, settings, err := seal(host, in.scratch, in.model)
+	c := &claudeCode{sessionID: uuid.NewString(), started: map[string]startedHook{}}
+	args := []string{
+		"-p", "--permission-mode", "manual", "--settings", settings, "--session-id", c.sessionID,
+		"--input-format", "stream-json", "--output-format", "stream-json",
+		"--verbose", "--include-hook-events", "--include-partial-messages",
+	}
+	if name := host.Options.Model; name != "" {
+		args = append(args, "--model="+name)
+	}
+	for _, rule := range claude.AllowedTools(host.Options) {
+		args = append(args, "--allowedTools="+rule)
+	}
+	c.process = proc.Spec{Args: args, Dir: host.Dir(), Env: env}
+	return c, err
+}
+
+func (c *claudeCode) spec(string) proc.Spec { return c.process }
+
+func (*claudeCode) typed(prompt string) string {
+	return doc.Object("type", "user", "message", doc.Object("role", "user", "content", prompt)).JSON() + "\n"
+}
+
+func (c *claudeCode) caller(q *request) caller {
+	switch {
+	case q.header.Get("X-Claude-Code-Agent-Id") != "":
+		return subagentModel
+	// A hook may start a Claude Code of its own, which inherits our address.
+	case q.hasTools && q.header.Get("X-Claude-Code-Session-Id") == c.sessionID:
+		return mainModel
+	}
+	return otherCaller
+}
+
+func (c *claudeCode) denials() []hooks.Call { return c.denied }
+
+var (
+	offline = map[string]string{
+		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1", "DISABLE_TELEMETRY": "1", "DISABLE_ERROR_REPORTING": "1", "DISABLE_AUTOUPDATER": "1",
+	}
+	// harmless are the only variables of the site's that the program gets.
+	harmless = regexp.MustCompile(`^(PATH|LANG|LC_\w+|TZ|TMPDIR|USER|LOGNAME|LAB_HOME|PYTHONDONTWRITEBYTECODE|GIT_(CONFIG_\w+|CEILING_DIRECTORIES|TERMINAL_PROMPT))$`)
+	// routing variables choose an endpoint, a provider or a login, or send reports somewhere.
+	routing = regexp.MustCompile(`^(ANTHROPIC_\w+|CLAUDE_CODE_(USE_|OAUTH_|API_|ENABLE_TELEMETRY)\w*|OTEL_\w+|\w*BETA_TRACING\w*|(?i:(HTTPS?|ALL)_PROXY))$`)
+	// alwaysBlank covers a routing variable that is added to the settings while the session runs.
+	alwaysBlank = []string{
+		"ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_UNIX_SOCKET", "ANTHROPIC_CUSTOM_HEADERS", "CLAUDE_CODE_OAUTH_TOKEN", "CLAUDE_CODE_ENABLE_TELEMETRY",
+		"CLAUDE_CODE_USE_BEDROCK", "CLAUDE_CODE_USE_VERTEX", "CLAUDE_CODE_USE_FOUNDRY", "CLAUDE_CODE_USE_MANTLE", "CLAUDE_CODE_USE_GATEWAY",
+		"HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "http_proxy", "https_proxy", "all_proxy",
+	}
+	// helpers are the settings that name a command for fetching credentials.
+	helpers = []string{"apiKeyHelper", "awsAuthRefresh", "awsCredentialExport", "gcpAuthRefresh", "otelHeadersHelper", "proxyAuthHelper"}
+)
+
+// seal prepares a scratch home and an environment in which the program can reach only the scripted model.
+// The file of settings that it returns outranks the project's.
+func seal(host *hooks.Host, home string, model *model) (env proc.Env, settingsFile string, err error) {
+	config := filepath.Join(home, ".claude")
+	pinned := map[string]string{
+		"ANTHROPIC_BASE_URL": model.url, "ANTHROPIC_API_KEY": model.key, "CLAUDE_CONFIG_DIR": config, "CLAUDE_CODE_TMPDIR": home,
+		// With this, the program ignores an endpoint or a provider in any settings file.
+		"CLAUDE_CODE_PROVIDER_MANAGED_BY_HOST": "1",
+	}
+	maps.Copy(pinned, offline)
+	for _, entry := range host.Site.Env {
+		if name, value, _ := strings.Cut(entry, "="); harmless.MatchString(name) {
+			env = env.With(name, value)
+		}
+	}
+	for name, value := range host.Options.Env {
+		if !routing.MatchString(name) {
+			env = env.With(name, value)
+		}
+	}
+	env = env.WithAll(pinned).With("HOME", home, "XDG_RUNTIME_DIR", home)
+	if host.Site.Home != proc.Inherited().Get("HOME") {
+		env = env.With("HOME", host.Site.Home) // a scratch home already, and the one that ~ should mean
+	}
+	trust := doc.Object("hasTrustDialogAccepted", claude.Trusted(host.AgentSite(), host.Options))
+	state := doc.Object("projects", doc.Object(host.Site.Project, trust))
+
+	// The program has found its own files by the time it reads this, and hooks need the site's home.
+	variables := doc.Object("HOME", host.Site.Home)
+	for _, name := range append(projectRouting(host), alwaysBlank...) {
+		variables = variables.With(name, "")
+	}
+	for name, value := range pinned {
+		variables = variables.With(name, value)
+	}
+	settings := doc.Object("env", variables)
+	for _, key := range helpers {
+		settings = settings.With(key, "")
+	}
+	settingsFile = filepath.Join(home, "pinned.json")
+	return env, settingsFile, errors.Join(
+		workspace.WriteFile(settingsFile, []byte(settings.JSON()), 0o600),
+		workspace.WriteFile(filepath.Join(config, "settings.json"), []byte(claude.UserLayer(host.AgentSite()).JSON()), 0o600),
+		workspace.WriteFile(filepath.Join(config, ".claude.json"), []byte(state.JSON()), 0o600),
+	)
+}
+
+// projectRouting lists the routing variables that the project's settings hold.
+func projectRouting(host *hooks.Host) (names []string) {
+	for _, file := range []string{"settings.json", "settings.local.json"} {
+		for _, variable := range hooks.Peek(host.Site, filepath.Join(host.Dir(), ".claude", file), "project").Root.Get("env").Fields() {
+			if routing.MatchString(variable.Key) {
+				names = append(names, variable.Key)
+			}
+		}
+	}
+	return names
+}
