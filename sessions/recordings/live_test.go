@@ -12,6 +12,8 @@ import (
 func TestLiveModeAgreesWithEveryRecording(t *testing.T) {
 	livetest.Require(t)
 	each(t, "claude/*.json", 3, agreesWith(live.Play))
+	// Live mode gives the program a scratch CLAUDE_CONFIG_DIR, so the config-dir cases are for the engine alone.
+	each(t, "claude-streams/[st]*.json", 3, agreesWith(live.Play))
 }
 
 // TestRecord fills in what the real program does, for each recording that does not say yet.

@@ -79,7 +79,7 @@ func (s *session) Launch(o hooks.Occurrence, run *hooks.Run) hooks.Launch {
 		timeout = sessionEndTimeout
 	}
 	launch := run.Shell(s.Cwd, s.hookEnv(o.Name), timeout)
-	launch.Name = ""
+	launch.Name, launch.Sockets = "", true
 	if run.Args != nil {
 		fill := strings.NewReplacer("${"+profile.ProjectVar+"}", s.Dir).Replace
 		launch.Path, launch.Args = fill(run.Command), nil
