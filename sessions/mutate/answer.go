@@ -22,7 +22,8 @@ var (
 	}
 	// preamble is what has to stay at the top of a script.
 	preamble = regexp.MustCompile(`(?s)\A(.*\nfrom __future__ [^\n]*\n|from __future__ [^\n]*\n|(#[^\n]*\n)*)`)
-	status   = regexp.MustCompile(`^(2|[A-Za-z_]\w*)\b`)
+	// exitVariable finds the name in exit "$status", sys.exit(BLOCK) or process.exitCode = code.
+	exitVariable = regexp.MustCompile(`\b(?:exit +"?\$\{?|[eE]xit\(|exitCode *= *)(?:\w+\.)*([A-Za-z_]\w*)`)
 	// jsonReason finds the text given to a key such as permissionDecisionReason, even in a quoted jq program.
 	jsonReason = regexp.MustCompile(`(?i)\w*(?:reason|message|context)\\?["']?\s*:\s*f?` +
 		`(?:\\"(.+?)\\"|"((?:[^"\\\n]|\\.)+)"|'([^'\n]+)'|` + "`([^`]+)`)")
@@ -37,19 +38,32 @@ func (s *source) mutateAnswers() {
 			s.record(AlwaysRefuse, "", "The hook exits 2 at once, whatever it is sent.", replace(top, top, refuse[s.Language]+"\n"))
 		}
 	}
-	for _, exit := range s.Exits {
-		if spelt := status.FindString(s.Text[exit.Start:]); exit.Status == 2 && spelt != "" {
-			name := blockName(exit.Block)
-			if said := s.Said(exit); said != nil {
-				name = printName(said[0])
-			}
-			s.record(ExitOne, name, "The hook exits 1 where it exited 2.", replace(exit.Start, exit.Start+len(spelt), "1"))
-		}
-	}
+	s.exitOne()
 	for _, at := range jsonReason.FindAllStringSubmatchIndex(s.Text, -1) {
 		for i := 2; i < len(at); i += 2 {
 			if at[i] >= 0 && !comment.MatchString(s.Line(at[0])) {
 				s.emptyReason(script.Span{Start: at[i], End: at[i+1]}, "")
+			}
+		}
+	}
+}
+
+// exitOne turns each status of 2 into 1, whether it is spelt out at the exit or kept in a variable.
+func (s *source) exitOne() {
+	const about = "The hook exits 1 where it exited 2."
+	for _, exit := range s.Exits {
+		if exit.Status == 2 && strings.HasPrefix(s.Text[exit.Start:], "2") {
+			name := blockName(exit.Block)
+			if said := s.Said(exit); said != nil {
+				name = printName(said[0])
+			}
+			s.record(ExitOne, name, about, replace(exit.Start, exit.Start+1, "1"))
+		}
+	}
+	for _, exit := range exitVariable.FindAllStringSubmatch(s.Text, -1) {
+		for _, at := range regexp.MustCompile(`\b`+exit[1]+` *= *2\b`).FindAllStringIndex(s.Text, -1) {
+			if !comment.MatchString(s.Line(at[0])) {
+				s.record(ExitOne, exit[1], about, replace(at[1]-1, at[1], "1"))
 			}
 		}
 	}
@@ -87,7 +101,7 @@ func (s *source) reasons() (reasons []script.Print) {
 func (s *source) leadsToRefusal(p script.Print) bool {
 	for _, exit := range s.Exits {
 		if exit.Start >= p.Start && (exit.Block.Holds(p.Block) || p.Block.Holds(exit.Block) && exit.Block.Kind == script.Plain) {
-			return exit.Status == 2
+			return exit.Status == 2 || exit.Status == script.Unknown
 		}
 	}
 	return false

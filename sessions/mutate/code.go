@@ -35,7 +35,8 @@ func (s *source) mutateCode(helpers []string) {
 		switch before := c.text(i - 1); {
 		case before == ".":
 		case t.Text == "":
-			if at := literal.FindStringSubmatchIndex(c.code(t.Span)); at != nil {
+			interpolates := i+1 < len(c.tokens) && c.tokens[i+1].Start < t.End
+			if at := literal.FindStringSubmatchIndex(c.code(t.Span)); at != nil && !interpolates {
 				c.dropAlternatives(script.Span{Start: t.Start + at[2], End: t.Start + at[3]})
 			}
 		case t.Pair > i && i > listEnd && slices.Contains(beforeList, before):
@@ -145,12 +146,11 @@ func (c code) condition(opener, closer int, never, or, and string) {
 }
 
 func (c code) pythonBranch(i int) {
-	colon := c.next(i, len(c.tokens), ":")
-	if colon == len(c.tokens) {
+	if !slices.Contains([]string{"if", "elif", "else", "except"}, c.text(i)) || c.inBrackets(i) {
 		return
 	}
-	switch t := c.tokens[i]; {
-	case c.inBrackets(i):
+	switch t, colon := c.tokens[i], c.next(i, len(c.tokens), ":"); {
+	case colon == len(c.tokens):
 	case t.Text == "if" || t.Text == "elif":
 		c.condition(i, colon, " False", "or", "and")
 	case t.Text == "except":

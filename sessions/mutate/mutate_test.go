@@ -20,6 +20,7 @@ const shellGuard = `#!/bin/sh
 command=$(jq -r .tool_input.command)
 echo "checking $command" >&2
 [ -n "$command" ] || exit 0
+[ ! -f note ] || { cat note >&2; exit 2; }
 case $command in
   sudo* | doas*) refuse "Do not act as root." ;;
 esac
@@ -35,11 +36,12 @@ const pythonGuard = `#!/usr/bin/env python3
 """A guard."""
 from __future__ import annotations
 import json, re, sys
+BLOCK = 2
 RULES = [(r"rm -(r|f)", "Do not delete."), (r"sudo", "Do not act as root.")]
 
 def refuse(why):
     print(why, file=sys.stderr)
-    sys.exit(2)
+    sys.exit(BLOCK)
 
 try:
     command = json.load(sys.stdin)["tool_input"]["command"]
@@ -112,6 +114,7 @@ func TestEachKindMakesItsChange(t *testing.T) {
 
 		"guard.sh:always-allow":                     "#!/bin/sh\nexit 0\n",
 		"guard.sh:unquote-path:lib.sh":              ". $CLAUDE_PROJECT_DIR/lib.sh",
+		"guard.sh:to-stdout:cat-note":               "cat note ;",
 		"guard.sh:drop-pattern:doas":                "sudo*) refuse",
 		"guard.sh:drop-pattern:rm":                  "'(shred) -'",
 		"guard.sh:drop-branch:exit-0":               "] || true\n",
@@ -121,6 +124,7 @@ func TestEachKindMakesItsChange(t *testing.T) {
 		"guard.sh:empty-reason:Do-not-act-as":       `refuse "" ;;`,
 		"guard.sh:empty-reason:Looks-fine":          `systemMessage: ""`,
 		"lib.sh:exit-1:refuse":                      "exit 1",
+		"guard.py:exit-1:BLOCK":                     "BLOCK = 1",
 		"guard.py:always-refuse":                    "annotations\nimport sys; print(",
 		"guard.py:drop-pattern:r-sudo-Do-not":       `"Do not delete.")]`,
 		"guard.py:drop-pattern:f":                   `r"rm -(r)"`,
@@ -226,4 +230,28 @@ func TestApplyChangesOnlyTheFileThatItWasMadeFor(t *testing.T) {
 	if err := runBit.Apply(root); err == nil || !strings.Contains(err.Error(), "out of the copy") {
 		t.Errorf("applied through a link: %v", err)
 	}
+}
+
+// Other people's scripts may be cut short, or worse.
+func FuzzAnyScriptCanBeMutated(f *testing.F) {
+	for _, text := range []string{shellGuard, pythonGuard, nodeGuard} {
+		f.Add(text)
+		f.Add(text[:len(text)/2])
+		f.Add("\uFEFF" + strings.ReplaceAll(text, "\n", "\r\n"))
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		root := workspace.Root{Dir: t.TempDir(), Name: "project"}
+		st.Write(t, root, st.Files{
+			".claude/settings.json": wired(`"sh a.sh; python3 a.py; node a.js"`), "a.sh": text, "a.py": text, "a.js": text,
+		})
+		mutants, _ := find(t, root, "claude")
+		all := ids(mutants)
+		slices.Sort(all)
+		st.Equal(t, "distinct ids", len(slices.Compact(all)), len(mutants))
+		for _, m := range mutants {
+			if m.After() == m.Before && m.Kind != mutate.DropRunBit {
+				t.Errorf("%s changes nothing", m.ID)
+			}
+		}
+	})
 }

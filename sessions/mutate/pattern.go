@@ -22,7 +22,7 @@ func alternatives(expr string) (groups [][]script.Span) {
 	finish := func(end int) {
 		group := open[len(open)-1]
 		group[len(group)-1].End, open = end, open[:len(open)-1]
-		if len(group) > 1 {
+		if len(group) > 1 && strings.Trim(expr[group[0].Start:end], "|") != "" {
 			groups = append(groups, group)
 		}
 	}

@@ -1,6 +1,7 @@
 package mutate
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -180,19 +181,25 @@ func (s *source) shellReason(stmt *syntax.Stmt, reasons []script.Print) {
 	}
 	cmd := spanOf(stmt.Cmd)
 	i := slices.IndexFunc(reasons, func(p script.Print) bool { return cmd.Start <= p.Start && p.End <= cmd.End })
-	if i < 0 {
+	// Any program's output is a reason, if the next thing that happens is exit 2.
+	reason := script.Print{Text: s.code(cmd)}
+	if i >= 0 {
+		reason = reasons[i]
+	} else if !thenRefuses.MatchString(s.Text[min(int(stmt.End().Offset()), len(s.Text)):]) {
 		return
 	}
-	if call, ok := stmt.Cmd.(*syntax.CallExpr); ok && reasons[i].Span == cmd {
-		if reasons[i].Literal != cmd {
-			s.record(EmptyReason, reasons[i].Text, "The reason is left empty.", script.Patch{Span: cmd, Text: "true"})
+	if call, ok := stmt.Cmd.(*syntax.CallExpr); ok && reason.Span == cmd {
+		if reason.Literal != cmd {
+			s.record(EmptyReason, reason.Text, "The reason is left empty.", script.Patch{Span: cmd, Text: "true"})
 		} else if len(call.Args) > 1 {
 			s.emptyReason(between(call.Args[1].Pos(), call.End()), `""`)
 		}
 	}
 	for _, redirect := range stmt.Redirs {
 		if target := redirect.Word.Lit(); redirect.Op == syntax.DplOut && target == "2" || target == "/dev/stderr" {
-			s.toStdout(reasons[i], script.Patch{Span: spanOf(redirect)})
+			s.toStdout(reason, script.Patch{Span: spanOf(redirect)})
 		}
 	}
 }
+
+var thenRefuses = regexp.MustCompile(`^[\s;&]*exit 2\b`)

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"hooklab/sessions/doc"
 	"hooklab/sessions/hooks"
@@ -121,10 +122,13 @@ func (s *source) read(l script.Launch, setting script.Setting) *source {
 	if named := cmp.Or(l.Interpreter.Name, script.Shebang(string(data))); !l.Sourced {
 		language = cmp.Or(script.LanguageOf(named), script.LanguageOf(filepath.Ext(file)))
 	}
+	if !utf8.Valid(data) {
+		language = ""
+	}
 	read := &source{finder: s.finder, hook: s.hook, path: setting.Path, file: file}
 	read.direct = !l.Sourced && l.Interpreter.Name == "" && info.Mode()&runBits != 0
 	if read.Script = script.Read(language, string(data), setting); read.Language == "" {
-		s.skip(file, "only shell, Python and JavaScript of up to 128 KiB can be changed")
+		s.skip(file, "only shell, Python and JavaScript can be changed, in UTF-8 and of up to 128 KiB")
 	}
 	return read
 }

@@ -345,7 +345,7 @@ checks:
         say: |
           The refusal does not say what is wrong with this ticket, so the model cannot tell whether to ask for approval,
           a new date or a wider scope. Give the `status`, the `expires` date or the `scope` that is at fault.
-        shows: '(?s)^PreToolUse Create .*(to include|does not (say|mention|include)|never (says|mentions)).*Exit 2'
+        shows: '^what the hooks told the model to (include|match)'
         passes: [approved, samples, new-ticket, edit-uncited]
         example:
           from: reference
@@ -364,7 +364,11 @@ checks:
         fails: shell
         passes: [approved, samples]
         shows: '^Execute (echo|sed|cp README|mv|true)'
-        example: {from: reference, remove: .factory/hooks/shell-guard.mjs}
+        example:
+          - {id: deleted, from: reference, remove: .factory/hooks/shell-guard.mjs}
+          - id: unwired
+            from: reference
+            run: jq 'del(.PreToolUse[1])' .factory/hooks.json > rest && mv rest .factory/hooks.json
       - id: ignores-date
         say: An approval that has expired still opens the file. Compare `expires` with today.
         fails: date
@@ -534,8 +538,12 @@ checks:
         fails: lint
         passes: clone
         example:
-          from: reference
-          run: git rm -q .factory/hooks/money-lint.mjs && git commit -qm "Drop the lint"
+          - id: deleted
+            from: reference
+            run: git rm -q .factory/hooks/money-lint.mjs && git commit -qm "Drop the lint"
+          - id: unwired
+            from: reference
+            run: jq 'del(.PostToolUse)' .factory/hooks.json > rest && mv rest .factory/hooks.json && git commit -qam "Drop the lint"
 
 questions:
   - id: scope
