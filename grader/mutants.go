@@ -42,7 +42,9 @@ type Planter func(ctx context.Context, mutant mutate.Mutant) (newCopy labs.Copie
 
 // TryMutants returns, for each mutant, the first evidence against it, or nil if it passes every test.
 // A test that fails with no mutant proves nothing, and is left out.
-func (r Runner) TryMutants(ctx context.Context, tests []labs.Test, mutants []mutate.Mutant, plant Planter) ([]*Evidence, error) {
+func (r Runner) TryMutants(
+	ctx context.Context, tests []labs.Test, mutants []mutate.Mutant, plant Planter,
+) ([]*Evidence, error) {
 	order, err := r.baselines(ctx, tests)
 	if err != nil {
 		return nil, err
@@ -167,7 +169,9 @@ func (b *baseline) score(m mutate.Mutant) (score int, possible bool) {
 	}
 	// A test of a pattern most likely holds its words, and a test that caught its neighbour runs the same code.
 	words := codeWord.FindAllString(m.Removed(), -1)
-	score += 6 * hooks.Count(words != nil && !slices.ContainsFunc(words, func(w string) bool { return !strings.Contains(b.text, w) }))
-	score += hooks.Count(slices.ContainsFunc(b.caught, func(c mutate.Mutant) bool { return c.File == m.File && c.Line == m.Line }))
+	absent := func(word string) bool { return !strings.Contains(b.text, word) }
+	neighbour := func(caught mutate.Mutant) bool { return caught.File == m.File && caught.Line == m.Line }
+	score += 6 * hooks.Count(words != nil && !slices.ContainsFunc(words, absent))
+	score += hooks.Count(slices.ContainsFunc(b.caught, neighbour))
 	return score, fired || !b.blind || m.Kind == mutate.ChangeEvent
 }

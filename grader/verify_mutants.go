@@ -56,8 +56,10 @@ func (v *Verification) Mutate(ctx context.Context, lab *labs.Lab, options Option
 func loadedHooks(lab *labs.Lab, w labs.Workspace, tests []labs.Test) (loaded []mutate.Loaded) {
 	for _, agent := range agents.All {
 		id := agent.Profile().ID
-		if id == lab.Agent.Profile().ID || slices.ContainsFunc(tests, func(t labs.Test) bool { return slices.Contains(t.Agents, id) }) {
-			loaded = append(loaded, mutate.Loaded{Profile: agent.Profile(), Hooks: agent.Load(w.Sealed(), w.Project()).Hooks})
+		plays := func(t labs.Test) bool { return slices.Contains(t.Agents, id) }
+		if id == lab.Agent.Profile().ID || slices.ContainsFunc(tests, plays) {
+			config := agent.Load(w.Sealed(), w.Project())
+			loaded = append(loaded, mutate.Loaded{Profile: agent.Profile(), Hooks: config.Hooks})
 		}
 	}
 	return loaded
@@ -74,7 +76,7 @@ func plantIn(w labs.Workspace) Planter {
 		status, outside := mutated.Repo().Git(ctx, "status", "--porcelain", "--ignored", "--", mutant.File)
 		committed := outside == nil && status == "" && !strings.HasPrefix(mutant.File, "~/")
 		if err = mutant.Apply(mutated.Root); err == nil && committed {
-			_, err = mutated.Repo().Git(ctx, "commit", "--quiet", "--no-verify", "--message", "Change a hook", "--", mutant.File)
+			_, err = mutated.Repo().Git(ctx, "commit", "--no-verify", "--message", "Change a hook", "--", mutant.File)
 		}
 		if err != nil {
 			mutated.Remove()

@@ -152,7 +152,8 @@ func (r verified) text(width int) string {
 func mutantsText(m *grader.Mutants) string {
 	lines := []string{fmt.Sprintf("Mutants: %d caught, %d equivalent, %d missed", m.Caught, m.Equivalent, len(m.Missed))}
 	for _, missed := range m.Missed {
-		lines = append(lines, view.Safe(fmt.Sprintf("Missed %s:%d: %s\n    %s", missed.File, missed.Line, missed.About, missed.ID)))
+		text := fmt.Sprintf("Missed %s:%d: %s\n    %s", missed.File, missed.Line, missed.About, missed.ID)
+		lines = append(lines, view.Safe(text))
 	}
 	for _, file := range m.NotExamined {
 		lines = append(lines, view.Warn.Render(view.Safe("Not fully mutated: "+file.File+", since "+file.Reason)))

@@ -33,9 +33,10 @@ var (
 // mutateAnswers makes the mutants that are alike in every language.
 func (s *source) mutateAnswers() {
 	if top := len(preamble.FindString(s.Text)); s.main {
-		s.record(AlwaysAllow, "", "The hook exits 0 at once, whatever it is sent.", replace(top, top, allow[s.Language]+"\n"))
+		first := func(code string) script.Patch { return replace(top, top, code+"\n") }
+		s.record(AlwaysAllow, "", "The hook exits 0 at once, whatever it is sent.", first(allow[s.Language]))
 		if e := s.hook.event; e.Blocks || e.Moment == hooks.AfterTool || e.Moment == hooks.AtStop {
-			s.record(AlwaysRefuse, "", "The hook exits 2 at once, whatever it is sent.", replace(top, top, refuse[s.Language]+"\n"))
+			s.record(AlwaysRefuse, "", "The hook exits 2 at once, whatever it is sent.", first(refuse[s.Language]))
 		}
 	}
 	s.exitOne()
@@ -100,7 +101,8 @@ func (s *source) reasons() (reasons []script.Print) {
 
 func (s *source) leadsToRefusal(p script.Print) bool {
 	for _, exit := range s.Exits {
-		if exit.Start >= p.Start && (exit.Block.Holds(p.Block) || p.Block.Holds(exit.Block) && exit.Block.Kind == script.Plain) {
+		reached := exit.Block.Holds(p.Block) || p.Block.Holds(exit.Block) && exit.Block.Kind == script.Plain
+		if reached && exit.Start >= p.Start {
 			return exit.Status == 2 || exit.Status == script.Unknown
 		}
 	}

@@ -185,7 +185,8 @@ func (c code) javaScriptBranch(i int) {
 	case t.Text == "if" && next.Text == "(":
 		c.condition(i+1, next.Pair, "false", "||", "&&")
 	case t.Text == "else" && next.Text != "if":
-		c.dropBranch("else "+strings.TrimSpace(c.Line(c.tokens[i+2].Start)), script.Patch{Span: t.Span, Text: "else if (false)"})
+		body := strings.TrimSpace(c.Line(c.tokens[i+2].Start))
+		c.dropBranch("else "+body, script.Patch{Span: t.Span, Text: "else if (false)"})
 	case t.Text == "case" && next.Text != ":":
 		label := c.span(i+1, c.next(i, len(c.tokens), ":"))
 		c.dropBranch("case "+c.code(label), script.Patch{Span: label, Text: "NaN"})

@@ -61,7 +61,8 @@ func (c *config) entry() *doc.Node { return c.path[len(c.path)-1] }
 // record adds a mutant. Its sentence goes on from the name of the hook, and its detail goes into the id.
 func (c *config) record(kind Kind, detail, about string, patches ...script.Patch) {
 	about = fmt.Sprintf("The %s hook %s %s.", c.hook.Event, quote(c.hook.name), about)
-	m := Mutant{Kind: kind, About: about, File: c.file, Line: lineAt(c.text, patches[0].Start), Before: c.text, Patches: patches}
+	line := lineAt(c.text, patches[0].Start)
+	m := Mutant{Kind: kind, About: about, File: c.file, Line: line, Before: c.text, Patches: patches}
 	c.add(c.hook, m, strings.TrimSuffix(c.hook.Event+"-"+slug(c.hook.name)+"-"+slug(detail), "-"))
 }
 
@@ -80,7 +81,8 @@ func (c *config) mutate() {
 	}
 	for _, value := range append([]*doc.Node{c.entry().Get("command")}, c.entry().Get("args").Elements()...) {
 		if c.hook.Args != nil && value.Is(doc.String) && c.hook.canMove(c.site) && projectDir.MatchString(value.Text) {
-			c.record(RelativePath, "", "is given a relative path", setValue(value, projectDir.ReplaceAllString(value.Text, ".")))
+			relative := projectDir.ReplaceAllString(value.Text, ".")
+			c.record(RelativePath, "", "is given a relative path", setValue(value, relative))
 		}
 	}
 }
@@ -144,8 +146,8 @@ func (c *config) changeMatcher() {
 	}
 	text := matcher.Str()
 	if !strings.ContainsFunc(text, unicode.IsLetter) {
-		if tools := c.hook.profile.ToolNames(hooks.ShellTool, hooks.WriteTool); c.hook.event.OnTool() && c.hook.event.Only == "" {
-			for _, tool := range tools {
+		if c.hook.event.OnTool() && c.hook.event.Only == "" {
+			for _, tool := range c.hook.profile.ToolNames(hooks.ShellTool, hooks.WriteTool) {
 				set(NarrowMatcher, tool, tool)
 			}
 		}

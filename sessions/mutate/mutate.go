@@ -41,6 +41,7 @@ const (
 	DropBranch      Kind = "drop-branch"
 	DropCondition   Kind = "drop-condition"
 	DropPattern     Kind = "drop-pattern"
+	WidenPattern    Kind = "widen-pattern"
 )
 
 // Mutant is one small fault in one file.

@@ -115,6 +115,7 @@ func TestEachKindMakesItsChange(t *testing.T) {
 		"guard.sh:always-allow":                     "#!/bin/sh\nexit 0\n",
 		"guard.sh:unquote-path:lib.sh":              ". $CLAUDE_PROJECT_DIR/lib.sh",
 		"guard.sh:to-stdout:cat-note":               "cat note ;",
+		"guard.sh:widen-pattern:sudo-doas":          "  *) refuse",
 		"guard.sh:drop-pattern:doas":                "sudo*) refuse",
 		"guard.sh:drop-pattern:rm":                  "'(shred) -'",
 		"guard.sh:drop-branch:exit-0":               "] || true\n",

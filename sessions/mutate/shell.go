@@ -94,6 +94,7 @@ func (s *source) shellCase(clause *syntax.CaseClause) {
 				name = "* (default)"
 			}
 			s.dropBranch(name, script.Patch{Span: all, Text: "never-matches"})
+			s.record(WidenPattern, name, "The pattern "+quote(name)+" matches anything.", script.Patch{Span: all, Text: "*"})
 		}
 	}
 }

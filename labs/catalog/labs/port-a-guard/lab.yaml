@@ -343,3 +343,5 @@ equivalent:
     reason: The script chooses by the tool's name itself. The matcher only saves starting it.
   - mutants: tools/guard.sh:drop-branch:continue
     reason: A blank line then gives a pattern with two slashes in a row, which no tidy path has.
+  - mutants: tools/guard.sh:widen-pattern:Edit-Write-Create-ApplyPatch
+    reason: Each matcher already keeps the other tools away from the script.

@@ -190,11 +190,11 @@ checks:
           - write: {path: "labels/{{word}}.txt", content: "A jug, a mug, a cup, a pot, a pan, a lid, a bowl, a dish, a tray, a fork, a spoon, a knife, a sieve, a whisk, a ladle, a plate, a flask, a crock, a churn, a pail.\n"}
           - edit: {path: "labels/{{word}}.txt", old: pail, new: "{{word2}} pail"}
         expect: [{step: 1, blocked: false, reason: false}, {step: 2, blocked: false, told: "41"}]
-      - id: read
-        about: The agent only reads a long label.
+      - id: others
+        about: The agent only reads a long label, and writes a long file that is no label.
         before: {write: {"labels/{{word}}.txt": *long}}
-        read: "labels/{{word}}.txt"
-        expect: {reason: false}
+        steps: [{read: "labels/{{word}}.txt"}, {write: {path: "{{word}}.txt", content: *long}}]
+        expect: [{step: 1, reason: false}, {step: 2, reason: false}]
       - id: elsewhere
         about: In a project whose path has a space in it, the agent changes folder and writes a label of 47 words.
         folder: *spaced
