@@ -121,7 +121,8 @@ func (p *play) runOut(ctx context.Context) (all hooks.Outcome) {
 			return all
 		}
 		if turn == MaxRepeats {
-			all.Ended, all.Note = hooks.TurnLimit, fmt.Sprintf("hooklab ended the run after %d turns in which a Stop hook sent the model back.", MaxRepeats)
+			all.Ended = hooks.TurnLimit
+			all.Note = fmt.Sprintf("hooklab ended the run after %d turns in which a Stop hook sent the model back.", MaxRepeats)
 			if out.Endless {
 				all.Note += " " + p.Agent.Profile().Name + " would go on for ever."
 			}

@@ -130,7 +130,8 @@ func (c *Conversation) atOnce(due []*invocation) (answers []hooks.Answer) {
 		if answer, ok := decoded[hook]; ok {
 			answers = append(answers, answer)
 		} else if hook.run.Fired && !hook.run.Async {
-			hook.run.Explain(hooks.Ignored, hook.occurrence.Basis, "Another hook's answer was final, so nothing waited for this one.")
+			hook.run.Explain(hooks.Ignored, hook.occurrence.Basis,
+				"Another hook's answer was final, so nothing waited for this one.")
 			c.background = append(c.background, hook)
 		}
 	}

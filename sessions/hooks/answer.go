@@ -96,7 +96,7 @@ func Combine(o Occurrence, answers []Answer, out *Outcome) (d Decision) {
 	d.Allow = d.Allow && d.Ask == nil
 	if denial != nil && (halt == nil || o.Moment != AtStop) {
 		deny(o, *denial, out)
-		Overrule(o, answers)
+		overrule(o, answers)
 		d = Decision{}
 	}
 	if halt != nil {
@@ -124,11 +124,11 @@ func deny(o Occurrence, a Answer, out *Outcome) {
 	out.Hear(a.Run, a.Reason.Words)
 }
 
-// Overrule explains the answers that a refusal has beaten.
-func Overrule(o Occurrence, answers []Answer) {
+// overrule explains the answers that a refusal has beaten.
+func overrule(o Occurrence, answers []Answer) {
 	for _, a := range answers {
 		if a.Effect == Allowed || a.Effect == Asked || a.Effect == Rewrote {
-			a.Explain(Ignored, o.Basis, "Another hook refused the call, and a refusal beats every other answer.")
+			a.Explain(Ignored, o.Basis, Overruled)
 		}
 	}
 }

@@ -46,6 +46,7 @@ func (r *Run) Name() string {
 // Sentences that many agents need.
 const (
 	NotAwaited  = "It is async, so nothing waited for it and it cannot block."
+	Overruled   = "Another hook refused the call, and a refusal beats every other answer."
 	NotApproved = "A hook asked the user, and the script does not approve."
 )
 

@@ -36,7 +36,8 @@ type claudeCode struct {
 
 func prepareClaude(in setting) (adapter, error) {
 	host := in.host
-	if i := slices.IndexFunc(in.config.Hooks, func(h hooks.Hook) bool { return h.Scope == "managed" }); i >= 0 && host.Site.System != "/" {
+	i := slices.IndexFunc(in.config.Hooks, func(h hooks.Hook) bool { return h.Scope == "managed" })
+	if i >= 0 && host.Site.System != "/" {
 		return nil, fmt.Errorf("live mode cannot give Claude Code the managed settings in %s, since it reads only the machine's own%s",
 			in.config.Hooks[i].File, instead)
 	}
@@ -78,7 +79,8 @@ func (c *claudeCode) denials() []hooks.Call { return c.denied }
 
 var (
 	offline = map[string]string{
-		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1", "DISABLE_TELEMETRY": "1", "DISABLE_ERROR_REPORTING": "1", "DISABLE_AUTOUPDATER": "1",
+		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1", "DISABLE_TELEMETRY": "1", "DISABLE_ERROR_REPORTING": "1",
+		"DISABLE_AUTOUPDATER": "1",
 	}
 	// harmless are the only variables of the site's that the program gets.
 	harmless = regexp.MustCompile(`^(PATH|LANG|LC_\w+|TZ|TMPDIR|USER|LOGNAME|LAB_HOME|PYTHONDONTWRITEBYTECODE|GIT_(CONFIG_\w+|CEILING_DIRECTORIES|TERMINAL_PROMPT))$`)
@@ -86,8 +88,10 @@ var (
 	routing = regexp.MustCompile(`^(ANTHROPIC_\w+|CLAUDE_CODE_(USE_|OAUTH_|API_|ENABLE_TELEMETRY)\w*|OTEL_\w+|\w*BETA_TRACING\w*|(?i:(HTTPS?|ALL)_PROXY))$`)
 	// alwaysBlank covers a routing variable that is added to the settings while the session runs.
 	alwaysBlank = []string{
-		"ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_UNIX_SOCKET", "ANTHROPIC_CUSTOM_HEADERS", "CLAUDE_CODE_OAUTH_TOKEN", "CLAUDE_CODE_ENABLE_TELEMETRY",
-		"CLAUDE_CODE_USE_BEDROCK", "CLAUDE_CODE_USE_VERTEX", "CLAUDE_CODE_USE_FOUNDRY", "CLAUDE_CODE_USE_MANTLE", "CLAUDE_CODE_USE_GATEWAY",
+		"ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_UNIX_SOCKET", "ANTHROPIC_CUSTOM_HEADERS", "CLAUDE_CODE_OAUTH_TOKEN",
+		"CLAUDE_CODE_ENABLE_TELEMETRY",
+		"CLAUDE_CODE_USE_BEDROCK", "CLAUDE_CODE_USE_VERTEX", "CLAUDE_CODE_USE_FOUNDRY", "CLAUDE_CODE_USE_MANTLE",
+		"CLAUDE_CODE_USE_GATEWAY",
 		"HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "http_proxy", "https_proxy", "all_proxy",
 	}
 	// helpers are the settings that name a command for fetching credentials.
@@ -144,7 +148,8 @@ func seal(host *hooks.Host, home string, model *model) (env proc.Env, settingsFi
 // projectRouting lists the routing variables that the project's settings hold.
 func projectRouting(host *hooks.Host) (names []string) {
 	for _, file := range []string{"settings.json", "settings.local.json"} {
-		for _, variable := range hooks.Peek(host.Site, filepath.Join(host.Dir(), ".claude", file), "project").Root.Get("env").Fields() {
+		settings := hooks.Peek(host.Site, filepath.Join(host.Dir(), ".claude", file), "project")
+		for _, variable := range settings.Root.Get("env").Fields() {
 			if routing.MatchString(variable.Key) {
 				names = append(names, variable.Key)
 			}

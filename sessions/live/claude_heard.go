@@ -124,7 +124,8 @@ func sayings(run *hooks.Run) []string {
 	}
 	var all []string
 	for _, words := range []string{
-		specific.Get("additionalContext").Str(), specific.Get("permissionDecisionReason").Str(), specific.Get("decision", "message").Str(),
+		specific.Get("additionalContext").Str(), specific.Get("permissionDecisionReason").Str(), specific.Get("decision",
+			"message").Str(),
 		root.Get("reason").Str(), root.Get("systemMessage").Str(), root.Get("stopReason").Str(),
 		plain, complaint.ReplaceAllString(run.Stderr, ""),
 	} {

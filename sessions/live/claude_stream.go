@@ -109,7 +109,8 @@ func (c *claudeCode) note(l claudeLine) {
 
 // repeats reports whether a further run belongs to a new round of the event. Only a subagent can stop twice in a step.
 func repeats(event *hooks.Event) bool {
-	return event.Name == "SubagentStop" && slices.ContainsFunc(event.Runs, func(run *hooks.Run) bool { return !run.Process.Finished.IsZero() })
+	ended := func(run *hooks.Run) bool { return !run.Process.Finished.IsZero() }
+	return event.Name == "SubagentStop" && slices.ContainsFunc(event.Runs, ended)
 }
 
 func (c *claudeCode) outcome(s step) (out hooks.Outcome) {

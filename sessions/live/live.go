@@ -70,7 +70,8 @@ func playable(request sessions.Request) error {
 	case request.Script.Subfolder != "":
 		return errors.New("live mode cannot put the model in a subfolder, so begin the script with a cd step" + instead)
 	case compacts(request.Script.Steps):
-		return fmt.Errorf("live mode cannot make %s compact in the middle of a turn, as this script does%s", profile.Name, instead)
+		return fmt.Errorf("live mode cannot make %s compact in the middle of a turn, as this script does%s", profile.Name,
+			instead)
 	}
 	return nil
 }

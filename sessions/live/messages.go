@@ -61,7 +61,8 @@ func messageID(q *request) string { return "msg_" + q.id }
 
 func (messagesAPI) begin(w io.Writer, q *request) {
 	sendEvent(w, "message_start", "message", doc.Object(
-		"id", messageID(q), "type", "message", "role", "assistant", "model", q.model, "content", doc.Array[any](), "usage", usage))
+		"id", messageID(q), "type", "message", "role", "assistant", "model", q.model, "content", doc.Array[any](), "usage",
+		usage))
 }
 
 func (messagesAPI) finish(w io.Writer, q *request, r reply) {

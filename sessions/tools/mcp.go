@@ -143,9 +143,11 @@ func (s *Servers) connect(ctx context.Context, server hooks.Server, l *link) err
 	ctx, cancel := context.WithTimeout(ctx, serverTime)
 	defer cancel()
 	client := mcp.NewClient(&mcp.Implementation{Name: "hooklab", Version: "1"}, nil)
-	session, err := client.Connect(ctx, &mcp.IOTransport{Reader: onlyMessages(stdout), Writer: stdin}, &mcp.ClientSessionOptions{ProtocolVersion: protocolVersion})
+	transport := &mcp.IOTransport{Reader: onlyMessages(stdout), Writer: stdin}
+	session, err := client.Connect(ctx, transport, &mcp.ClientSessionOptions{ProtocolVersion: protocolVersion})
 	if errors.Is(err, io.EOF) || errors.Is(err, syscall.EPIPE) || errors.Is(err, mcp.ErrConnectionClosed) {
-		return fmt.Errorf("`%s` ended without answering; run it by hand to see why", strings.Join(append([]string{spec.Path}, spec.Args...), " "))
+		return fmt.Errorf("`%s` ended without answering; run it by hand to see why",
+			strings.Join(append([]string{spec.Path}, spec.Args...), " "))
 	} else if err != nil {
 		return err
 	}

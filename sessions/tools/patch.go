@@ -19,12 +19,15 @@ type FilePatch struct {
 	body []string
 }
 
-var patchHeaders = map[string]hooks.Operation{"*** Add File": hooks.Create, "*** Update File": hooks.Update, "*** Delete File": hooks.Delete}
+var patchHeaders = map[string]hooks.Operation{
+	"*** Add File": hooks.Create, "*** Update File": hooks.Update, "*** Delete File": hooks.Delete,
+}
 
 // ParsePatch reads a patch.
 func ParsePatch(text string) ([]FilePatch, error) {
 	lines := strings.Split(strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n")), "\n")
-	if len(lines) < 3 || strings.TrimSpace(lines[0]) != "*** Begin Patch" || strings.TrimSpace(lines[len(lines)-1]) != "*** End Patch" {
+	if len(lines) < 3 || strings.TrimSpace(lines[0]) != "*** Begin Patch" ||
+		strings.TrimSpace(lines[len(lines)-1]) != "*** End Patch" {
 		return nil, errors.New("a patch starts with *** Begin Patch, names a file, and ends with *** End Patch")
 	}
 	var files []FilePatch

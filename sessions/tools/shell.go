@@ -64,7 +64,8 @@ func Exports(ctx context.Context, host *hooks.Host, file string, env proc.Env) p
 	}
 	// Only a shell can say what the lines mean. awk, unlike env -0, is everywhere.
 	const dump = `. "$1" >/dev/null 2>&1; exec awk 'BEGIN { for (k in ENVIRON) printf "%s=%s\001", k, ENVIRON[k] }'`
-	result := host.Run(ctx, proc.Spec{Path: "/bin/sh", Args: []string{"-c", dump, "sh", file}, Dir: host.Dir(), Env: env, Timeout: time.Minute})
+	args := []string{"-c", dump, "sh", file}
+	result := host.Run(ctx, proc.Spec{Path: "/bin/sh", Args: args, Dir: host.Dir(), Env: env, Timeout: time.Minute})
 	for entry := range strings.SplitSeq(result.Stdout, "\x01") {
 		if name, value, ok := strings.Cut(entry, "="); ok && !strings.HasPrefix(name, "AWK") {
 			env = env.With(name, value)

@@ -60,7 +60,8 @@ func (s *session) operands(words []string) (uses []fileUse) {
 }
 
 func editsInPlace(words []string) bool {
-	return words[0] == "sed" && slices.ContainsFunc(words, func(word string) bool { return strings.HasPrefix(word, "-i") || word == "--in-place" })
+	inPlace := func(word string) bool { return strings.HasPrefix(word, "-i") || word == "--in-place" }
+	return words[0] == "sed" && slices.ContainsFunc(words, inPlace)
 }
 
 // onlyReads reports whether Claude Code runs a simple command without asking.
@@ -78,7 +79,8 @@ func onlyReads(words []string) bool {
 	case "sed":
 		return has("-n") && !editsInPlace(words)
 	}
-	return shell.ReadOnly(words) || slices.Contains([]string{"git branch", "git branch -a", "git remote", "git remote -v"}, strings.Join(words, " "))
+	return shell.ReadOnly(words) ||
+		slices.Contains([]string{"git branch", "git branch -a", "git remote", "git remote -v"}, strings.Join(words, " "))
 }
 
 // Wrappers are programs that run another. Claude Code looks behind fewer of them the more it would grant.
@@ -169,5 +171,6 @@ func expands(parts []syntax.WordPart) bool {
 
 // unknownVariable reports whether a line's meaning depends on the environment. $HOME is taken as known.
 func unknownVariable(line shell.Line) bool {
-	return slices.ContainsFunc(line.Variables, func(name string) bool { return name != "HOME" && !slices.Contains(line.Assigns, name) })
+	unknown := func(name string) bool { return name != "HOME" && !slices.Contains(line.Assigns, name) }
+	return slices.ContainsFunc(line.Variables, unknown)
 }

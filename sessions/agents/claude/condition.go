@@ -66,7 +66,8 @@ func inert(hook hooks.Hook) (key, reason, fix string) {
 	case !oneRule.MatchString(condition) || joinedRules.MatchString(condition):
 		return "if", "Its if is not one permission rule", "Give each rule, such as Bash(git push *), a handler of its own."
 	case strings.HasPrefix(tool, "mcp__") && (strings.Contains(tool, "*") || strings.Count(tool, "__") < 2):
-		return "if", "Its if does not name one MCP tool in full", "Name one tool, as in mcp__server__tool. For a whole server, use the matcher mcp__server__.* and no if."
+		return "if", "Its if does not name one MCP tool in full",
+			"Name one tool, as in mcp__server__tool. For a whole server, use the matcher mcp__server__.* and no if."
 	case !strings.HasPrefix(tool, "mcp__") && !(Agent{}).Matches(hook.Matcher, tool):
 		return "if", "Its if is about " + tool + ", which its matcher leaves out", "Name the same tool in both."
 	}

@@ -89,7 +89,8 @@ func (s *session) noteLastCall(out *hooks.Outcome, call hooks.Call) {
 // cancelHalts forgets the PreToolUse halts of a call that the permission check or the user has refused.
 func (s *session) cancelHalts(out *hooks.Outcome) {
 	for _, a := range s.halting {
-		a.run.Explain(hooks.Ignored, hooks.Observed, "continue: false is forgotten when the permission check refuses the call, so the run goes on.")
+		a.run.Explain(hooks.Ignored, hooks.Observed,
+			"continue: false is forgotten when the permission check refuses the call, so the run goes on.")
 		a.run.Heard, a.run.Message = hooks.Nobody, ""
 	}
 	out.Notices = slices.DeleteFunc(out.Notices, func(notice string) bool { return strings.HasPrefix(notice, haltNotice) })

@@ -161,7 +161,8 @@ func (j *judge) explain(run *hooks.Run, effect hooks.Effect, why string) {
 func (j *judge) passed(a answer) {
 	switch run := a.run; {
 	case a.misnamed() && run.Exit == 2:
-		j.explain(run, hooks.Failed, fmt.Sprintf("Its JSON is rejected, and the exit 2 is lost with it, so %s: %s.", hooks.GoesOn(j.Moment), a.rejected))
+		j.explain(run, hooks.Failed,
+			fmt.Sprintf("Its JSON is rejected, and the exit 2 is lost with it, so %s: %s.", hooks.GoesOn(j.Moment), a.rejected))
 	case a.rejected != "":
 		j.explain(run, hooks.Failed, fmt.Sprintf("Its JSON is rejected, so %s: %s.", hooks.GoesOn(j.Moment), a.rejected))
 	case a.failed():
@@ -189,23 +190,27 @@ func (j *judge) grant(a answer) {
 		j.explain(a.run, hooks.Rewrote, "Its updatedToolOutput replaces what the model reads.")
 	}
 	if a.decision != "" && strength[a.decision] < strength[j.strongest] {
-		j.explain(a.run, hooks.Ignored, fmt.Sprintf("Another hook had already answered %s, and that beats %s.", j.strongest, a.decision))
+		j.explain(a.run, hooks.Ignored,
+			fmt.Sprintf("Another hook had already answered %s, and that beats %s.", j.strongest, a.decision))
 		return
 	}
 	j.strongest = cmp.Or(a.decision, j.strongest)
 	switch a.decision {
 	case "allow":
 		j.decision.Allow = true
-		j.explain(a.run, hooks.Allowed, "It allows the call, which skips the permission check. Only a deny rule or another hook can still refuse.")
+		j.explain(a.run, hooks.Allowed,
+			"It allows the call, which skips the permission check. Only a deny rule or another hook can still refuse.")
 	case "defer":
 		j.decision.Skip = true
-		j.explain(a.run, hooks.Halted, "It defers the call: a headless run ends here, to be resumed later, and the tool does not run.")
+		j.explain(a.run, hooks.Halted,
+			"It defers the call: a headless run ends here, to be resumed later, and the tool does not run.")
 		return
 	case "ask":
 		if j.decision.Ask == nil || j.respelt {
 			j.decision.Ask = &hooks.Answer{Run: a.run, Reason: hooks.Message{Words: a.reason}}
 		}
-		j.explain(a.run, hooks.Asked, "It asks for the user's approval. In a headless run nobody can answer, so that is a refusal.")
+		j.explain(a.run, hooks.Asked,
+			"It asks for the user's approval. In a headless run nobody can answer, so that is a refusal.")
 	}
 	if a.input != nil && !j.refusesRewrite(a) {
 		j.takeRewrite(a)
@@ -235,7 +240,10 @@ func (j *judge) refusesRewrite(a answer) bool {
 	if !j.respelt || j.Name != preToolUse || told == "" {
 		return false
 	}
-	j.refuse(&refusal{run: a.run, how: "Its updatedInput", more: " It replaces the whole input, and leaves out a required field.", reason: told, bare: true})
+	j.refuse(&refusal{
+		run: a.run, how: "Its updatedInput", reason: told, bare: true,
+		more: " It replaces the whole input, and leaves out a required field.",
+	})
 	return true
 }
 
@@ -249,10 +257,11 @@ func badRewrite(event string, call hooks.Call) string {
 		"The tool input from the model was valid; the hook's rewrite of it was not.", event, call.Tool, inputError(call, issues))
 }
 
+// overrule explains the answers that a refusal has beaten, a deferral among them.
 func (j *judge) overrule(answers []answer) {
 	for _, a := range answers {
-		if effect := a.run.Effect; effect == hooks.Allowed || effect == hooks.Asked || effect == hooks.Rewrote || effect == hooks.Halted {
-			j.explain(a.run, hooks.Ignored, "Another hook refused the call, and a refusal beats every other answer.")
+		if slices.Contains([]hooks.Effect{hooks.Allowed, hooks.Asked, hooks.Rewrote, hooks.Halted}, a.run.Effect) {
+			j.explain(a.run, hooks.Ignored, hooks.Overruled)
 		}
 	}
 }

@@ -73,7 +73,8 @@ func (s *session) suggestions(call hooks.Call) *doc.Node {
 		return doc.Object("type", "addDirectories", "directories", doc.Array(dir), "destination", "session")
 	}
 	allow := func(destination string, rule ...any) *doc.Node {
-		return doc.Object("type", "addRules", "rules", doc.Array(doc.Object(rule...)), "behavior", "allow", "destination", destination)
+		return doc.Object("type", "addRules", "rules", doc.Array(doc.Object(rule...)), "behavior", "allow", "destination",
+			destination)
 	}
 	action := profile.Action(call)
 	switch _, inProject := workspace.Within(s.Dir, action.Path()); {

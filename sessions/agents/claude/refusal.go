@@ -35,7 +35,8 @@ func (j *judge) refusalIn(a answer) *refusal {
 	stderr := cut(run.Stderr, maxRefusal)
 	switch {
 	case a.decision == "deny" && j.respelt && j.Name == preToolUse && !a.mixed:
-		return &refusal{run: run, how: "Its JSON refusal", words: a.ownReason, reason: cmp.Or(a.ownReason, "Hook "+j.label+" denied this tool"), bare: true}
+		reason := cmp.Or(a.ownReason, "Hook "+j.label+" denied this tool")
+		return &refusal{run: run, how: "Its JSON refusal", words: a.ownReason, reason: reason, bare: true}
 	case a.decision == "deny":
 		stock := "Blocked by hook"
 		if j.Name == permissionRequest {
@@ -57,8 +58,9 @@ func (j *judge) refusalIn(a answer) *refusal {
 	case j.suspect(a):
 		return &refusal{
 			run: run, how: "A child that keeps stdout open", more: " Redirect the child's output.",
-			reason: fromCommand(run, "hook output parsed as a document that grants, rewrites or injects, but its stdio went quiet before "+
-				"end-of-stream and a dropped later document could have changed it; refusing to honor the suspect capture"),
+			reason: fromCommand(run,
+				"hook output parsed as a document that grants, rewrites or injects, but its stdio went quiet before "+
+					"end-of-stream and a dropped later document could have changed it; refusing to honor the suspect capture"),
 		}
 	case j.Moment != hooks.AtStop && run.Entry.Get("onFailure").Str() == "block" && (a.failed() || run.Exit != 0):
 		return j.failedClosed(a, strings.TrimSpace(stderr))
@@ -87,7 +89,8 @@ func (j *judge) failedClosed(a answer, stderr string) *refusal {
 func (j *judge) refuse(r *refusal) {
 	run, event := r.run, j.Name
 	r.reason = strings.TrimRightFunc(r.reason, unicode.IsSpace)
-	blockingError := strings.TrimSpace(fmt.Sprintf("%s hook blocking error from command: \"%s\": %s", j.label, run.Text(), r.reason))
+	blockingError := strings.TrimSpace(fmt.Sprintf("%s hook blocking error from command: \"%s\": %s", j.label, run.Text(),
+		r.reason))
 	switch {
 	case event == permissionRequest && r.byExit:
 		j.explain(run, hooks.Ignored, "Exit 2 changes nothing on PermissionRequest. Only a JSON decision does.")
@@ -103,9 +106,11 @@ func (j *judge) refuse(r *refusal) {
 	case j.Moment == hooks.AfterTool:
 		j.out.Context = append(j.out.Context, blockingError)
 		j.out.Hear(run, r.words)
-		j.explain(run, hooks.Informed, r.how+" comes too late to block: the tool has already run."+cmp.Or(r.more, " The model gets the message."))
+		j.explain(run, hooks.Informed,
+			r.how+" comes too late to block: the tool has already run."+cmp.Or(r.more, " The model gets the message."))
 	case j.Moment == hooks.AtStop && r.byExit && strings.TrimSpace(run.Stdout) == "" && missingScript.MatchString(run.Stderr):
-		j.explain(run, hooks.Failed, "Its stderr reads as if its script were missing. On "+event+", such an exit 2 does not block: the agent stops.")
+		j.explain(run, hooks.Failed,
+			"Its stderr reads as if its script were missing. On "+event+", such an exit 2 does not block: the agent stops.")
 	case j.Moment == hooks.AtStop:
 		if !r.byExit {
 			j.reminders = append(j.reminders, blockingError)

@@ -29,15 +29,18 @@ func writeResponse(change hooks.FileChange) *doc.Node {
 }
 
 func editResponse(input *doc.Node, before, after string) *doc.Node {
-	return doc.Object("filePath", input.Get("file_path"), "oldString", input.Get("old_string"), "newString", input.Get("new_string"),
-		"originalFile", before, "structuredPatch", structuredPatch(before, after), "userModified", false, "replaceAll", input.Get("replace_all").True())
+	return doc.Object("filePath", input.Get("file_path"), "oldString", input.Get("old_string"), "newString",
+		input.Get("new_string"),
+		"originalFile", before, "structuredPatch", structuredPatch(before, after),
+		"userModified", false, "replaceAll", input.Get("replace_all").True())
 }
 
 func structuredPatch(before, after string) *doc.Node {
 	var hunks []*doc.Node
 	for _, h := range tools.Hunks(before, after) {
 		hunks = append(hunks, doc.Object(
-			"oldStart", h.OldStart, "oldLines", h.OldLines, "newStart", h.NewStart, "newLines", h.NewLines, "lines", doc.Array(h.Lines...)))
+			"oldStart", h.OldStart, "oldLines", h.OldLines, "newStart", h.NewStart, "newLines", h.NewLines,
+			"lines", doc.Array(h.Lines...)))
 	}
 	return doc.Array(hunks...)
 }

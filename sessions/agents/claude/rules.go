@@ -64,16 +64,16 @@ func wildcards(pattern string) string {
 
 // covers reports whether the rule applies to a whole tool, or to any part of a shell command. A path is not its concern.
 func (r rule) covers(call hooks.Call) bool {
-	return r.names(call.Tool) && (r.whole() || slices.ContainsFunc(shell.Read(profile.Action(call).Shell, nil).Commands, func(words []string) bool {
-		return r.fits(words) || r.fits(unwrap(words, allWrappers))
-	}))
+	fits := func(words []string) bool { return r.fits(words) || r.fits(unwrap(words, allWrappers)) }
+	return r.names(call.Tool) && (r.whole() || slices.ContainsFunc(shell.Read(profile.Action(call).Shell, nil).Commands, fits))
 }
 
 // A rule's path is read in three ways, by what the rule does. They agree until the model leaves the project's root.
 
 // restricts tests a deny or ask rule, which counts from the root and from the current folder, and finds dir/** at any depth.
 func (s *session) restricts(pattern, path string) bool {
-	if dir, ok := strings.CutSuffix(strings.TrimPrefix(pattern, "./"), "/**"); ok && dir != "" && dir != "~" && !strings.Contains(dir, "/") {
+	dir, ok := strings.CutSuffix(strings.TrimPrefix(pattern, "./"), "/**")
+	if ok && dir != "" && dir != "~" && !strings.Contains(dir, "/") {
 		pattern = dir
 	}
 	return pattern == "**" || s.matchFrom(s.Dir, pattern, path) || s.matchFrom(s.Cwd, pattern, path)

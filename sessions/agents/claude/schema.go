@@ -23,8 +23,11 @@ var (
 		kinds: settingKinds, choices: settingChoices,
 		texts: []string{"enabledMcpjsonServers", "disabledMcpjsonServers", "companyAnnouncements", "availableModels", "claudeMdExcludes"},
 	}
-	commandShape = shape{kinds: map[string]doc.Kind{"command": doc.String}, choices: map[string][]string{"type": {"command"}}, needs: []string{"type", "command"}}
-	innerShapes  = map[string]shape{
+	commandShape = shape{
+		kinds: map[string]doc.Kind{"command": doc.String}, choices: map[string][]string{"type": {"command"}},
+		needs: []string{"type", "command"},
+	}
+	innerShapes = map[string]shape{
 		"statusLine": commandShape, "fileSuggestion": commandShape,
 		"permissions": {
 			kinds:   byName(map[doc.Kind]string{doc.List: "allow ask deny additionalDirectories"}),
@@ -39,7 +42,9 @@ var (
 		texts:   []string{"args"},
 	}
 	// handlerNeeds are the keys that each type of handler must have.
-	handlerNeeds = map[string][]string{"command": {"command"}, "prompt": {"prompt"}, "agent": {"prompt"}, "http": {"url"}, "mcp_tool": {"server", "tool"}}
+	handlerNeeds = map[string][]string{
+		"command": {"command"}, "prompt": {"prompt"}, "agent": {"prompt"}, "http": {"url"}, "mcp_tool": {"server", "tool"},
+	}
 )
 
 // check finds the first mistake in an object. An absent object has none.
@@ -52,7 +57,7 @@ func (s shape) check(object *doc.Node) (line int, reason string) {
 			return m.Line, fmt.Sprintf("%q should be %s, not %s", m.Key, kind, m.Value.Kind)
 		case limited && !slices.Contains(choices, m.Value.Str()):
 			return m.Line, fmt.Sprintf("%q can only be %s, not %s", m.Key, strings.Join(choices, " or "), m.Value.JSON())
-		case slices.Contains(s.texts, m.Key) && slices.ContainsFunc(m.Value.Items, func(item *doc.Node) bool { return !item.Is(doc.String) }):
+		case slices.Contains(s.texts, m.Key) && len(m.Value.Strings()) < len(m.Value.Items):
 			return m.Line, fmt.Sprintf("%q should hold only text", m.Key)
 		}
 	}

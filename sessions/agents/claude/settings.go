@@ -75,7 +75,8 @@ func (s *settings) read(_ *hooks.Config, file hooks.File) {
 		return
 	}
 	if group := file.Root.Get("hooks", "hooks"); group.Is(doc.List) {
-		dropFile(group.Line, `"hooks" holds a group where the names of events should be`, `Put the group in a list under an event, such as "PreToolUse".`)
+		dropFile(group.Line, `"hooks" holds a group where the names of events should be`,
+			`Put the group in a list under an event, such as "PreToolUse".`)
 		return
 	}
 	var loaded []hooks.Hook
@@ -103,7 +104,8 @@ func (s *settings) read(_ *hooks.Config, file hooks.File) {
 	}
 	for _, m := range file.Root.Fields() {
 		if _, isEvent := profile.Event(m.Key); isEvent {
-			s.Drop(file.At(m.Line), hooks.BadShape, hooks.Observed, m.Key+` is outside the "hooks" key, so it is not read.`, `Put the events inside "hooks": {…}.`)
+			s.Drop(file.At(m.Line), hooks.BadShape, hooks.Observed,
+				m.Key+` is outside the "hooks" key, so it is not read.`, `Put the events inside "hooks": {…}.`)
 		}
 	}
 	rules := func(kind string) []string {
@@ -137,7 +139,8 @@ func (s *settings) disable() {
 		s.Hooks = slices.DeleteFunc(s.Hooks, func(h hooks.Hook) bool { return !keepManaged || h.Scope != "managed" })
 		if count > len(s.Hooks) {
 			s.Drop(file.At(file.Root.Get(key).Line), hooks.Disabled, basis,
-				fmt.Sprintf("%s is true here, which turns off the user, project and local hooks (%d).", key, count-len(s.Hooks)), "Remove "+key+" if they should run.")
+				fmt.Sprintf("%s is true here, which turns off the user, project and local hooks (%d).", key,
+					count-len(s.Hooks)), "Remove "+key+" if they should run.")
 		}
 	}
 	if by != nil {

@@ -50,7 +50,8 @@ func (s *session) Job(call hooks.Call) hooks.Job {
 	case "Glob":
 		job.Kind, job.Dir, job.Globs = hooks.Search, workspace.Abs(s.Cwd, in.Get("path").Str()), []string{in.Get("pattern").Str()}
 	case "Grep":
-		job.Kind, job.Dir, job.Grep, job.Text = hooks.Search, workspace.Abs(s.Cwd, in.Get("path").Str()), true, in.Get("pattern").Str()
+		job.Kind, job.Dir, job.Grep, job.Text = hooks.Search, workspace.Abs(s.Cwd,
+			in.Get("path").Str()), true, in.Get("pattern").Str()
 	}
 	if job.Kind == hooks.CallServer {
 		job.Server, _ = s.serverOf(call.Tool) // the call was valid, so there is one
@@ -171,7 +172,8 @@ func tellSearch(found []string, grep bool) hooks.Report {
 // shown is what the model reads of a replaced output. One of the wrong shape is ignored.
 func shown(call hooks.Call, output *doc.Node, original string) string {
 	switch {
-	case call.Tool == "Bash" && output.Get("stdout").Is(doc.String) && output.Get("stderr").Is(doc.String) && output.Get("interrupted").Is(doc.Bool):
+	case call.Tool == "Bash" && output.Get("stdout").Is(doc.String) && output.Get("stderr").Is(doc.String) &&
+		output.Get("interrupted").Is(doc.Bool):
 		return strings.TrimSpace(output.Get("stdout").Str() + "\n" + output.Get("stderr").Str())
 	case strings.HasPrefix(call.Tool, "mcp__") && output.Is(doc.String):
 		return output.Text

@@ -85,7 +85,8 @@ func (s *session) offers(out *hooks.Outcome, tool string) (offered bool, why str
 	case instead[tool] != "" && !asked:
 		out.Note = "Claude Code offers " + tool + " only when it is among the allowed tools."
 		return false, fmt.Sprintf(". %s is not available in this session — %s via the Bash tool instead.", tool, instead[tool])
-	case s.Options.Mode != hooks.Interactive && slices.Contains([]string{"TodoWrite", "AskUserQuestion", "EnterPlanMode", "ExitPlanMode"}, tool):
+	case s.Options.Mode != hooks.Interactive &&
+		slices.Contains([]string{"TodoWrite", "AskUserQuestion", "EnterPlanMode", "ExitPlanMode"}, tool):
 		return false, disabled
 	}
 	return true, ""
@@ -98,7 +99,8 @@ func missingKeys(call hooks.Call) (issues []string) {
 		if value := call.Input.Get(key); value == nil {
 			issues = append(issues, "The required parameter `"+key+"` is missing")
 		} else if !value.Is(doc.String) {
-			issues = append(issues, "The parameter `"+key+"` type is expected as `string` but provided as `"+typeNames[value.Kind]+"`")
+			issues = append(issues,
+				"The parameter `"+key+"` type is expected as `string` but provided as `"+typeNames[value.Kind]+"`")
 		}
 	}
 	return issues
@@ -143,7 +145,8 @@ func (s *session) edited(input *doc.Node, before string, readErr error) (after, 
 		return "", "String to replace not found in file.\nString: " + old
 	default:
 		return "", fmt.Sprintf("Found %d matches of the string to replace, but replace_all is false. To replace all occurrences, set replace_all to true. "+
-			"To replace only one occurrence, please provide more context to uniquely identify the instance.\nString: %s", mismatch.Count, old)
+			"To replace only one occurrence, please provide more context to uniquely identify the instance.\nString: %s",
+			mismatch.Count, old)
 	}
 }
 

@@ -60,7 +60,8 @@ func (a *Agent) read(run *hooks.Run, spec hooks.EventSpec) *hooks.Answer {
 	case run.Exit == 2 && reads(spec.Name, followup):
 		explain(said, hooks.Ignored, sure, "Exit 2 does not send the agent back; a followup_message on exit 0 would.")
 	case run.Exit == 2:
-		explain(said, hooks.Ignored, sure, fmt.Sprintf("Exit 2 has nothing to block on %s: %s, and the model hears nothing.", spec.Name, goesOn(spec)))
+		explain(said, hooks.Ignored, sure,
+			fmt.Sprintf("Exit 2 has nothing to block on %s: %s, and the model hears nothing.", spec.Name, goesOn(spec)))
 	case (run.Exit != 0 || run.TimedOut) && closed:
 		block(said, sure, run.Trouble()+", and with failClosed a failure blocks.")
 	case run.Exit != 0 || run.TimedOut:

@@ -47,16 +47,19 @@ func readClaude(c *hooks.Config, file hooks.File) {
 		name := claudeEvents[event.Key]
 		if name == "" {
 			c.Drop(file.At(event.Line), hooks.UnknownEvent, hooks.Documented,
-				"Cursor does not take "+event.Key+" hooks from Claude Code's settings.", "If Cursor has such an event, add the hook to .cursor/hooks.json.")
+				"Cursor does not take "+event.Key+" hooks from Claude Code's settings.",
+				"If Cursor has such an event, add the hook to .cursor/hooks.json.")
 			continue
 		}
 		loaded, mistakes := hooks.ReadGroups(file.Place, event, checkHandler)
 		for _, mistake := range mistakes {
-			c.Drop(file.At(mistake.Line), hooks.BadShape, hooks.Assumed, "This entry is skipped: "+mistake.Reason+".", hooks.GroupFix)
+			c.Drop(file.At(mistake.Line), hooks.BadShape, hooks.Assumed,
+				"This entry is skipped: "+mistake.Reason+".", hooks.GroupFix)
 		}
 		for _, hook := range loaded {
 			if hook.Matcher == "Glob" {
-				c.Drop(hook.Place, hooks.BadShape, hooks.Documented, "Cursor has no Glob tool to match.", "Match Grep, or keep the hook for Claude Code alone.")
+				c.Drop(hook.Place, hooks.BadShape, hooks.Documented,
+					"Cursor has no Glob tool to match.", "Match Grep, or keep the hook for Claude Code alone.")
 				continue
 			}
 			hook.Event, hook.Dir = name, file.Dir

@@ -61,14 +61,17 @@ func (a *Agent) unread(scope, path, belong string) hooks.Source {
 func (a *Agent) readHooks(c *hooks.Config, file hooks.File) {
 	if version := file.Root.Get("version"); !isCount(version) || version.Float() < 1 {
 		c.Drop(file.At(cmp.Or(version, file.Root).Line), hooks.BadShape, a.borrowed,
-			`The whole file is skipped: it needs a "version" that is a positive whole number.`, `Put "version": 1 at the top, beside "hooks".`)
+			`The whole file is skipped: it needs a "version" that is a positive whole number.`,
+			`Put "version": 1 at the top, beside "hooks".`)
 		return
 	}
 	for _, m := range file.Root.Fields() {
 		if _, isEvent := a.profile.Event(m.Key); isEvent {
-			c.Drop(file.At(m.Line), hooks.BadShape, hooks.Documented, m.Key+" does nothing at the top level of the file.", `Put it inside "hooks": {…}.`)
+			c.Drop(file.At(m.Line), hooks.BadShape, hooks.Documented,
+				m.Key+" does nothing at the top level of the file.", `Put it inside "hooks": {…}.`)
 		} else if m.Key == "hooks" && !m.Value.Is(doc.Map) {
-			c.Drop(file.At(m.Line), hooks.BadShape, hooks.Documented, `"hooks" is not an object keyed by event, so nothing loads.`, `Write "hooks": {"EVENT": [{"command": "…"}]}.`)
+			c.Drop(file.At(m.Line), hooks.BadShape, hooks.Documented,
+				`"hooks" is not an object keyed by event, so nothing loads.`, `Write "hooks": {"EVENT": [{"command": "…"}]}.`)
 		}
 	}
 	for _, event := range file.Root.Get("hooks").Fields() {
@@ -84,11 +87,14 @@ func (a *Agent) readEvent(c *hooks.Config, file hooks.File, event doc.Member) {
 			readEntry(c, file, event.Key, entry)
 		}
 	case known:
-		c.Drop(at, hooks.BadShape, hooks.Assumed, event.Key+" is skipped: it should be a list of entries.", `Write it as [{"command": "…"}].`)
+		c.Drop(at, hooks.BadShape, hooks.Assumed,
+			event.Key+" is skipped: it should be a list of entries.", `Write it as [{"command": "…"}].`)
 	case slices.ContainsFunc(editorEvents, func(e hooks.EventSpec) bool { return e.Name == event.Key }):
-		c.Drop(at, hooks.UnknownEvent, hooks.Documented, profile.Name+" leaves out Cursor's "+event.Key+", so these hooks are skipped.", "Keep it only in a file that Cursor reads too.")
+		c.Drop(at, hooks.UnknownEvent, hooks.Documented,
+			profile.Name+" leaves out Cursor's "+event.Key+", so these hooks are skipped.", "Keep it only in a file that Cursor reads too.")
 	case claudeEvents[event.Key] != "":
-		c.Drop(at, hooks.UnknownEvent, hooks.Assumed, event.Key+" is Claude Code's name for the event, so these hooks are skipped.", "Rename it "+claudeEvents[event.Key]+".")
+		c.Drop(at, hooks.UnknownEvent, hooks.Assumed,
+			event.Key+" is Claude Code's name for the event, so these hooks are skipped.", "Rename it "+claudeEvents[event.Key]+".")
 	case event.Value.Is(doc.List):
 		c.DropUnknown(at, profile, event.Key)
 	}
@@ -114,7 +120,8 @@ func checkEntry(entry *doc.Node) (reason, fix string) {
 	wrong := func(key string, kind doc.Kind) bool { return entry.Get(key) != nil && !entry.Get(key).Is(kind) }
 	switch kind, limit := typeOf(entry), entry.Get("loop_limit"); {
 	case entry.Get("hooks") != nil && entry.Get(kind) == nil:
-		return "it is a matcher group, and this format has none", `Put each command directly under the event: {"command": "…", "matcher": "…"}.`
+		return "it is a matcher group, and this format has none",
+			`Put each command directly under the event: {"command": "…", "matcher": "…"}.`
 	case kind != hooks.CommandType && kind != promptType:
 		return "there is no type " + kind, `Use "command" or "prompt".`
 	case entry.Get(kind).Str() == "":

@@ -141,7 +141,8 @@ func (j *judge) setVariables() {
 	given := j.giving(variables)
 	for _, said := range slices.Backward(given) {
 		for _, variable := range said.JSON.Get(variables).Fields() {
-			if variable.Key != "" && !strings.ContainsAny(variable.Key, "=\x00") && !strings.ContainsRune(variable.Value.Text, 0) {
+			if variable.Key != "" && !strings.ContainsAny(variable.Key, "=\x00") &&
+				!strings.ContainsRune(variable.Value.Text, 0) {
 				j.hookEnv = j.hookEnv.With(variable.Key, variable.Value.Text)
 			}
 		}
@@ -199,9 +200,11 @@ func (j *judge) followUp() {
 	for _, said := range j.giving(followup) {
 		switch limit := loopLimit(said.Hook); {
 		case j.Name == subagentStop && status != "completed":
-			explain(said, hooks.Ignored, j.agent.borrowed, "Its followup_message is not used, since the subagent did not complete.")
+			explain(said, hooks.Ignored, j.agent.borrowed,
+				"Its followup_message is not used, since the subagent did not complete.")
 		case count >= limit:
-			explain(said, hooks.Ignored, hooks.Documented, fmt.Sprintf("Its followup_message is not used: loop_count has reached its loop_limit of %g.", limit))
+			explain(said, hooks.Ignored, hooks.Documented,
+				fmt.Sprintf("Its followup_message is not used: loop_count has reached its loop_limit of %g.", limit))
 		default:
 			j.out.Endless = j.out.Endless || math.IsInf(limit, 1)
 			continue
@@ -221,5 +224,6 @@ func (j *judge) followUp() {
 		return
 	}
 	j.out.StopBlocked, j.out.Told = true, words
-	explain(said, hooks.Blocked, hooks.Documented, "Its followup_message is sent as the next user message, so the agent goes back to work.")
+	explain(said, hooks.Blocked, hooks.Documented,
+		"Its followup_message is sent as the next user message, so the agent goes back to work.")
 }

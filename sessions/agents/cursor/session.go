@@ -91,7 +91,8 @@ func (s *session) sessionFields(o hooks.Occurrence) *doc.Node {
 			"description", cmp.Or(in.Get("description").Str(), task), "summary", o.Text, "duration_ms", 0, "message_count", 2,
 			"tool_call_count", 0, "loop_count", s.subagentLoops[s.Prompts], "modified_files", none, "agent_transcript_path", nil)
 	case preCompact:
-		return doc.Object("trigger", o.Trigger, "context_usage_percent", 90, "context_tokens", 180000, "context_window_size", 200000,
+		return doc.Object("trigger", o.Trigger, "context_usage_percent", 90, "context_tokens", 180000, "context_window_size",
+			200000,
 			"message_count", s.Messages, "messages_to_compact", s.Messages, "is_first_compaction", s.Compactions == 0)
 	case afterThought:
 		return doc.Object("text", o.Text, "duration_ms", 0)
@@ -123,7 +124,8 @@ func (s *session) toolFields(o hooks.Occurrence) *doc.Node {
 	case postToolUse:
 		fields = fields.With("tool_output", o.Report.Response.JSON(), "duration", took)
 	case postToolFailure:
-		fields = fields.With("error_message", o.Report.Told, "failure_type", failureType(o), "duration", took, "is_interrupt", false)
+		fields = fields.With("error_message", o.Report.Told, "failure_type", failureType(o), "duration", took,
+			"is_interrupt", false)
 	}
 	fields = fields.With("tool_use_id", s.callID())
 	if call.Tool == shellTool {

@@ -29,7 +29,8 @@ func (*session) Decode(o hooks.Occurrence, run *hooks.Run) hooks.Answer {
 	}
 	switch useless := useless(o, a); {
 	case exit == 2:
-		a.Explain(hooks.Ignored, o.Basis, "Exit 2 has no effect here: another answer comes first, or "+o.Name+" cannot be blocked.")
+		a.Explain(hooks.Ignored, o.Basis,
+			"Exit 2 has no effect here: another answer comes first, or "+o.Name+" cannot be blocked.")
 	case exit != 0:
 		a.Explain(hooks.Failed, o.Basis, a.FailedOpen(goesOn, o.Blocks))
 	case useless != "":

@@ -63,11 +63,13 @@ func (Agent) Load(site workspace.Site, dir string) hooks.Config {
 	case org.Root.Get("allowManagedHooksOnly").True() || org.Root.Get("hooks", "allowManagedHooksOnly").True():
 		l.Hooks = l.Hooks[:ordered]
 		l.Drop(org.Place, hooks.Disabled, hooks.Documented,
-			fmt.Sprintf("allowManagedHooksOnly turns off the project's and user's hooks (%d).", lower), "Ask whoever manages this machine.")
+			fmt.Sprintf("allowManagedHooksOnly turns off the project's and user's hooks (%d).", lower),
+			"Ask whoever manages this machine.")
 	case l.disabled.True():
 		l.Hooks = l.Hooks[:ordered]
 		l.Drop(l.disabledAt, hooks.Disabled, hooks.Observed,
-			fmt.Sprintf("hooksDisabled is true here, which turns off the hooks of every scope (%d).", lower), "Remove hooksDisabled if they should run.")
+			fmt.Sprintf("hooksDisabled is true here, which turns off the hooks of every scope (%d).", lower),
+			"Remove hooksDisabled if they should run.")
 	}
 	return l.Config
 }
@@ -83,7 +85,8 @@ func (l *loader) scope(scope, dir string) {
 	if !file.Exists {
 		file = l.open(path("hooks/hooks.json"), scope, hooks.Observed)
 	} else if legacy := hooks.Peek(l.site, path("hooks/hooks.json"), scope); len(legacy.Root.Fields()) > 0 {
-		l.Drop(legacy.Place, hooks.Shadowed, hooks.Observed, "This older file is read only when .factory/hooks.json does not exist.", "Move its events into .factory/hooks.json.")
+		l.Drop(legacy.Place, hooks.Shadowed, hooks.Observed,
+			"This older file is read only when .factory/hooks.json does not exist.", "Move its events into .factory/hooks.json.")
 	}
 	settings := l.open(path("settings.json"), scope, hooks.Observed)
 	main, extra := l.table(file.Place, file.Root), l.table(settings.Place, settings.Root.Get("hooks"))
@@ -94,7 +97,8 @@ func (l *loader) scope(scope, dir string) {
 			continue
 		}
 		l.Drop(hook.Place, hooks.Shadowed, hooks.Observed,
-			fmt.Sprintf("%s names %s too, and replaces this file's list for it.", main.File, hook.Event), "Keep each event in one file.")
+			fmt.Sprintf("%s names %s too, and replaces this file's list for it.", main.File, hook.Event),
+			"Keep each event in one file.")
 	}
 	l.noteSwitch(main)
 	l.noteSwitch(extra)
@@ -116,7 +120,8 @@ func (l *loader) table(at hooks.Place, events *doc.Node) table {
 		switch _, known := profile.Event(event.Key); {
 		case event.Key == "hooks" && event.Value.Is(doc.Map):
 			l.Drop(at.At(event.Line), hooks.BadShape, hooks.Observed,
-				`The events are wrapped in "hooks", and Droid looks for them one level up, so none loads.`, `Remove the "hooks" wrapper: the file is keyed by event.`)
+				`The events are wrapped in "hooks", and Droid looks for them one level up, so none loads.`,
+				`Remove the "hooks" wrapper: the file is keyed by event.`)
 		case !known && event.Value.Is(doc.List) && !slices.Contains(switches, event.Key):
 			l.DropUnknown(at.At(event.Line), profile, event.Key)
 		case known:
@@ -127,7 +132,8 @@ func (l *loader) table(at hooks.Place, events *doc.Node) table {
 				}
 			}
 			if mistakes != nil {
-				l.Drop(at.At(mistakes[0].Line), hooks.BadShape, hooks.Observed, "The whole file is skipped for one bad entry: "+mistakes[0].Reason+".",
+				l.Drop(at.At(mistakes[0].Line), hooks.BadShape, hooks.Observed,
+					"The whole file is skipped for one bad entry: "+mistakes[0].Reason+".",
 					hooks.GroupFix)
 				return table{Place: at}
 			}
@@ -152,11 +158,13 @@ func checkHandler(handler *doc.Node) string {
 func (l *loader) noteMisplaced(settings, local hooks.File) {
 	for _, m := range settings.Root.Fields() {
 		if _, isEvent := profile.Event(m.Key); isEvent || m.Key == "hooksDisabled" && m.Value.True() {
-			l.Drop(settings.At(m.Line), hooks.BadShape, hooks.Observed, m.Key+" does nothing at the top level of settings.json.", `Put it inside "hooks": {…}.`)
+			l.Drop(settings.At(m.Line), hooks.BadShape, hooks.Observed,
+				m.Key+" does nothing at the top level of settings.json.", `Put it inside "hooks": {…}.`)
 		}
 	}
 	if events := local.Root.Get("hooks"); len(events.Fields()) > 0 {
-		l.Drop(local.At(events.Line), hooks.WrongPlace, hooks.Observed, "Droid does not load hooks from settings.local.json.", "Move them to .factory/hooks.json.")
+		l.Drop(local.At(events.Line), hooks.WrongPlace, hooks.Observed,
+			"Droid does not load hooks from settings.local.json.", "Move them to .factory/hooks.json.")
 	}
 }
 
@@ -175,7 +183,8 @@ func (l *loader) plugins() {
 		if !filepath.IsAbs(root) {
 			continue
 		}
-		fill := strings.NewReplacer("${DROID_PLUGIN_ROOT}", root, "$DROID_PLUGIN_ROOT", root, "${CLAUDE_PLUGIN_ROOT}", root, "$CLAUDE_PLUGIN_ROOT", root)
+		fill := strings.NewReplacer("${DROID_PLUGIN_ROOT}", root, "$DROID_PLUGIN_ROOT", root,
+			"${CLAUDE_PLUGIN_ROOT}", root, "$CLAUDE_PLUGIN_ROOT", root)
 		file := l.open(filepath.Join(root, "hooks/hooks.json"), pluginScope, hooks.Documented)
 		// A plugin's file may be wrapped in "hooks" or not.
 		for _, hook := range l.table(file.Place, cmp.Or(file.Root.Get("hooks"), file.Root)).loaded {

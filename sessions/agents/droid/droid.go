@@ -41,7 +41,10 @@ var profile = hooks.Profile{
 		{Name: "Execute", Kind: hooks.ShellTool, Command: "command", Required: []string{"command"}},
 		{Name: "Read", Kind: hooks.ReadTool, Path: "file_path", Required: []string{"file_path"}},
 		{Name: "Create", Kind: hooks.WriteTool, Path: "file_path", Content: "content", Required: []string{"file_path", "content"}},
-		{Name: "Edit", Kind: hooks.EditTool, Path: "file_path", Old: "old_str", New: "new_str", Required: []string{"file_path", "old_str", "new_str"}},
+		{
+			Name: "Edit", Kind: hooks.EditTool, Path: "file_path", Old: "old_str", New: "new_str",
+			Required: []string{"file_path", "old_str", "new_str"},
+		},
 		{Name: "ApplyPatch", Kind: hooks.PatchTool, Content: "input", Required: []string{"input"}},
 		{Name: "LS", Kind: hooks.OtherTool},
 		{Name: "Glob", Kind: hooks.OtherTool, Required: []string{"patterns"}},
@@ -96,7 +99,8 @@ func inert(hook hooks.Hook) (key, reason, fix string) {
 	case err != nil:
 		return filter, "Its commandRegex is not a valid pattern", "Write it as a JavaScript regular expression."
 	case !spec.OnTool() || !(Agent{}).Matches(hook.Matcher, "Execute"):
-		return filter, "It has a commandRegex, and only an Execute call has a command to test", "Remove the commandRegex, or match Execute."
+		return filter, "It has a commandRegex, and only an Execute call has a command to test",
+			"Remove the commandRegex, or match Execute."
 	}
 	return "", "", ""
 }

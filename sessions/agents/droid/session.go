@@ -66,7 +66,8 @@ func (s *session) Payload(o hooks.Occurrence) *doc.Node {
 		mode = "off"
 	}
 	transcript := filepath.Join(s.Site.Home, ".factory/sessions", strings.ReplaceAll(s.Dir, "/", "-"), s.ID.String()+".jsonl")
-	p := doc.Object("session_id", s.ID, "transcript_path", transcript, "cwd", s.Dir, "permission_mode", mode, "hook_event_name", o.Name)
+	p := doc.Object("session_id", s.ID, "transcript_path", transcript, "cwd", s.Dir,
+		"permission_mode", mode, "hook_event_name", o.Name)
 	switch elapsed := time.Since(s.Began); o.Name {
 	case preToolUse:
 		return p.With("tool_name", o.Call.Tool, "tool_input", o.Call.Input)
