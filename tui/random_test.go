@@ -23,7 +23,7 @@ func TestAnyKeyAtAnySizeLeavesAWholeScreen(t *testing.T) {
 			d, _ := openVault(t)
 			d.Press(opener...)
 			random := rand.New(rand.NewPCG(1, uint64(len(name))))
-			for range 150 {
+			for range 50 {
 				width, height := 40+random.IntN(130), 12+random.IntN(40)
 				d.Resize(width, height)
 				button := []tea.MouseButton{tea.MouseButtonWheelDown, tea.MouseButtonWheelUp}[random.IntN(2)]

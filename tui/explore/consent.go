@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"hooklab/playground"
+	"hooklab/tui/shared"
 	"hooklab/tui/ui"
 )
 
@@ -34,9 +35,10 @@ func run[T any](s *Screen, job *ui.Job, work func(context.Context) (T, error), t
 }
 
 // editKeys open the editor. The user is not asked about an edit that they made here.
-func (s *Screen) editKeys() []ui.Key {
+func (s *Screen) editKeys(at shared.Place, then func()) []ui.Key {
 	var renew func() error
-	keys := s.app.EditKeys(s.project, s.env(), s.inspector.Place(), func() {
+	keys := s.app.EditKeys(s.project, s.env(), at, func() {
+		then()
 		s.app.Failed(renew())
 		s.changed()
 	})

@@ -142,7 +142,7 @@ func (s *Screen) Keys() []ui.Key {
 	}
 	editable := s.project.Site.Project != ""
 	if editable {
-		keys = append(keys, s.editKeys()...)
+		keys = append(keys, s.editKeys(s.inspector.Place(), func() {})...)
 	}
 	return append(keys,
 		ui.Bind("a", "agent", "See the project as the next agent does", s.nextAgent),

@@ -4,6 +4,7 @@ import (
 	"hooklab/labs"
 	"hooklab/sessions/doc"
 	"hooklab/sessions/workspace"
+	"hooklab/tui/shared"
 	"hooklab/tui/stepper"
 	"hooklab/tui/ui"
 )
@@ -12,6 +13,10 @@ import (
 func (s *Screen) session() {
 	step := func(session labs.Session) {
 		screen := stepper.OfSession(s.app, s.project, session, s.conditions, s.workspace)
+		if s.project.Own {
+			// An edit outdates the session, and playing it again may need consent, so it leads back here.
+			screen.Extra = func(at shared.Place) []ui.Key { return s.editKeys(at, s.app.Pop) }
+		}
 		s.app.WithConsent(s.project.Disclose(s.conditions.Intent(session)), func() { s.app.Push(screen) })
 	}
 	if s.scene != nil {

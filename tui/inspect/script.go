@@ -268,5 +268,5 @@ func (s *scriptPanel) values(step coverage.Step, width int) string {
 	case status != nil && *status != 0:
 		command += "  " + view.Warn.Render(fmt.Sprint("status ", *status))
 	}
-	return view.Heading.Render("$ ") + view.Indent(view.FoldCode(command, width-2), 2)[2:]
+	return view.Heading.Render("$ ") + view.Indent(view.FoldWords(command, width-2), 2)[2:]
 }

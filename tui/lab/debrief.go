@@ -25,7 +25,7 @@ type debriefScreen struct {
 // openDebrief opens the debrief as soon as the lab is the screen in view.
 func (s *Screen) openDebrief() {
 	if s.debriefDue = !s.app.Showing(s); !s.debriefDue && s.report != nil && s.report.Passed {
-		s.app.Push(&debriefScreen{of: s})
+		s.app.Push(&debriefScreen{of: s, focus: 1})
 	}
 }
 
@@ -54,7 +54,7 @@ func (d *debriefScreen) Open(ctx context.Context) {
 }
 
 func (d *debriefScreen) Title() (name, status string) {
-	return "Debrief", view.Good.Render("✓ all checks pass")
+	return "Debrief", view.Good.Bold(true).Render("✓ Passed: all checks pass")
 }
 
 func (d *debriefScreen) Keys() []ui.Key {
@@ -117,17 +117,15 @@ func (d *debriefScreen) viewParts(r ui.Rect) string {
 	}
 	titles := [...]string{"What your answer holds", "What still gets through", "What the doctor finds", "The reference, beside yours"}
 	left, right := r.Columns(r.Width * 11 / 20)
-	var wanted []int
-	for i, text := range texts[:len(texts)-1] {
-		wanted = append(wanted, d.panes[i].Height(left, text))
-	}
+	height := func(part int, column ui.Rect) int { return d.panes[part].Height(column, texts[part]) }
+	rects := append(left.Stack(height(0, left), height(1, left)), right.Stack(height(2, right), height(3, right))...)
 	var panels []string
-	for i, rect := range append(left.Stack(wanted...), right) {
+	for i, rect := range rects {
 		if d.panes[i].MoreKey = "tab"; i == d.focus {
 			d.panes[i].MoreKey = ""
 		}
 		rect.OnMouse(func(int, int) { d.focus = i }, nil)
 		panels = append(panels, d.panes[i].View(rect, ui.Panel{Title: titles[i], Focused: i == d.focus}, texts[i]))
 	}
-	return ui.Beside(view.Lines(panels[:len(wanted)]...), panels[len(wanted)])
+	return ui.Beside(view.Lines(panels[:2]...), view.Lines(panels[2:]...))
 }

@@ -170,7 +170,10 @@ func (s *Screen) announce(before, now *playground.Verdict) {
 	case now.Passed && s.record.Applied:
 		news = "The reference answer passes. Press r to try the lab yourself."
 	case now.Passed && (s.record.Passed.IsZero() || before != nil && !before.Passed):
-		news, s.debriefDue = "✓ Every check passes.", true
+		if s.debriefDue = true; s.app.Showing(s) {
+			return // the debrief says it
+		}
+		news = "✓ Every check passes."
 	}
 	s.app.Say(news)
 }

@@ -13,11 +13,16 @@ import (
 	"hooklab/tui/view"
 )
 
+// predicted heads a prediction that has been made.
+const predicted = "Your prediction"
+
 // questionText shows a question, and what the learner has answered and may now read.
 func questionText(q labs.Question, record progress.Lab, width int) string {
-	reply, kind := q.Reply(record), "Predict"
+	reply, kind := q.Reply(record), predicted
 	if q.Open() {
 		kind = "In your own words"
+	} else if reply.Answer == "" {
+		kind = "Predict"
 	}
 	ask := view.Lines(view.Special.Render(kind), view.Prose(q.Ask, width))
 	headed := func(heading, body string) string {
@@ -52,14 +57,21 @@ func (s *Screen) ask(q labs.Question) {
 		return cmp.Or(err, refused)
 	}
 	if reply := q.Reply(s.record); q.Open() {
-		s.app.Ask(ui.Question{Title: "Your answer", About: q.Ask, Text: cmp.Or(reply.Revision, reply.Answer), Lines: 6}, keep)
+		about := q.Ask + "\n\n*Saving it shows a model answer.*"
+		if reply.Key != "" {
+			about = q.Ask + "\n\n*This is kept beside your first answer.*"
+		}
+		s.app.Ask(ui.Question{Title: "Your answer", About: about, Text: cmp.Or(reply.Revision, reply.Answer), Lines: 6}, keep)
 		return
 	}
 	var items []ui.Item
 	for _, choice := range q.Choices {
 		items = append(items, ui.Item{Text: choice})
 	}
-	s.app.Choose("Predict", q.Ask, items, func(i int) { s.app.Failed(keep(q.Choices[i])) })
+	s.app.Choose("Predict", q.Ask, items, func(i int) {
+		s.app.Failed(keep(q.Choices[i]))
+		s.text.Seek(0, predicted) // in a long step, its marking would be out of view
+	})
 }
 
 // questions is the screen that lists a lab's review questions.

@@ -69,16 +69,16 @@ func (b *scoreboard) Keys() []ui.Key {
 			b.pane.Reset()
 		}
 	}
-	return slices.Concat(b.task.Keys(len(b.card.Tasks)), []ui.Key{
+	return slices.Concat(b.inspector.FocusKeys(), b.task.Keys(len(b.card.Tasks)), []ui.Key{
 		ui.Bind("right tab", "take", "Choose a take", turn(1)).As("←→"), ui.Bind("left shift+tab", "", "", turn(-1)),
 		ui.Bind("enter", "replay", "Open this take in the stepper", func() {
 			b.of.stepThrough(task.ID, task.Takes[n].Evidence)
 		}).If(task.Takes[n].Trace != nil),
-	}, workKeys, b.pane.Keys())
+	}, workKeys, b.inspector.HookKeys(), b.pane.Keys())
 }
 
 func (b *scoreboard) View(r ui.Rect) string {
-	panel, width := ui.Panel{Title: "Tasks", Focused: true}, r.Inside().Width
+	panel, width := ui.Panel{Title: "Tasks", Focused: !b.inspector.Focused()}, r.Inside().Width
 	if b.card == nil {
 		return panel.View(r, b.waiting(width))
 	}
@@ -109,7 +109,9 @@ func (b *scoreboard) viewTake(r ui.Rect, task grader.TaskScore, n int) string {
 	}
 	b.inspector.ShowEvidence(e)
 	upper, lower := r.Rows(b.pane.Height(r, text))
-	if !b.inspector.HasHook() || lower.Height < hookHeight {
+	if b.inspector.Focused() {
+		return b.inspector.ViewHook(r)
+	} else if !b.inspector.HasHook() || lower.Height < hookHeight {
 		return b.pane.View(r, panel, text)
 	}
 	return view.Lines(b.pane.View(upper, panel, text), b.inspector.ViewHook(lower))

@@ -43,7 +43,7 @@ func (s *Screen) viewPage(r ui.Rect) string {
 	}
 	var below func(ui.Rect) string
 	switch {
-	case s.inspector.Focused():
+	case s.inspector.Focused() && (r.Height < roomyHeight || len(blocks) > 1):
 		blocks, wanted, below = blocks[:1], []int{min(wanted[0], r.Height/3), r.Height}, s.inspector.ViewHook
 	case s.inspector.HasHook() && needed <= r.Height:
 		wanted, below = append(wanted, hookHeight), s.inspector.ViewHook
@@ -132,7 +132,11 @@ func (s *Screen) verdictText(check labs.Check, withPicture bool, width int) stri
 	case !graded:
 		return ui.Note("Not checked yet.")(width)
 	case !result.Passed:
-		return view.Blocks(view.Failure(result.Result, 1, false, width, result.Findings...), picture)
+		failures := 1
+		if !s.inspector.HasHook() && s.page().text == nil {
+			failures = 4 // nothing else wants the room
+		}
+		return view.Blocks(view.Failure(result.Result, failures, false, width, result.Findings...), picture)
 	}
 	var tried []string
 	for _, e := range result.Evidence {

@@ -103,9 +103,9 @@ func (w *Window) press(msg tea.KeyMsg) {
 	}
 }
 
-// footer shows as many keys as fit, and always the last, which leads to the rest.
+// footer shows as many keys as fit, and always the way back and the last, which leads to the rest.
 func (w *Window) footer(width int) string {
-	const gap, essentialKeys = "  ", 8
+	const gap, essentialKeys = "  ", 9
 	var shown []Key
 	var taken []string
 	for _, key := range w.keys() {
@@ -120,6 +120,9 @@ func (w *Window) footer(width int) string {
 	}
 	for len(shown) > 1 && needed > width {
 		drop := len(shown) - 2
+		if shown[drop].Names[0] == "esc" && drop > 0 {
+			drop--
+		}
 		// A minor key gives way only once the rarer keys, which come late, have gone.
 		if minor := slices.IndexFunc(shown, func(k Key) bool { return k.minor }); minor >= 0 && len(shown) <= essentialKeys {
 			drop = minor

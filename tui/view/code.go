@@ -23,7 +23,7 @@ func Code(text, language string, width int) string {
 	}
 	lines := Highlight(text, language)
 	for i, line := range lines {
-		lines[i] = FoldCode(line, width)
+		lines[i] = foldCode(line, width)
 	}
 	return strings.Join(lines, "\n")
 }
@@ -48,8 +48,8 @@ func FoldWords(line string, width int) string {
 	return Indent(fold(ansi.TruncateLeft(line, indent, ""), width-gap), gap)
 }
 
-// FoldCode breaks one styled line at a width, wherever that falls.
-func FoldCode(line string, width int) string {
+// foldCode breaks one styled line at a width, wherever that falls.
+func foldCode(line string, width int) string {
 	width = max(width, 8)
 	if !strings.Contains(line, "\x1b") {
 		return ansi.Hardwrap(line, width, true)

@@ -26,8 +26,8 @@ type Grid struct {
 func NewGrid(c *playground.Comparison, width int) Grid {
 	const widestLabel = 76
 	cell := VerdictWidth
-	if width < 100 {
-		cell = 12
+	if width < 100 && len(c.Columns) > 1 {
+		cell = 13
 	}
 	return Grid{c, width, min(width-cell*len(c.Columns), widestLabel), cell}
 }

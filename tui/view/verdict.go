@@ -2,6 +2,7 @@ package view
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/charmbracelet/lipgloss"
@@ -77,12 +78,18 @@ func verdictOf(f *sessions.Frame) badge {
 	}
 	b := verdictBadges[f.Verdict()]
 	b.words = string(f.Verdict())
+	// "✗ changed" would say that an ordinary change was damage, so such a verdict gives up its word too.
+	ordinary := slices.Contains([]sessions.Verdict{sessions.Ran, sessions.Changed, sessions.Finished, sessions.Quiet}, f.Verdict())
 	for _, run := range f.Runs() {
 		switch {
+		case broke(run) && ordinary:
+			return badge{"✗", Bad, "hook broke"}
 		case broke(run):
-			return badge{"✗", Bad, cmp.Or(b.words, "hook broke")}
-		case run.Effect == hooks.Ignored && len(f.Pushes) == 0 && !f.Denied && !f.StopBlocked:
-			b = badge{"!", Warn, cmp.Or(b.words, "no effect")}
+			return badge{"✗", Bad, b.words}
+		case run.Effect == hooks.Ignored && ordinary:
+			b = badge{"!", Warn, "ignored"}
+		case run.Effect == hooks.Ignored && f.Verdict() == sessions.NotBlocked:
+			b = badge{"!", Warn, b.words}
 		}
 	}
 	return b
