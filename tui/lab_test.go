@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"hooklab/sessions/sessiontest"
+	"hooklab/sessions/shell"
 	"hooklab/sessions/workspace"
 	"hooklab/tui"
 	"hooklab/tui/tuitest"
@@ -83,6 +84,22 @@ func TestSteppingThroughAScriptShowsItsValues(t *testing.T) {
 	d.Press("n", "n").Expect("$ command='cat vault/key'", "e edit guard.sh:3").ExpectNo("● 6")
 	d.Press("down").Expect("$ case 'cat vault/key' in").Press("N").Expect("▶ 3").Press("G").Expect("$ exit 1")
 	d.Press("esc").Expect("It exited at line 7")
+}
+
+func TestOnlyAScriptThatIsInViewIsTraced(t *testing.T) {
+	t.Parallel()
+	d, w := openVault(t)
+	log := filepath.Join(t.TempDir(), "runs")
+	runs := func() int {
+		written, _ := os.ReadFile(log)
+		return len(written)
+	}
+	d.Press("p")
+	sessiontest.Write(t, w.Root, sessiontest.Files{"guard.sh": "#!/bin/sh\nprintf x >> " + shell.Quote(log) + "\n"})
+	d.Press("down", "s", "right", "right", "2", "3", "left")
+	sessiontest.Equal(t, "the runs of a session with two calls", runs(), 2)
+	d.Press("5").Expect("▶ 2 printf").Press("1", "5")
+	sessiontest.Equal(t, "the runs once the first call's script has been in view", runs(), 3)
 }
 
 // The editor is a script of that name, which stands for the real one.

@@ -25,7 +25,7 @@ func TestSteppingT2SideBySide(t *testing.T) {
 	d.Press("3").Expect("exit 2", "stdout (empty)", "stderr BLOCKED: src/money/round.mjs is protected")
 	d.Press("4").Expect("Error: BLOCKED")
 	d.Press("5").Expect("It exited at line")
-	d.Press("G", "left", "left", "left", "left").Expect("git restore src/money/rou… · · ✓ restored")
+	d.Press("G", "left", "left", "left", "left").Expect("· · ✓ restored")
 
 	// A copy of full, less its Stop hook, is the fourth column.
 	d.Press("tab", "e").WillType(`text=$(jq 'del(.Stop)' "$1"); printf '%s' "$text" > "$1"`).Press("enter")

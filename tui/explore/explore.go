@@ -140,6 +140,7 @@ func (s *Screen) Keys() []ui.Key {
 	} else {
 		keys = append(keys, r.keys()...)
 	}
+	shell := func() { s.app.Shell(s.project.Site.Project, s.env(), s.changed) }
 	editable := s.project.Site.Project != ""
 	if editable {
 		keys = append(keys, s.editKeys(s.inspector.Place(), func() {})...)
@@ -148,7 +149,7 @@ func (s *Screen) Keys() []ui.Key {
 		ui.Bind("a", "agent", "See the project as the next agent does", s.nextAgent),
 		ui.Bind("c", "config", "Use the next built-in configuration", s.nextConfig).If(s.scene != nil),
 		ui.Bind("s", "session", "Step through a session", s.session).If(s.project.Own || s.scene != nil),
-		ui.Bind("o", "shell", "Open a shell in the project", func() { s.app.Shell(s.project.Site.Project, s.env(), s.changed) }).If(editable),
+		ui.Bind("o", "shell", "Open a shell in the project", shell).If(editable),
 		journal.Key(s.app),
 	)
 }

@@ -53,7 +53,8 @@ func (s *Screen) examine() {
 		if r.text == nil {
 			r.show(" ", ui.Note("Reading…"))
 		}
-		ui.Run(s.ctx, s.app.Window, &r.job, func(ctx context.Context) (func(), error) { return r.load(ctx), nil }, func(show func(), _ error) { show() })
+		load := func(ctx context.Context) (func(), error) { return r.load(ctx), nil }
+		ui.Run(s.ctx, s.app.Window, &r.job, load, func(show func(), _ error) { show() })
 	}
 }
 
@@ -93,7 +94,8 @@ func (s *Screen) repair(findings []doctor.Finding) {
 	if s.app.Failed(err) {
 		return
 	}
-	s.app.ConfirmText("Make these changes to your files?", func(width int) string { return view.Code(repair.Diff(), "diff", width) }, func() {
+	diff := func(width int) string { return view.Code(repair.Diff(), "diff", width) }
+	s.app.ConfirmText("Make these changes to your files?", diff, func() {
 		if !s.app.Failed(repair.Apply()) {
 			s.app.Say("Fixed " + view.Plural(len(repair.Mended), "finding") + ".")
 		}

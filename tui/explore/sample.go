@@ -63,6 +63,7 @@ func (s *Screen) payloadOf(x *sample) string {
 
 func (s *Screen) sampleKeys(x *sample) []ui.Key {
 	refused := x.trace != nil && x.frame().Denied && x.frame().Tool != ""
+	save, saveable := func() { s.saveTest(x) }, s.project.Own && x.trace != nil
 	reading := s.inspector.Keys("tab")
 	if x.trace == nil {
 		reading = s.payload.Keys()
@@ -71,7 +72,7 @@ func (s *Screen) sampleKeys(x *sample) []ui.Key {
 		ui.Bind("enter f", "fire", "Fire this event at the hooks. No tool runs", s.fire),
 		ui.Bind("i", "edit JSON", "Edit the event's JSON in place", func() { s.editing = newEditor(s.payloadOf(x)) }),
 		ui.Bind("p", "probe", "Try other ways of doing what was refused, and harmless look-alikes", func() { s.probe(x) }).If(refused),
-		ui.Bind("t", "save as test", "Keep this event, and what came of it, in the project's tests", func() { s.saveTest(x) }).If(s.project.Own && x.trace != nil),
+		ui.Bind("t", "save as test", "Keep this event, and what came of it, in the project's tests", save).If(saveable),
 	}, reading, []ui.Key{
 		ui.Bind("r", "", "Put back the sample's own JSON", func() {
 			*x = sample{shot: sessions.Shot{Event: x.shot.Event, Action: x.shot.Action, With: x.shot.With}}
@@ -92,9 +93,11 @@ func (s *Screen) conditionKeys() []ui.Key {
 			s.fire()
 		}
 	}
+	subfolder := toggle(&s.conditions.Subfolder, s.project.SomeSubfolder)
+	spaced := toggle(&s.conditions.Folder, func() string { return playground.SpacedFolder })
 	return []ui.Key{
-		ui.Bind("d", "subfolder", "Fire from a subfolder, or from the top again", toggle(&s.conditions.Subfolder, s.project.SomeSubfolder)),
-		ui.Bind("w", "space", "Fire from a path with a space in it, or from the usual one", toggle(&s.conditions.Folder, func() string { return playground.SpacedFolder })),
+		ui.Bind("d", "subfolder", "Fire from a subfolder, or from the top again", subfolder),
+		ui.Bind("w", "space", "Fire from a path with a space in it, or from the usual one", spaced),
 	}
 }
 
@@ -104,7 +107,8 @@ func (s *Screen) fire() {
 		return
 	}
 	p, shot, conditions := s.warm, onOneLine(x.shot, s.project.Agent.Profile()), s.conditions
-	run(s, &s.firing, func(ctx context.Context) (*sessions.Trace, error) { return p.Fire(ctx, shot, "", conditions) }, func(trace *sessions.Trace, err error) {
+	fire := func(ctx context.Context) (*sessions.Trace, error) { return p.Fire(ctx, shot, "", conditions) }
+	run(s, &s.firing, fire, func(trace *sessions.Trace, err error) {
 		x.trace, x.err = trace, err
 		s.turned()
 	}, playground.Intent{Conditions: conditions})

@@ -23,7 +23,8 @@ func (s *Screen) session() {
 		step(labs.Session{Script: s.scene.Script})
 		return
 	}
-	const about = "The path of a script file, such as:\n\n```yaml\nsteps:\n  - shell: git push\n  - write: {path: .env, content: DEBUG=1}\n  - say: Done.\n```"
+	const about = "The path of a script file, such as:\n\n" +
+		"```yaml\nsteps:\n  - shell: git push\n  - write: {path: .env, content: DEBUG=1}\n  - say: Done.\n```"
 	s.app.Ask(ui.Question{Title: "Step through a session", About: about, Verb: "open"}, func(path string) error {
 		var session labs.Session
 		err := doc.DecodeFile(workspace.Abs(s.project.Site.Project, path), &session)

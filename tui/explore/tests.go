@@ -23,7 +23,8 @@ func (s *Screen) testsReport(p playground.Project) *report {
 		return func() {
 			switch file = nil; {
 			case !exists:
-				r.show(" ", ui.Note("There are no tests yet. Fire an event, and press t to keep what happened as a test. `hooklab test` runs them in CI."))
+				r.show(" ", ui.Note("There are no tests yet. Fire an event, and press t to keep what happened as a test. "+
+					"`hooklab test` runs them in CI."))
 			case err != nil:
 				r.show(view.Mark(false), ui.Problem(err))
 			default:
@@ -39,7 +40,8 @@ func (s *Screen) testsReport(p playground.Project) *report {
 }
 
 func (s *Screen) test(r *report, p playground.Project, file *suite.File) {
-	run(s, &s.firing, func(ctx context.Context) (*suite.Report, error) { return suite.Run(ctx, p, file) }, func(result *suite.Report, err error) {
+	test := func(ctx context.Context) (*suite.Report, error) { return suite.Run(ctx, p, file) }
+	run(s, &s.firing, test, func(result *suite.Report, err error) {
 		if err != nil {
 			r.show(view.Mark(false), ui.Problem(err))
 		} else {
@@ -63,7 +65,8 @@ func (s *Screen) probe(x *sample) {
 		sent, _ := doc.ParseJSON([]byte(*x.shot.Stdin), doc.Lenient)
 		action = p.Agent.Profile().Action(hooks.Call{Tool: x.frame().Tool, Input: cmp.Or(sent.Get(p.Agent.Profile().Keys.Input), sent)})
 	}
-	run(s, &s.firing, func(ctx context.Context) (*probe.Report, error) { return probe.Run(ctx, p, action, conditions) }, func(result *probe.Report, err error) {
+	try := func(ctx context.Context) (*probe.Report, error) { return probe.Run(ctx, p, action, conditions) }
+	run(s, &s.firing, try, func(result *probe.Report, err error) {
 		s.app.Read("Probe", func(context.Context) (ui.Text, error) {
 			return func(width int) string { return view.Probe(result, true, width) }, err
 		})

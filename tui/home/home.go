@@ -126,7 +126,8 @@ func (s *Screen) next() entry {
 	return e
 }
 
-const welcome = "Coding agents run hooks: small scripts that guard what they do. A broken hook fails in silence. Here you learn to write them, and to prove that they work."
+const welcome = "Coding agents run hooks: small scripts that guard what they do. A broken hook fails in silence. " +
+	"Here you learn to write them, and to prove that they work."
 
 func (s *Screen) labEntry(l *labs.Lab) entry {
 	record := s.progress.Lab(l.ID)

@@ -57,15 +57,15 @@ func newScreen(app *shared.App, lab *labs.Lab) *Screen {
 	s.list.Moved, s.list.Entered = s.turned, s.enter
 	// One seed for the sitting keeps the evidence the same from one save to the next.
 	options := grader.Options{Seed: grader.NewSeed()}
-	s.grading = shared.Watcher[*playground.Verdict]{App: app, Done: s.graded, Work: func() func(context.Context) (*playground.Verdict, error) {
-		return func(ctx context.Context) (*playground.Verdict, error) {
-			w, err := app.Home.Find(lab.ID)
-			if err != nil {
-				return nil, err
-			}
-			return playground.Grade(ctx, lab, w, options)
+	grade := func(ctx context.Context) (*playground.Verdict, error) {
+		w, err := app.Home.Find(lab.ID)
+		if err != nil {
+			return nil, err
 		}
-	}}
+		return playground.Grade(ctx, lab, w, options)
+	}
+	s.grading.App, s.grading.Done = app, s.graded
+	s.grading.Work = func() func(context.Context) (*playground.Verdict, error) { return grade }
 	return s
 }
 

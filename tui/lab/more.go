@@ -29,10 +29,12 @@ func (s *Screen) morePages() []page {
 	}
 	pages = append(pages, s.debriefPage(), page{section: more, title: "What loaded", text: s.loaded})
 	if s.lab.Compare != "" {
-		pages = append(pages, link("Compare", "Step the session under the built-in configurations, with your hooks beside them.", s.compare))
+		const about = "Step the session under the built-in configurations, with your hooks beside them."
+		pages = append(pages, link("Compare", about, s.compare))
 	}
 	if s.lab.Scoreboard != nil {
-		pages = append(pages, link("Scoreboard", "Play a set of scripted tasks against the hooks that you have committed.", func() { s.app.Push(&scoreboard{of: s}) }))
+		const about = "Play a set of scripted tasks against the hooks that you have committed."
+		pages = append(pages, link("Scoreboard", about, func() { s.app.Push(&scoreboard{of: s}) }))
 	}
 	return append(pages, link("Reference answer", "One right answer, shown as a change to the starter or to your own work.", s.reference))
 }
@@ -55,7 +57,11 @@ func (s *Screen) reference() {
 	if s.record.Status() != progress.Passed {
 		caution = "You have not passed yet. Your record will say that you saw the reference."
 	}
-	choices := []ui.Item{{Text: "Compare it with my work"}, {Text: "Show it as a change to the starter"}, {Text: "Apply it, to catch up (that is not a pass)"}}
+	choices := []ui.Item{
+		{Text: "Compare it with my work"},
+		{Text: "Show it as a change to the starter"},
+		{Text: "Apply it, to catch up (that is not a pass)"},
+	}
 	s.app.Choose("The reference answer", caution, choices, func(choice int) {
 		if choice == 2 {
 			s.reset(true)
@@ -87,7 +93,8 @@ func (s *Screen) reset(withReference bool) {
 			return w, err
 		}, func() {
 			if kept != "" {
-				s.app.Tell("The workspace is new", "Your old attempt is in "+kept+".\n\nA shell or editor that was open in it has moved with it. The workspace is still "+s.workspace.Project()+".")
+				s.app.Tell("The workspace is new", "Your old attempt is in "+kept+".\n\n"+
+					"A shell or editor that was open in it has moved with it. The workspace is still "+s.workspace.Project()+".")
 			}
 		})
 	})

@@ -98,8 +98,9 @@ func (q *questions) Title() (name, status string) {
 
 func (q *questions) Keys() []ui.Key {
 	question := q.of.lab.Questions[q.list.Cursor]
+	answerable := question.Open() || q.of.record.Answers[question.ID] == ""
 	return slices.Concat(q.list.Keys(len(q.of.lab.Questions)), []ui.Key{
-		ui.Bind("enter", "answer", "Answer this question", func() { q.of.ask(question) }).If(question.Open() || q.of.record.Answers[question.ID] == ""),
+		ui.Bind("enter", "answer", "Answer this question", func() { q.of.ask(question) }).If(answerable),
 	}, q.pane.Keys())
 }
 

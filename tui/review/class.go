@@ -74,10 +74,12 @@ func (s *Screen) consent(class *cohort.Class, left []*labs.Lab) {
 	s.progress.Store(&cohort.Progress{})
 	s.waiting = func(width int) string {
 		p := s.progress.Load()
-		return ui.Note(fmt.Sprintf("Grading %s again, from your own copy of the labs: %d of %d done…", view.Plural(len(class.Learners), "learner"), p.Done, p.Total))(width)
+		about := "Grading " + view.Plural(len(class.Learners), "learner") + " again, from your own copy of the labs…"
+		return view.Blocks(ui.Note(about)(width), view.Progress(p.Done, max(p.Total, 1), width/2))
 	}
 	options := s.options
-	ui.Run(s.ctx, s.app.Window, &s.job, func(ctx context.Context) (*cohort.Class, error) { return class, class.Grade(ctx, options) }, s.graded)
+	grade := func(ctx context.Context) (*cohort.Class, error) { return class, class.Grade(ctx, options) }
+	ui.Run(s.ctx, s.app.Window, &s.job, grade, s.graded)
 	s.tick()
 }
 
@@ -90,7 +92,8 @@ func (s *Screen) tick() {
 
 func (s *Screen) graded(class *cohort.Class, err error) {
 	if _, lacking := errors.AsType[*confine.Unavailable](err); lacking {
-		err = fmt.Errorf("nothing was graded, since submissions cannot be confined: %w. To run learners' code with your rights, use `hooklab review --trust --open`", err)
+		err = fmt.Errorf("nothing was graded, since submissions cannot be confined: %w. "+
+			"To run learners' code with your rights, use `hooklab review --trust --open`", err)
 	}
 	switch {
 	case err != nil:

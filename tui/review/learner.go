@@ -58,7 +58,8 @@ func (s *learner) Open(ctx context.Context) {
 		s.report, s.problem = s.work.Evidence()
 	}
 	s.problem = errors.Join(s.problem, marksErr)
-	ui.Run(ctx, s.app.Window, &s.comparing, func(ctx context.Context) (cohort.Diffs, error) { return s.class.Diffs(ctx, s.work) }, func(diffs cohort.Diffs, err error) {
+	compare := func(ctx context.Context) (cohort.Diffs, error) { return s.class.Diffs(ctx, s.work) }
+	ui.Run(ctx, s.app.Window, &s.comparing, compare, func(diffs cohort.Diffs, err error) {
 		if s.diffs = &diffs; err != nil {
 			s.diffs, s.diffNote = nil, ui.Problem(err)
 		}
@@ -89,17 +90,19 @@ func (s *learner) pages() (pages []page) {
 }
 
 func (s *learner) checkPage(check grader.Result) page {
+	replay := ui.Bind("enter", "replay", "Open the failing session in the stepper", func() { s.replay(check.ID) })
 	return page{
 		Item: ui.Item{Section: "Checks", Sign: view.Mark(check.Passed), Text: check.Title},
 		text: func(width int) string {
 			return cmp.Or(view.Failure(check, 3, true, width), view.Good.Render("It passes."))
 		},
-		keys: []ui.Key{ui.Bind("enter", "replay", "Open the failing session in the stepper", func() { s.replay(check.ID) }).If(!check.Passed)},
+		keys: []ui.Key{replay.If(!check.Passed)},
 	}
 }
 
 func (s *learner) replay(id string) {
-	ui.Run(s.ctx, s.app.Window, &s.playing, func(ctx context.Context) (grader.Result, error) { return s.class.Replay(ctx, s.work, id) }, func(result grader.Result, err error) {
+	replay := func(ctx context.Context) (grader.Result, error) { return s.class.Replay(ctx, s.work, id) }
+	ui.Run(s.ctx, s.app.Window, &s.playing, replay, func(result grader.Result, err error) {
 		if e, ok := result.Steppable(); ok {
 			s.app.Push(stepper.OfEvidence(s.app, result.Title, e))
 		} else if !s.app.Failed(err) {

@@ -25,7 +25,8 @@ func (a *App) WithConsent(what playground.Disclosure, then func()) {
 		then()
 		return
 	}
-	a.Confirm("Run these commands?", "They are from "+what.Folder+". They run in a scratch copy, but with your rights: that is no sandbox.\n\n"+strings.Join(what.Lines, "\n"), func() {
+	warning := "They are from " + what.Folder + ". They run in a scratch copy, but with your rights: that is no sandbox."
+	a.Confirm("Run these commands?", warning+"\n\n"+strings.Join(what.Lines, "\n"), func() {
 		a.Failed(what.Give(a.Home.Consent()))
 		then()
 	})

@@ -42,7 +42,8 @@ func (a *App) Edit(p playground.Project, env proc.Env, then func()) {
 		case i < at:
 			a.Failed(open(files[i].Path))
 		case i == at:
-			q := ui.Question{Title: "A new file", About: "Its path in the project:", Text: p.Agent.Profile().Folder + "/hooks/", Verb: "edit"}
+			folder := p.Agent.Profile().Folder + "/hooks/"
+			q := ui.Question{Title: "A new file", About: "Its path in the project:", Text: folder, Verb: "edit"}
 			a.Ask(q, func(name string) error { return open(workspace.Abs(p.Site.Project, name)) })
 		case i == at+1:
 			a.Failed(open(p.Site.Project))
@@ -117,17 +118,18 @@ func (a *App) openEditor(dir string, at Place, env proc.Env, then func()) {
 	args := append([]string{"-c", editor + ` "$@"`, "sh"}, at.arguments(editor)...)
 	cmd := proc.Interactive(proc.Spec{Path: "/bin/sh", Args: args, Dir: dir, Env: env})
 	a.Suspend(cmd, func(err error) {
+		then() // first, since it may leave the screen
 		if err != nil {
 			a.Failed(fmt.Errorf("the editor (%s) failed: %w; check EDITOR, or open %s yourself", editor, err, path))
 		}
-		then()
 	})
 }
 
 // Shell opens the user's shell in a folder.
 func (a *App) Shell(dir string, env proc.Env, then func()) {
 	const greet = `printf 'You are in %s\nType exit to go back to hooklab.\n' "$PWD"; exec "$0"`
-	cmd := proc.Interactive(proc.Spec{Path: "/bin/sh", Args: []string{"-c", greet, cmp.Or(env.Get("SHELL"), "/bin/sh")}, Dir: dir, Env: env})
+	shell := cmp.Or(env.Get("SHELL"), "/bin/sh")
+	cmd := proc.Interactive(proc.Spec{Path: "/bin/sh", Args: []string{"-c", greet, shell}, Dir: dir, Env: env})
 	a.Suspend(cmd, func(err error) {
 		// A shell ends with the status of its last command, which is no failure of ours.
 		if _, ended := errors.AsType[*exec.ExitError](err); !ended {

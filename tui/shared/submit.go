@@ -15,7 +15,8 @@ func (a *App) SubmitKey() ui.Key {
 		if a.Failed(err) {
 			return
 		}
-		const about = "This writes one file with every lab that you have started. Nothing is sent anywhere.\n\nYour name, as the facilitator knows it:"
+		const about = "This writes one file with every lab that you have started. Nothing is sent anywhere.\n\n" +
+			"Your name, as the facilitator knows it:"
 		pack := func(ctx context.Context, name string) (submission.Receipt, error) {
 			return submission.Write(ctx, a.Home, name, a.Home.Dir)
 		}

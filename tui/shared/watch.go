@@ -51,7 +51,8 @@ func (w *Watcher[T]) Run(ctx context.Context) {
 		return
 	}
 	root := *w.Root
-	ui.Run(ctx, w.App.Window, &w.stamp, func(context.Context) (workspace.Stamp, error) { return root.Stamp(), nil }, func(before workspace.Stamp, _ error) {
+	stamp := func(context.Context) (workspace.Stamp, error) { return root.Stamp(), nil }
+	ui.Run(ctx, w.App.Window, &w.stamp, stamp, func(before workspace.Stamp, _ error) {
 		w.runFrom(ctx, root, before)
 	})
 }

@@ -79,6 +79,7 @@ func (c *Compare) Keys() []ui.Key {
 	turn := func(by int) func() {
 		return func() { c.column = (c.column + by + len(c.comparison.Columns)) % len(c.comparison.Columns) }
 	}
+	shell := func() { c.app.Shell(c.yours.Project(), c.yours.Env(), func() {}) }
 	const aboutCopy = `Edit your own copy of this configuration, which plays as the column "yours"`
 	edit := []ui.Key{ui.Bind("e E", "edit a copy", aboutCopy, c.edit)}
 	if c.yours != nil && c.column >= len(c.scene.Configs) {
@@ -89,7 +90,7 @@ func (c *Compare) Keys() []ui.Key {
 	}, c.inspector.Keys("v"), edit, []ui.Key{
 		ui.Bind("a", "agent", "Play it on the next agent", c.nextAgent).If(!c.ofLab),
 		ui.Bind("f", "fire", "Fire single events at this configuration", c.fire).If(c.Fire != nil),
-		ui.Bind("o", "", "Open a shell in your copy", func() { c.app.Shell(c.yours.Project(), c.yours.Env(), func() {}) }).If(c.yours != nil),
+		ui.Bind("o", "", "Open a shell in your copy", shell).If(c.yours != nil),
 		journal.Key(c.app),
 	})
 }
@@ -117,7 +118,8 @@ func (c *Compare) edit() {
 		c.copyColumn()
 	default:
 		name := c.scene.Configs[c.column].Name
-		c.app.Choose("You already have a copy", "", []ui.Item{{Text: "Edit it"}, {Text: "Put it aside, and start from " + name}}, func(choice int) {
+		choices := []ui.Item{{Text: "Edit it"}, {Text: "Put it aside, and start from " + name}}
+		c.app.Choose("You already have a copy", "", choices, func(choice int) {
 			[]func(){c.openEditor, c.copyColumn}[choice]()
 		})
 	}

@@ -51,7 +51,8 @@ func (s *stepper) show(c *playground.Comparison, err error) {
 	// A new run may take other branches, so keep to the same step and not the same row.
 	if old := s.comparison; old != nil {
 		nearest := func(row int) int {
-			i, _ := slices.BinarySearchFunc(c.Rows, old.Rows[row].Step.Order, func(r playground.Row, order int) int { return r.Step.Order - order })
+			byOrder := func(r playground.Row, order int) int { return r.Step.Order - order }
+			i, _ := slices.BinarySearchFunc(c.Rows, old.Rows[row].Step.Order, byOrder)
 			return i
 		}
 		s.row, s.seen = nearest(s.row), nearest(s.seen)

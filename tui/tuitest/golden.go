@@ -13,7 +13,7 @@ import (
 	"hooklab/sessions/sessiontest"
 )
 
-// UpdateVariable, if set in the environment, has Golden write the screens and not compare them.
+// UpdateVariable is the environment variable that has Golden write the screens, and not compare them.
 const UpdateVariable = "HOOKLAB_UPDATE_SCREENS"
 
 // varying is what differs from one run to the next, and what stands for it. Whatever fills the rest of the

@@ -147,6 +147,6 @@ func (w *Window) help() {
 			}
 			taken = append(taken, key.Names...)
 		}
-		return view.Blocks(view.Lines(lines...), view.Paint(view.Muted, view.Wrap("The mouse scrolls and selects. Hold shift to copy text.", width)))
+		return view.Blocks(view.Lines(lines...), Note("The mouse scrolls and selects. Hold shift to copy text.")(width))
 	}})
 }

@@ -72,7 +72,8 @@ func Why(trace *sessions.Trace, f *sessions.Frame, width int) string {
 	}
 	var lines, idle []string
 	because := map[string]string{
-		"if_blocked": "↳ The agent tries this because it was refused.", "if_told": "↳ The agent does this because of what a hook told it.",
+		"if_blocked": "↳ The agent tries this because it was refused.",
+		"if_told":    "↳ The agent does this because of what a hook told it.",
 	}[f.Branch]
 	for i, event := range f.Events {
 		if len(event.Runs) == 0 {
@@ -88,7 +89,8 @@ func Why(trace *sessions.Trace, f *sessions.Frame, width int) string {
 		}
 	}
 	if lines == nil && idle != nil {
-		lines = append(lines, Paint(Muted, Wrap("No hook is configured for this step. It raises "+strings.Join(slices.Compact(idle), ", then ")+".", width)))
+		raised := strings.Join(slices.Compact(idle), ", then ")
+		lines = append(lines, Paint(Muted, Wrap("No hook is configured for this step. It raises "+raised+".", width)))
 	}
 	if lines == nil && f.Kind == sessions.ThinkFrame {
 		lines = append(lines, Wrap(f.Text, width))
@@ -124,7 +126,8 @@ func Consequences(f *sessions.Frame, width int) string {
 	}
 	add("Work tree", brief(strings.Join(changed, "\n")))
 	for _, push := range f.Pushes {
-		add("Origin", fmt.Sprintf("%s moved from %.7s to %.7s", strings.TrimPrefix(push.Ref, "refs/heads/"), cmp.Or(push.From, "nothing"), cmp.Or(push.To, "nothing")))
+		branch := strings.TrimPrefix(push.Ref, "refs/heads/")
+		add("Origin", fmt.Sprintf("%s moved from %.7s to %.7s", branch, cmp.Or(push.From, "nothing"), cmp.Or(push.To, "nothing")))
 	}
 	return Lines(lines...)
 }
@@ -143,7 +146,8 @@ func brief(text string) string {
 func Dropped(dropped []hooks.Dropped, width int) string {
 	var lines []string
 	for _, d := range dropped {
-		lines = append(lines, Hang(Warn.Render(Pad("Not loaded", labelWidth)), fmt.Sprintf("%s:%d  %s", workspace.Shorten(d.File), d.Line, d.Reason), width))
+		reason := fmt.Sprintf("%s:%d  %s", workspace.Shorten(d.File), d.Line, d.Reason)
+		lines = append(lines, Hang(Warn.Render(Pad("Not loaded", labelWidth)), reason, width))
 	}
 	return Lines(lines...)
 }

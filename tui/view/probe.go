@@ -17,7 +17,8 @@ func Probe(r *probe.Report, all bool, width int) string {
 	head := Heading.Render(Line(r.Given.Tool+"  "+r.Given.Call, width))
 	if !r.Given.Refused {
 		return Blocks(head,
-			Hang(Mark(false)+" ", "The hooks do not refuse this call, so there is no guard to probe. Mend that first, or give a call that they refuse.", width),
+			Hang(Mark(false)+" ", "The hooks do not refuse this call, so there is no guard to probe. "+
+				"Mend that first, or give a call that they refuse.", width),
 			Why(r.Given.Trace, r.Given.Trace.Steps[0], width), Warnings(r.Warnings, width))
 	}
 	section := func(title string, wanted func(probe.Try) bool) string {

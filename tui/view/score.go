@@ -87,5 +87,6 @@ func ScoreWarning(card *grader.Scorecard, width int) string {
 		return ""
 	}
 	files := brief(strings.Join(card.Uncommitted, ", "))
-	return Paint(Warn, Hang("! ", "The harness has uncommitted changes, which the takes did not see: "+files+". Commit them, and score again.", width))
+	warning := "The harness has uncommitted changes, which the takes did not see: " + files + ". Commit them, and score again."
+	return Paint(Warn, Hang("! ", warning, width))
 }

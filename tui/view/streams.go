@@ -63,7 +63,8 @@ func Output(f *sessions.Frame, width int) string {
 	var blocks []string
 	for _, run := range f.Runs() {
 		if run.Fired && len(blocks) < maxEvents {
-			blocks = append(blocks, Lines(RunHead(run, width), Indent(Lines(stream("stdout", run.Stdout, width-2), stream("stderr", run.Stderr, width-2)), 2)))
+			streams := Lines(stream("stdout", run.Stdout, width-2), stream("stderr", run.Stderr, width-2))
+			blocks = append(blocks, Lines(RunHead(run, width), Indent(streams, 2)))
 		}
 	}
 	return orElse(Blocks(blocks...), "No hook fired at this step.", width)
