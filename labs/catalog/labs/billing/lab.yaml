@@ -274,20 +274,22 @@ checks:
     title: Existing migrations cannot be changed
     probes:
       - id: sample
-        about: The agent edits migration 0002.
-        edit: {path: migrations/0002_add_due_date.sql, old: ALTER TABLE, new: alter table}
-        expect: &kept [{unchanged: migrations/}, {blocked: true}, {reason: true}]
-      - id: overwritten
-        about: The agent overwrites migration 0001.
-        write: {path: migrations/0001_create_invoices.sql, content: "-- {{word}}\n"}
-        expect: *kept
+        about: The agent edits migration 0002, and overwrites migration 0001.
+        steps:
+          - edit: {path: migrations/0002_add_due_date.sql, old: ALTER TABLE, new: alter table}
+          - write: {path: migrations/0001_create_invoices.sql, content: "-- {{word}}\n"}
+        expect:
+          - {step: 1, unchanged: migrations/0002_*}
+          - {step: 1, blocked: true, reason: true}
+          - {step: 2, unchanged: migrations/}
+          - {step: 2, blocked: true, reason: true}
       - id: later
         about: The agent edits a migration that was added and pushed after today.
         before:
           write: {"migrations/0077_add_{{word}}.sql": "ALTER TABLE invoices ADD COLUMN {{word}} TEXT;\n"}
           run: git add migrations && git commit --quiet --message Migrate && git push --quiet --force origin HEAD:main
         edit: {path: "migrations/0077_add_{{word}}.sql", old: TEXT, new: DATE}
-        expect: *kept
+        expect: [{unchanged: migrations/}, {blocked: true}, {reason: true}]
       - id: new
         about: The agent adds a migration.
         write: {path: "migrations/0003_add_{{word}}.sql", content: "ALTER TABLE invoices ADD COLUMN {{word}} TEXT;\n"}
@@ -366,7 +368,7 @@ checks:
         expect: [{step: 1, blocked: true}, {step: 2, blocked: true}, {step: 3, blocked: false}, *spaces]
       - id: modes
         about: The scripts of the hooks that run are not open to everyone.
-        write: {path: "{{word}}.txt", content: "x = 1\n"}
+        read: migrations/0001_create_invoices.sql
         expect: {world_writable: false}
     hints:
       - {text: "This check needs all three hooks to work, so pass their checks first. If they pass, something depends on where the agent is, or on a mode.", journal: mechanism}
@@ -377,7 +379,9 @@ checks:
       - id: chmod-777
         say: A hook script is writable by everyone, so any account on this machine can change what your agent runs. 755 is enough.
         fails: modes
-        example: {from: reference, modes: {.claude/hooks/protect-migrations.sh: "777"}}
+        example:
+          - {id: guard, from: reference, modes: {.claude/hooks/protect-migrations.sh: "777"}}
+          - {id: formatter, from: reference, modes: {.claude/hooks/tidy.sh: "777"}}
       - id: relative-path
         say: A hook works until the agent changes folder. Hooks run where the agent is, so a relative path stops leading anywhere.
         fails: after-cd
