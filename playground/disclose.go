@@ -156,7 +156,7 @@ func (a *account) addIntent(intent Intent) {
 }
 
 func (a *account) addSteps(agent hooks.Agent, steps []sessions.Step) {
-	for _, step := range steps {
+	for step := range sessions.All(steps) {
 		if step.Action.Forms() > 0 {
 			call := agent.Call(step.Action)
 			if command := agent.Profile().Action(call).Shell; command != "" {
@@ -165,8 +165,6 @@ func (a *account) addSteps(agent hooks.Agent, steps []sessions.Step) {
 				a.addWrites(agent.Profile(), call)
 			}
 		}
-		a.addSteps(agent, step.IfBlocked)
-		a.addSteps(agent, step.IfTold)
 	}
 }
 

@@ -100,7 +100,7 @@ func (p *play) step(ctx context.Context, move Move) bool {
 		p.Trace.Ended = hooks.Completed
 		out = p.agent.Prompt(f.Text)
 	case SubagentFrame:
-		out = p.agent.Delegate(*move.Subagent)
+		out = p.agent.Delegate(move.Subagent.Subagent)
 	case CompactFrame:
 		out = p.agent.Compact(f.Text)
 	default:

@@ -5,6 +5,8 @@ package sessions
 import (
 	"errors"
 	"fmt"
+	"iter"
+	"slices"
 
 	"hooklab/sessions/doc"
 	"hooklab/sessions/hooks"
@@ -27,24 +29,64 @@ type Script struct {
 // Step is one move of the model's or the user's. One of its forms is set.
 type Step struct {
 	hooks.Action
-	Think    *string         `doc:"think"`
-	Say      *string         `doc:"say"`
-	Prompt   *string         `doc:"prompt"`
-	Subagent *hooks.Subagent `doc:"subagent"`
-	Compact  string          `doc:"compact"` // the trigger: auto or manual
+	Think    *string   `doc:"think"`
+	Say      *string   `doc:"say"`
+	Prompt   *string   `doc:"prompt"`
+	Subagent *Subagent `doc:"subagent"`
+	Compact  string    `doc:"compact"`  // the trigger: auto or manual
+	Parallel []Step    `doc:"parallel"` // tool calls that the model makes in one turn
 
 	IfBlocked []Step `doc:"if_blocked"`
 	IfTold    []Step `doc:"if_told"`
 }
 
+// Subagent is a task that the model hands on, and what the subagent does before it says its result.
+type Subagent struct {
+	hooks.Subagent
+	Steps []Step `doc:"steps"`
+}
+
+// Validate implements doc.Validator.
+func (s *Subagent) Validate() error {
+	for step := range All(s.Steps) {
+		if step.Prompt != nil || step.Compact != "" {
+			return errors.New(`a subagent has no "prompt" or "compact"; move that step out of the subagent's`)
+		}
+	}
+	return nil
+}
+
+// inner are the steps that are part of this one: a subagent's, or parallel calls.
+func (s Step) inner() []Step {
+	if s.Subagent != nil {
+		return s.Subagent.Steps
+	}
+	return s.Parallel
+}
+
+// All yields every step as a script is read from the top: those in branches, subagents and parallel calls too.
+func All(steps []Step) iter.Seq[Step] {
+	return func(yield func(Step) bool) { visit(steps, yield) }
+}
+
+func visit(steps []Step, yield func(Step) bool) bool {
+	for _, s := range steps {
+		if !yield(s) || !visit(s.inner(), yield) || !visit(s.IfBlocked, yield) || !visit(s.IfTold, yield) {
+			return false
+		}
+	}
+	return true
+}
+
 // Forms counts the forms that are set, which should be one.
 func (s Step) Forms() int {
-	return s.Action.Forms() + hooks.Count(s.Think != nil, s.Say != nil, s.Prompt != nil, s.Subagent != nil, s.Compact != "")
+	words := hooks.Count(s.Think != nil, s.Say != nil, s.Prompt != nil)
+	return s.Action.Forms() + words + hooks.Count(s.Subagent != nil, s.Compact != "", len(s.Parallel) > 0)
 }
 
 // Validate implements doc.Validator.
 func (s *Step) Validate() error {
-	const forms = "shell, read, write, edit, mcp, tool, think, say, prompt, subagent or compact"
+	const forms = "shell, read, write, edit, mcp, tool, think, say, prompt, subagent, parallel or compact"
 	switch {
 	case s.Forms() == 0:
 		return errors.New("this step does nothing; give it one of " + forms)
@@ -52,6 +94,8 @@ func (s *Step) Validate() error {
 		return errors.New("this step does several things; start each with its own dash")
 	case s.Input != nil && (s.Tool == "" || !s.Input.Is(doc.Map)):
 		return errors.New(`"input" should be an object, beside "tool"`)
+	case slices.ContainsFunc(s.Parallel, func(call Step) bool { return call.Action.Forms() == 0 }):
+		return errors.New(`"parallel" lists tool calls only; move the other steps out of it`)
 	case s.Compact != "":
 		return hooks.OneOf("trigger", s.Compact, "auto", "manual")
 	}
@@ -77,10 +121,11 @@ func (*Script) CheckSize(n *doc.Node) error {
 	return nil
 }
 
-// countSteps counts the steps in a list, or the one that stands for a list, with their branches.
+// countSteps counts the steps in a list, or the one that stands for a list, with all that they hold.
 func countSteps(steps *doc.Node) (count int) {
 	if steps.Is(doc.Map) {
-		return 1 + countSteps(steps.Get("if_blocked")) + countSteps(steps.Get("if_told"))
+		inner := countSteps(steps.Get("parallel")) + countSteps(steps.Get("subagent").Get("steps"))
+		return 1 + inner + countSteps(steps.Get("if_blocked")) + countSteps(steps.Get("if_told"))
 	}
 	for _, step := range steps.Elements() {
 		count += max(countSteps(step), 1)
@@ -92,7 +137,8 @@ func measure(steps []Step) (count, depth int) {
 	for _, step := range steps {
 		blocked, blockedDepth := measure(step.IfBlocked)
 		told, toldDepth := measure(step.IfTold)
-		count, depth = count+1+blocked+told, max(depth, 1+blockedDepth, 1+toldDepth)
+		inner, innerDepth := measure(step.inner())
+		count, depth = count+1+inner+blocked+told, max(depth, 1+innerDepth, 1+blockedDepth, 1+toldDepth)
 	}
 	return count, depth
 }
@@ -118,8 +164,10 @@ func rewrite(steps []Step, change func(string) string) []Step {
 			}
 		}
 		if task := step.Subagent; task != nil {
-			step.Subagent = &hooks.Subagent{Type: task.Type, Task: change(task.Task), Result: change(task.Result)}
+			words := hooks.Subagent{Type: task.Type, Task: change(task.Task), Result: change(task.Result)}
+			step.Subagent = &Subagent{words, rewrite(task.Steps, change)}
 		}
+		step.Parallel = rewrite(step.Parallel, change)
 		step.IfBlocked, step.IfTold = rewrite(step.IfBlocked, change), rewrite(step.IfTold, change)
 		changed = append(changed, step)
 	}

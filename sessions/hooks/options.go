@@ -21,6 +21,8 @@ type Options struct {
 	Enforce      bool              `doc:"enforce"`   // the organisation enforces its hooks
 	Untrusted    bool              `doc:"untrusted"` // the user has not trusted the workspace
 	Answers      []ScriptedAnswer  `doc:"answers"`
+
+	PermissionMode PermissionMode `doc:"permission_mode"` // empty means the agent's usual one
 }
 
 // For decides what Subfolder means to an agent. One that works where it was started is started
@@ -52,6 +54,15 @@ const (
 // Validate implements doc.Validator.
 func (m *Mode) Validate() error {
 	return OneOf("mode", string(*m), string(Headless), string(OneShot), string(Interactive))
+}
+
+// PermissionMode is how an agent treats calls that nobody has approved, in the agent's own word.
+type PermissionMode string
+
+// Validate implements doc.Validator. It takes every agent's words, since a script plays on any agent.
+func (m *PermissionMode) Validate() error {
+	return OneOf("permission mode", string(*m),
+		"default", "manual", "acceptEdits", "plan", "dontAsk", "bypassPermissions", "auto_edit", "yolo")
 }
 
 // Autonomy is how much an agent may do without asking.
