@@ -10,17 +10,18 @@ import (
 
 // Options are a script's settings for the agent. Each agent reads those it has.
 type Options struct {
-	AllowedTools []string          `doc:"allowed_tools"` // nil means the agent's usual ones
-	Model        string            `doc:"model"`
-	Env          map[string]string `doc:"env"`
-	Autonomy     Autonomy          `doc:"autonomy"`
-	Approve      bool              `doc:"approve"` // the user says yes when asked
-	Cwd          Folder            `doc:"cwd"`
-	Subfolder    Folder            `doc:"subfolder"` // of Cwd: where the work is; see For
-	Mode         Mode              `doc:"mode"`
-	Enforce      bool              `doc:"enforce"`   // the organisation enforces its hooks
-	Untrusted    bool              `doc:"untrusted"` // the user has not trusted the workspace
-	Answers      []ScriptedAnswer  `doc:"answers"`
+	AllowedTools    []string          `doc:"allowed_tools"` // nil means the agent's usual ones
+	Model           string            `doc:"model"`
+	Env             map[string]string `doc:"env"`
+	Autonomy        Autonomy          `doc:"autonomy"`
+	Approve         bool              `doc:"approve"` // the user says yes when asked
+	Cwd             Folder            `doc:"cwd"`
+	Subfolder       Folder            `doc:"subfolder"` // of Cwd: where the work is; see For
+	Mode            Mode              `doc:"mode"`
+	Enforce         bool              `doc:"enforce"`          // the organisation enforces its hooks
+	Untrusted       bool              `doc:"untrusted"`        // the user has not trusted the workspace
+	UnapprovedHooks bool              `doc:"unapproved_hooks"` // the user has reviewed no hook, in an agent that asks for that
+	Answers         []ScriptedAnswer  `doc:"answers"`
 
 	PermissionMode PermissionMode `doc:"permission_mode"` // empty means the agent's usual one
 }
