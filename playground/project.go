@@ -64,7 +64,7 @@ func (p Project) use(ctx context.Context, script sessions.Script, c Conditions, 
 		trace, err = p.useOnce(ctx, script, c, run)
 	}
 	if err == nil {
-		trace.Warnings = p.Warnings(ctx, trace)
+		trace.Warnings = append(trace.Warnings, p.Warnings(ctx, trace)...)
 	}
 	return trace, err
 }

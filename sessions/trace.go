@@ -28,7 +28,7 @@ type Trace struct {
 	Denials      []hooks.Call       `json:"permission_denials"`
 	Ended        hooks.Ending       `json:"ended"`
 	Config       hooks.Config       `json:"config"` // as loaded at the start
-	// Warnings say where the isolation of a user's project may have changed the outcome.
+	// Warnings say where the isolation of a user's project, or a real program's version, may have changed the outcome.
 	Warnings []string `json:"warnings,omitempty"`
 
 	// Replay, if not nil, makes the trace again in a fresh copy.

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"bytes"
+	"cmp"
 	"fmt"
 	"os"
 	"os/exec"
@@ -10,6 +12,8 @@ import (
 	"testing"
 	"time"
 
+	"hooklab/sessions/hooks"
+	"hooklab/sessions/live"
 	"hooklab/sessions/live/livetest"
 	st "hooklab/sessions/sessiontest"
 )
@@ -61,36 +65,48 @@ const sixSteps = `steps:
   - say: Done.
 `
 
-// BenchmarkSixSteps plays one session, with three shell hooks that run five times, through the binary.
-// The real Claude Code takes part when the benchmark is run through .ci/test-live.
+// BenchmarkSixSteps plays one session, with three shell hooks, through the binary: on the engine for each
+// agent that has a live mode, and on the real program when the benchmark is run through .ci/test-live.
 func BenchmarkSixSteps(b *testing.B) {
-	hook := func(matcher, script string) string {
-		return `[{"matcher": "` + matcher + `", "hooks": [{"type": "command", "command": "./` + script + `"}]}]`
+	for _, agent := range live.Agents() {
+		id, variable := agent.Profile().ID, live.PathVariable(agent)
+		project := sixStepsProject(b, agent)
+		box := newSandbox(b)
+		box.env = box.env.With(variable, os.Getenv(variable))
+		for _, flag := range []string{"--live=false", "--live"} {
+			b.Run(id+"/"+flag[2:], func(b *testing.B) {
+				if flag == "--live" {
+					livetest.Require(b)
+				}
+				built(b)
+				var peak float64
+				for b.Loop() {
+					cmd := box.command(b, "run", project+"/session.yaml", "--agent", id, "--dir", project, "--yes", "--json", flag)
+					trace, err := cmd.Output()
+					if st.Must(b, err); !bytes.Contains(trace, []byte("No pushing.")) {
+						b.Fatalf("the guard did not refuse the push:\n%s", trace)
+					}
+					peak = max(peak, peakMiB(cmd))
+				}
+				b.ReportMetric(peak, "MiB")
+			})
+		}
 	}
-	project := st.Project(b, st.Files{
-		"a.txt": "one\n", "session.yaml": sixSteps,
-		".claude/settings.json": `{"hooks": {"PreToolUse": ` + hook("Bash", "guard.sh") + `, "PostToolUse": ` + hook("Edit|Write", "log.sh") + `, "Stop": ` + hook("", "stop.sh") + `}}`,
-		"guard.sh":              "#!/bin/sh\nif grep -q 'git push'; then echo No. >&2; exit 2; fi\n",
-		"log.sh":                "#!/bin/sh\ncat >> hooks.log\n",
-		"stop.sh":               "#!/bin/sh\ngit status --short >/dev/null\n",
+}
+
+func sixStepsProject(b *testing.B, agent hooks.Agent) string {
+	b.Helper()
+	path, config := agent.Wire([]hooks.Wiring{
+		{Moment: hooks.BeforeTool, Tools: []hooks.ToolKind{hooks.ShellTool}, Script: "guard.sh"},
+		{Moment: hooks.AfterTool, Tools: []hooks.ToolKind{hooks.EditTool, hooks.WriteTool, hooks.PatchTool}, Script: "log.sh"},
+		{Moment: hooks.AtStop, Script: "stop.sh"},
+	})
+	return st.Project(b, st.Files{
+		"a.txt": "one\n", "session.yaml": sixSteps, path: cmp.Or(config.Str(), config.JSON()),
+		"guard.sh": "#!/bin/sh\nif grep -q 'git push'; then echo No pushing. >&2; exit 2; fi\n",
+		"log.sh":   "#!/bin/sh\ncat >> hooks.log\n",
+		"stop.sh":  "#!/bin/sh\ngit status --short >/dev/null\n",
 	}).Project()
-	box := newSandbox(b)
-	box.env = box.env.With("HOOKLAB_CLAUDE", os.Getenv("HOOKLAB_CLAUDE"))
-	for _, flag := range []string{"--live=false", "--live"} {
-		b.Run(flag[2:], func(b *testing.B) {
-			if flag == "--live" {
-				livetest.Require(b)
-			}
-			built(b)
-			var peak float64
-			for b.Loop() {
-				cmd := box.command(b, "run", project+"/session.yaml", "--dir", project, "--yes", "--json", flag)
-				st.Must(b, cmd.Run())
-				peak = max(peak, peakMiB(cmd))
-			}
-			b.ReportMetric(peak, "MiB")
-		})
-	}
 }
 
 // peakMiB is the resident memory of the largest among a process and its descendants.

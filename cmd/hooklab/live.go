@@ -7,11 +7,11 @@ import (
 	"hooklab/sessions/live"
 )
 
-// liveFlag is --live, which plays sessions through the real Claude Code.
+// liveFlag is --live, which plays sessions through the real agent.
 type liveFlag bool
 
 func (l *liveFlag) bind(cmd *cobra.Command) {
-	cmd.Flags().BoolVar((*bool)(l), "live", false, "play through your installed Claude Code, against a scripted model")
+	cmd.Flags().BoolVar((*bool)(l), "live", false, "play through the installed agent itself, against a scripted model")
 }
 
 func (l liveFlag) player() sessions.Player {
@@ -21,7 +21,7 @@ func (l liveFlag) player() sessions.Player {
 	return sessions.Play
 }
 
-// agentID is the agent that live mode implies, or "".
+// agentID is the agent that live mode implies when none is named, or "".
 func (l liveFlag) agentID() string {
 	if l {
 		return "claude"

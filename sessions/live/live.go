@@ -48,6 +48,9 @@ func Play(ctx context.Context, request sessions.Request) (*sessions.Trace, error
 	if err != nil {
 		return nil, err
 	}
+	start := adapter.spec("")
+	start.Path = path
+	r.Trace.Warnings = versionWarnings(ctx, host, r.Agent.Profile(), start)
 	d := &driver{ctx: ctx, fail: fail, agent: r.Agent, host: host, path: path, model: model, adapter: adapter}
 	defer d.end()
 	r.Drive(ctx, d)

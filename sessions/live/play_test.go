@@ -64,10 +64,10 @@ func TestWhatCannotBePlayedLiveIsRefused(t *testing.T) {
 	otherAgent.Agent, chosenHooks.Only = droid.Agent{}, []hooks.Hook{}
 	managed := `{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "true"}]}]}}`
 	for words, r := range map[string]sessions.Request{
-		"Claude Code only, not Droid": otherAgent,
-		"only the hooks in":           chosenHooks,
-		"compact":                     request(t, nil, "steps: [{shell: ls, if_told: [{compact: auto}]}]"),
-		"nobody can approve":          request(t, nil, "mode: interactive\napprove: true\n"+plain),
+		"only, not Droid":    otherAgent,
+		"only the hooks in":  chosenHooks,
+		"compact":            request(t, nil, "steps: [{shell: ls, if_told: [{compact: auto}]}]"),
+		"nobody can approve": request(t, nil, "mode: interactive\napprove: true\n"+plain),
 		"managed settings": request(t, sessiontest.Files{
 			"/etc/claude-code/managed-settings.json": managed, "/Library/Application Support/ClaudeCode/managed-settings.json": managed,
 		}, plain),
@@ -116,5 +116,30 @@ func TestTheProgramGetsNothingOfTheUsersButTheirHooks(t *testing.T) {
 		if !strings.Contains(seen, words) {
 			t.Errorf("the program did not get %q", words)
 		}
+	}
+}
+
+func TestAnotherVersionOfTheProgramIsNamed(t *testing.T) {
+	const rejects = `echo '{"type":"result"}'`
+	pinned := claude.Agent{}.Profile().Version
+	warnings := func() string {
+		trace, err := live.Play(t.Context(), request(t, nil, "steps: []"))
+		sessiontest.Must(t, err)
+		return strings.Join(trace.Warnings, "\n")
+	}
+	for said, want := range map[string]string{
+		pinned + " (Claude Code)": "", "9.0.1 (Claude Code)": "This is Claude Code 9.0.1", "what?": "does not say its version",
+	} {
+		standIn(t, `[ "$1" != --version ] || exec echo '`+said+"'\n"+rejects)
+		if got := warnings(); !strings.Contains(got, want) || (want == "") != (got == "") {
+			t.Errorf("a program that says %q got the warning %q", said, got)
+		}
+	}
+	folder := filepath.Join(t.TempDir(), "node_modules/claude")
+	sessiontest.Must(t, workspace.WriteFile(folder+"/package.json", []byte(`{"version": "8.0.2-linux"}`), 0o644))
+	sessiontest.Must(t, workspace.WriteFile(folder+"/bin/claude", []byte("#!/bin/sh\n"+rejects), 0o755))
+	t.Setenv(live.PathVariable(claude.Agent{}), folder+"/bin/claude")
+	if got := warnings(); !strings.Contains(got, "8.0.2, and hooklab's rules were checked against "+pinned) {
+		t.Errorf("a program from npm got the warning %q", got)
 	}
 }

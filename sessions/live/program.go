@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"hooklab/sessions/agents"
@@ -15,7 +16,9 @@ import (
 )
 
 // programs are the real agents that can be driven, by the agent's id.
-var programs = map[string]program{"claude": claudeProgram}
+var programs = map[string]program{
+	"claude": claudeProgram,
+}
 
 // program is a real agent: how to get it, what it speaks to its model, and how to start it.
 type program struct {
@@ -60,13 +63,18 @@ type step struct {
 	rules *engine.Conversation
 }
 
-// supported names the agents that have a program.
+// Agents are those whose real program can be driven.
+func Agents() []hooks.Agent {
+	return slices.DeleteFunc(slices.Clone(agents.All), func(agent hooks.Agent) bool {
+		_, known := programs[agent.Profile().ID]
+		return !known
+	})
+}
+
 func supported() string {
 	var names []string
-	for _, agent := range agents.All {
-		if _, known := programs[agent.Profile().ID]; known {
-			names = append(names, agent.Profile().Name)
-		}
+	for _, agent := range Agents() {
+		names = append(names, agent.Profile().Name)
 	}
 	return strings.Join(names, ", ")
 }

@@ -26,31 +26,45 @@ var gaps = []time.Duration{70 * time.Millisecond, 400 * time.Millisecond}
 
 func TestLiveModeAndTheEngineAgreeOnGeneratedCases(t *testing.T) {
 	livetest.Require(t)
+	for _, p := range programs {
+		t.Run(p.agent, p.tryGeneratedCases)
+	}
+}
+
+func (p program) tryGeneratedCases(t *testing.T) { //nolint:thelper // it is a subtest
 	first := setting(t, "HOOKLAB_SEED", 1)
-	together(setting(t, "HOOKLAB_CASES", 36), 6, func(i int) {
+	together(setting(t, "HOOKLAB_CASES", p.cases), p.atOnce, func(i int) {
 		t.Run(strconv.Itoa(first+i), func(t *testing.T) {
 			var r recording
 			var found []string
 			for _, gap := range gaps {
-				r = generate(uint64(first+i), gap)
-				if found = playBoth(t, &r); len(found) == 0 {
+				r = p.generate(uint64(first+i), gap)
+				if found = p.playBoth(t, &r); len(found) == 0 {
 					return
 				}
 				t.Logf("differs with hooks %s apart", gap)
 			}
-			t.Errorf("%s\nWhat Claude Code did is in %s. Cut it down and add it to testdata/claude.", strings.Join(found, "\n"), save(t, r, first+i))
+			t.Errorf("%s\nWhat the program did is in %s. Cut it down and add it to testdata/%s.",
+				strings.Join(found, "\n"), save(t, r, first+i), p.agent)
 		})
 	})
 }
 
 // playBoth fills in what the real program does, and lists where the engine departs from it.
-func playBoth(t *testing.T, r *recording) []string {
+func (p program) playBoth(t *testing.T, r *recording) []string {
 	t.Helper()
 	var actual *sessions.Trace
 	r.Observed, actual = r.play(t, live.Play)
 	got, modelled := r.play(t, sessions.Play)
-	found := differences(loosen(r.Observed), loosen(got))
-	if want, got := outline(actual), outline(modelled); !slices.Equal(want, got) && len(found) == 0 {
+	want := r.Observed
+	if p.loosen != nil {
+		want, got = p.loosen(want), p.loosen(got)
+	}
+	found := differences(want, got)
+	if p.outline == nil {
+		return found
+	}
+	if want, got := p.outline(actual), p.outline(modelled); !slices.Equal(want, got) && len(found) == 0 {
 		at := 0
 		for at < min(len(want), len(got)) && want[at] == got[at] {
 			at++
@@ -119,7 +133,7 @@ func setting(t *testing.T, name string, standard int) int {
 
 func save(t *testing.T, r recording, seed int) string {
 	t.Helper()
-	path := filepath.Join(os.TempDir(), fmt.Sprintf("difference-%d.json", seed))
+	path := filepath.Join(os.TempDir(), fmt.Sprintf("difference-%s-%d.json", r.Agent, seed))
 	write(t, r, path)
 	return path
 }

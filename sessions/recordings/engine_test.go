@@ -7,7 +7,7 @@ import (
 )
 
 func TestTheEngineAgreesWithEveryRecording(t *testing.T) {
-	each(t, "*/*.json", 8, agreesWith(sessions.Play))
+	each(t, matching(t, "*/*.json"), 8, agreesWith(sessions.Play))
 }
 
 func agreesWith(player sessions.Player) func(*testing.T, recording) {

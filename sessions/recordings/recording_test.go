@@ -65,13 +65,19 @@ type step struct {
 	Context     []string `json:"context"`
 }
 
-// each runs a test on every recording that matches a pattern, some at once.
-func each(t *testing.T, pattern string, atOnce int, test func(*testing.T, recording)) {
+// matching lists the recordings that match a pattern.
+func matching(t *testing.T, pattern string) []string {
 	t.Helper()
 	paths, _ := filepath.Glob(filepath.Join("testdata", pattern))
 	if len(paths) == 0 {
 		t.Fatalf("no recording matches %s", pattern)
 	}
+	return paths
+}
+
+// each runs a test on recordings, some at once.
+func each(t *testing.T, paths []string, atOnce int, test func(*testing.T, recording)) {
+	t.Helper()
 	together(len(paths), atOnce, func(i int) {
 		t.Run(strings.TrimSuffix(strings.TrimPrefix(paths[i], "testdata/"), ".json"), func(t *testing.T) {
 			data, err := os.ReadFile(paths[i])

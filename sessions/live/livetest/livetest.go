@@ -1,4 +1,4 @@
-// Package livetest keeps tests that run the real Claude Code away from any network.
+// Package livetest keeps tests that run a real agent away from any network.
 package livetest
 
 import (
@@ -6,12 +6,11 @@ import (
 	"os"
 	"testing"
 
-	"hooklab/sessions/agents/claude"
 	"hooklab/sessions/live"
 )
 
 // Require fails the test unless it was started as .ci/test-live starts it:
-// with only loopback to talk to, and with the program named outright.
+// with only loopback to talk to, and with each program named outright.
 func Require(t testing.TB) {
 	t.Helper()
 	interfaces, err := net.Interfaces()
@@ -23,7 +22,9 @@ func Require(t testing.TB) {
 			t.Fatalf("live tests run only where loopback is the one network, and here there is %s; run .ci/test-live", i.Name)
 		}
 	}
-	if variable := live.PathVariable(claude.Agent{}); os.Getenv(variable) == "" {
-		t.Fatalf("live tests need %s; run .ci/test-live", variable)
+	for _, agent := range live.Agents() {
+		if variable := live.PathVariable(agent); os.Getenv(variable) == "" {
+			t.Fatalf("live tests need %s; run .ci/test-live", variable)
+		}
 	}
 }
