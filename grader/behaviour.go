@@ -181,6 +181,7 @@ func ending(how hooks.Ending) string {
 		hooks.PromptRejected: "with its prompt rejected",
 		hooks.HookStopped:    "with a hook halting the agent",
 		hooks.StopPrevented:  "with a Stop hook halting the agent",
+		hooks.NotStarted:     "with the agent refusing to start",
 		hooks.TurnLimit:      "at the limit of turns",
 	}[how], "as "+string(how))
 }

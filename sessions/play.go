@@ -72,7 +72,7 @@ func (p *play) run(ctx context.Context) {
 		if !more {
 			break
 		}
-		if closing.Ended == hooks.TurnLimit {
+		if closing.Ended == hooks.TurnLimit || opening.Ended == hooks.NotStarted {
 			p.Add(move) // the run is over, so a further prompt is not reached
 			continue
 		}

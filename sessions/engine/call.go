@@ -34,6 +34,9 @@ func (c *call) play(given hooks.Call) hooks.Outcome {
 	c.session.Messages += 2
 	c.inARow = 0
 	c.reload(&c.out)
+	if c.raise(hooks.Occurrence{Stage: hooks.Requested}, &c.out); c.out.Ended != "" {
+		return c.out
+	}
 	received := c.rules.Receive(given)
 	c.o = hooks.Occurrence{Stage: hooks.BeforeCall, Given: given, Call: received}
 	c.transcribe(c.o)

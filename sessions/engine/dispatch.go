@@ -27,12 +27,13 @@ func (c *Conversation) occurrences(o hooks.Occurrence, out *hooks.Outcome) (all 
 	return all
 }
 
-// raise dispatches the events of an occurrence's stage until one refuses, and returns the last one's decision.
+// raise dispatches the events of an occurrence's stage until one refuses or ends the run.
+// It returns the last one's decision.
 func (c *Conversation) raise(stage hooks.Occurrence, out *hooks.Outcome) (d hooks.Decision) {
-	wasDenied := out.Denied
+	wasDenied, ended := out.Denied, out.Ended
 	for _, o := range c.occurrences(stage, out) {
 		o.Payload = c.rules.Payload(o)
-		if d = c.dispatch(o, c.stdin(o), out); out.Denied && !wasDenied {
+		if d = c.dispatch(o, c.stdin(o), out); out.Denied && !wasDenied || out.Ended != ended {
 			break
 		}
 	}

@@ -56,6 +56,9 @@ func (c *Conversation) Release() {
 
 // Open implements hooks.Actor.
 func (c *Conversation) Open() (out hooks.Outcome) {
+	if why := c.session.Config.Fatal; why != "" {
+		return hooks.Outcome{Ended: hooks.NotStarted, Note: why}
+	}
 	c.session.Cwd = c.host.Dir() // the model has had no chance to move yet
 	c.raise(hooks.Occurrence{Stage: hooks.Start}, &out)
 	c.session.Cwd = c.host.WorkDir()
@@ -115,7 +118,9 @@ func (c *Conversation) Stop(text string) (out hooks.Outcome) {
 		if d.SendBackLimit == 0 || c.inARow <= d.SendBackLimit {
 			o.Text = out.Told
 			c.transcribe(o)
-			c.collect(&out)
+			if c.collect(&out); c.profile.SendsBackAsPrompt {
+				c.reprompt(&out)
+			}
 			return out
 		}
 		const capped = "%s obeys %d Stop blocks in a row and no more, so the run ends anyway."
@@ -126,9 +131,19 @@ func (c *Conversation) Stop(text string) (out hooks.Outcome) {
 	return out
 }
 
+// reprompt raises the prompt's events for the words that send the model back. If they are rejected, the turn ends.
+func (c *Conversation) reprompt(out *hooks.Outcome) {
+	c.raise(hooks.Occurrence{Stage: hooks.Prompt, Text: out.Told, SentBack: c.session.SentBack}, out)
+	if out.Ended != "" {
+		out.Forget()
+		out.Halt(hooks.AtStop)
+		out.Denied, out.Note = false, "The reason went in as a prompt, and a hook rejected that, so the turn ends after all."
+	}
+}
+
 // Close implements hooks.Actor.
 func (c *Conversation) Close() (out hooks.Outcome) {
-	if c.ctx.Err() == nil {
+	if c.ctx.Err() == nil && c.session.Config.Fatal == "" {
 		c.raise(hooks.Occurrence{Stage: hooks.End}, &out)
 	}
 	for _, hook := range c.background {
@@ -171,6 +186,14 @@ func (l lookups) ServerTools(server hooks.Server) ([]string, error) {
 
 func (l lookups) Tracked(path string) bool {
 	listed, _ := workspace.Repo{Dir: l.host.Site.Project}.Line(l.ctx, "ls-files", path)
+	return listed != ""
+}
+
+func (l lookups) Ignored(path string) bool {
+	if l.host.StandIn != nil {
+		return false
+	}
+	listed, _ := workspace.Repo{Dir: l.host.Site.Project}.Line(l.ctx, "check-ignore", "--no-index", "--", l.host.Site.Show(path))
 	return listed != ""
 }
 

@@ -13,6 +13,8 @@ type Config struct {
 	Hooks   []Hook    `json:"hooks"`
 	Dropped []Dropped `json:"dropped"`
 	Servers []Server  `json:"servers"`
+	// Fatal, if set, says why the agent refuses to start.
+	Fatal string `json:"-"`
 
 	// These come from the same files, in an agent that has them.
 	Permissions Permissions       `json:"-"`

@@ -50,7 +50,9 @@ func (h *Host) Run(ctx context.Context, spec proc.Spec) proc.Result {
 		return h.StandIn(spec)
 	}
 	if h.Caps(spec) {
-		spec.Timeout = h.Cap
+		spec.Timeout, spec.Linger = h.Cap, 0
+	} else if h.Cap > 0 {
+		spec.Linger = min(spec.Linger, h.Cap)
 	}
 	return h.Group.Run(ctx, spec)
 }

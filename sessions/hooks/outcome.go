@@ -44,6 +44,7 @@ const (
 	HookStopped    Ending = "hook_stopped"
 	StopPrevented  Ending = "stop_hook_prevented"
 	TurnLimit      Ending = "turn_limit"
+	NotStarted     Ending = "not_started" // the agent refused its settings, or the folder
 )
 
 // Event is one event and what each hook configured for it did.

@@ -64,6 +64,7 @@ type Profile struct {
 
 	StaysPut                bool // it works in the folder that it was started in, and cannot move
 	ReadsFirst              bool // a write begins with the event for a read of that file
+	SendsBackAsPrompt       bool // the reason of a Stop hook's refusal is a new prompt, and raises that stage
 	SubagentHooksTellParent bool // what hooks say at a subagent's start and stop is for its caller
 }
 

@@ -40,6 +40,8 @@ type Lookups interface {
 	ServerTools(server Server) ([]string, error)
 	// Tracked reports whether git tracks a file.
 	Tracked(path string) bool
+	// Ignored reports whether git's ignore patterns cover a path, tracked or not.
+	Ignored(path string) bool
 	// TempFile names a file in a folder that lasts as long as the session.
 	TempFile(name string) string
 }
@@ -57,6 +59,7 @@ const (
 	Start         Stage = 1 << iota
 	Prompt              // the user has typed, and the model has not been called
 	Thought             // the model has thought aloud
+	Requested           // the model has asked for tools, and no call has been looked at
 	BeforeCall          // the model has called a tool
 	Approval            // the user is about to be asked
 	BeforeJob           // the call is permitted, and its input is sound

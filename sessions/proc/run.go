@@ -32,6 +32,10 @@ type Spec struct {
 	Merge   bool          // stderr joins stdout, in the order written
 	// Sockets gives it sockets as streams, in place of pipes. On Linux, /dev/stdin and its like cannot then be opened.
 	Sockets bool
+	// AwaitStreams makes the run last, and its timeout count, until children have closed its output too.
+	AwaitStreams bool
+	// Linger, if set, makes the timeout gentle: the process alone gets SIGTERM, and the run may go on for this long.
+	Linger time.Duration
 }
 
 func (s Spec) rewrite(change func(string) string) Spec {
@@ -47,6 +51,7 @@ func (s Spec) rewrite(change func(string) string) Spec {
 
 // Result is how a process ended. Ending badly is a result, not an error.
 type Result struct {
+	Pid       int
 	Exit      int // 128 plus the signal's number, if one ended it
 	Stdout    string
 	Stderr    string
@@ -98,7 +103,11 @@ func run(ctx context.Context, spec Spec, start starter) (result Result) {
 		_, _ = io.WriteString(p.Stdin, spec.Stdin)
 		_ = p.Stdin.Close()
 	}()
-	result = p.wait(ctx, spec.Timeout)
+	over := p.done
+	if spec.AwaitStreams {
+		over = allClosed(p.done, stdout.closed, p.stderr.closed)
+	}
+	result = p.wait(ctx, spec, over)
 	_ = p.Stdin.Close() // a child may be waiting for the end of its input
 	deadline := time.Now().Add(heldOpenTime)
 	result.Stdout, result.Stderr = stdout.collect(deadline, &result), p.stderr.collect(deadline, &result)
@@ -143,18 +152,44 @@ func startCommand(cmd *exec.Cmd, streams []*os.File) (*child, error) {
 	return c, nil
 }
 
-func (c *child) wait(ctx context.Context, timeout time.Duration) (result Result) {
-	var expired <-chan time.Time
-	if timeout > 0 {
-		expired = time.After(timeout)
+func allClosed(channels ...chan struct{}) chan struct{} {
+	all := make(chan struct{})
+	go func() {
+		defer close(all)
+		for _, channel := range channels {
+			<-channel
+		}
+	}()
+	return all
+}
+
+// wait waits until the run is over, which is no sooner than the process ends.
+func (c *child) wait(ctx context.Context, spec Spec, over <-chan struct{}) (result Result) {
+	expires := func(limit time.Duration) bool {
+		var expired <-chan time.Time
+		if limit > 0 {
+			expired = time.After(limit)
+		}
+		select {
+		case <-over:
+		case <-expired:
+			return true
+		case <-ctx.Done():
+			result.Err = ctx.Err()
+		}
+		return false
 	}
-	select {
-	case <-c.done:
-	case <-expired:
-		result.TimedOut = true
-		c.terminate()
-	case <-ctx.Done():
-		result.Err = ctx.Err()
+	result.Pid, result.TimedOut = c.pid, expires(spec.Timeout)
+	late := result.TimedOut
+	if late && spec.Linger > 0 {
+		select {
+		case <-c.done:
+		default:
+			_ = syscall.Kill(c.pid, syscall.SIGTERM)
+		}
+		late = expires(spec.Linger)
+	}
+	if late || result.Err != nil {
 		c.terminate()
 	}
 	result.Exit = c.status.ExitStatus()
