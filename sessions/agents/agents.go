@@ -9,6 +9,7 @@ import (
 	"hooklab/sessions/agents/claude"
 	"hooklab/sessions/agents/cursor"
 	"hooklab/sessions/agents/droid"
+	"hooklab/sessions/agents/gemini"
 	"hooklab/sessions/hooks"
 )
 
@@ -18,6 +19,7 @@ var All = []hooks.Agent{
 	droid.Agent{},
 	cursor.Cursor,
 	cursor.CFactory,
+	gemini.Agent{},
 }
 
 // IDs are the names that --agent takes.

@@ -15,9 +15,10 @@ import (
 const longText, comparedText = 1000, 300
 
 // incidental matches the ends of messages that hooklab does not reproduce, and keeps their starts:
-// a path in the agent's own folders, its JSON parser's words, and its remarks on a file that has changed.
+// a path in the agent's own folders, its JSON parser's words, its remarks on a file that has changed,
+// and its guesses at a tool's name.
 var incidental = regexp.MustCompile(`(?s)(Full output saved to|is not valid JSON|output validation failed|incorrect event name).*` +
-	`|(?:\n\nYou may not have seen| \(note: the file had been modified).*`)
+	`|(?:\n\nYou may not have seen| \(note: the file had been modified| Did you mean one of:).*`)
 
 // handBack is the frame round a subagent's report.
 var handBack = regexp.MustCompile(`(?s)^\[Subagent hand-back\].*The report follows:\s*(.*?)\nagentId: .*`)
@@ -48,6 +49,8 @@ func differences(want, got observed) (found []string) {
 	differ("the context at the start", gists(append(want.Start.Context, want.StartContext...)), gists(got.Start.Context))
 	if want.Start.PromptSent != nil { // Droid's recordings say only how its process ended
 		differ("whether the prompt was sent", *want.Start.PromptSent, *got.Start.PromptSent)
+	}
+	if want.Ended != "" || want.HookRuns != nil { // only Claude Code reports it
 		differ("the ending", cmp.Or(want.Ended, hooks.PromptRejected), got.Ended)
 	}
 	differ("the number of steps", len(want.Steps), len(got.Steps))

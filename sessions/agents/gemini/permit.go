@@ -1,0 +1,135 @@
+package gemini
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"hooklab/sessions/doc"
+	"hooklab/sessions/hooks"
+	"hooklab/sessions/shell"
+	"hooklab/sessions/workspace"
+)
+
+// ApprovalMode is the --approval-mode for a script, which may use Claude Code's words.
+func ApprovalMode(options hooks.Options) string {
+	switch mode := string(options.PermissionMode); mode {
+	case "", "yolo", "bypassPermissions":
+		return "yolo"
+	case "auto_edit", "acceptEdits":
+		return "auto_edit"
+	case "plan":
+		return mode
+	}
+	return "default"
+}
+
+// needsApproval reports whether the approval mode has the user asked before a tool runs.
+func (s *session) needsApproval(name string) bool {
+	tool, builtIn := profile.Tool(name)
+	switch mode := ApprovalMode(s.Options); {
+	case mode == "yolo":
+		return false
+	case tool.Kind == hooks.WriteTool, tool.Kind == hooks.EditTool, name == "web_fetch":
+		return mode != "auto_edit"
+	}
+	return !builtIn || tool.Kind == hooks.ShellTool || name == "activate_skill"
+}
+
+func (s *session) exists(name string) bool {
+	if server, tool, isMCP := profile.ServerOf(name, s.Config.Servers); isMCP {
+		offered, _ := s.ServerTools(server)
+		return slices.Contains(offered, tool)
+	}
+	_, builtIn := profile.Tool(name)
+	return builtIn
+}
+
+// Validate implements hooks.Rules.
+func (s *session) Validate(call hooks.Call, out *hooks.Outcome) bool {
+	switch out.Told = fmt.Sprintf("Tool %q not found.", call.Tool); {
+	case !s.exists(call.Tool):
+	case s.Options.Mode != hooks.Interactive && s.needsApproval(call.Tool):
+		out.Note = "Headless, Gemini CLI leaves out the tools that need approval, so no hook sees the call or can allow it."
+	default:
+		out.Told = s.invalid(call)
+	}
+	out.IsError = out.Told != ""
+	return !out.IsError
+}
+
+// invalid is a tool's own objection to its arguments, or "".
+func (s *session) invalid(call hooks.Call) string {
+	tool, builtIn := profile.Tool(call.Tool)
+	for _, key := range tool.Required {
+		if call.Input.Get(key) == nil {
+			return "params must have required property '" + key + "'"
+		}
+	}
+	for _, key := range tool.Required {
+		if !call.Input.Get(key).Is(doc.String) {
+			return "params/" + key + " must be string"
+		}
+	}
+	path := workspace.Abs(s.Dir, call.Input.Get(cmp.Or(tool.Path, "dir_path")).Str())
+	switch {
+	case tool.Kind == hooks.ShellTool && strings.TrimSpace(call.Input.Get("command").Str()) == "":
+		return "Command cannot be empty."
+	case builtIn && !s.Site.Files.Contains(s.Dir, path):
+		return fmt.Sprintf("Path not in workspace: Attempted path %q resolves outside the allowed workspace directories: "+
+			"%s or the project temp directory: %s", path, s.Dir, s.stateDir())
+	case tool.Kind == hooks.ReadTool && s.Ignored(path):
+		return "File path '" + path + "' is ignored by configured ignore patterns."
+	}
+	return ""
+}
+
+// Permit implements hooks.Rules. A hook's allow spares the user no question.
+func (s *session) Permit(o hooks.Occurrence, d hooks.Decision, _ *hooks.Outcome) *hooks.Question {
+	switch {
+	case d.Ask == nil && !s.needsApproval(o.Call.Tool):
+		return nil
+	case s.Options.Mode != hooks.Interactive:
+		return &hooks.Question{NobodyIn: true, Note: "A hook asked the user. Headless, Gemini CLI would wait for ever."}
+	}
+	return &hooks.Question{
+		Refusal: hooks.Message{Framed: "[Operation Cancelled] Reason: User denied execution."},
+		Note:    "Gemini CLI asks the user first, and the script does not approve.",
+	}
+}
+
+// EndCall implements hooks.Rules.
+func (s *session) EndCall(o hooks.Occurrence, out *hooks.Outcome) {
+	switch {
+	case out.Asked && s.Options.Mode != hooks.Interactive:
+		out.Halt(hooks.BeforeTool)
+	case out.Ran != nil && !out.IsError && out.Ran.Input != o.Given.Input:
+		out.Told += "\n\n[System] Tool input parameters were modified by a hook before execution."
+	}
+}
+
+// permissionRequest is the part of a Notification's payload that describes a call.
+func (s *session) permissionRequest(call hooks.Call) *doc.Node {
+	job, need := profile.JobFor(call, s.Dir), "information"
+	details := doc.Object("type", "info", "title", "Confirm: "+call.Tool)
+	switch server, tool, isMCP := profile.ServerOf(call.Tool, s.Config.Servers); {
+	case isMCP:
+		need, details = "MCP", doc.Object("type", "mcp", "title", "Confirm MCP Tool Execution",
+			"serverName", server.Name, "toolName", tool, "toolDisplayName", tool+" ("+server.Name+" MCP Server)")
+	case job.Kind == hooks.WriteFile, job.Kind == hooks.EditFile:
+		title := map[hooks.JobKind]string{hooks.WriteFile: "Confirm Write: ", hooks.EditFile: "Confirm Edit: "}[job.Kind]
+		need, details = "editing", doc.Object("type", "edit", "title", title+s.Site.Show(job.Path),
+			"fileName", filepath.Base(job.Path), "filePath", job.Path)
+	case job.Kind == hooks.RunCommand, call.Tool == "":
+		var programs []string
+		for _, words := range shell.Read(job.Text, nil).Commands {
+			programs = append(programs, words[0])
+		}
+		need, details = "execution", doc.Object("type", "exec", "title", "Confirm Shell Command",
+			"command", job.Text, "rootCommand", strings.Join(programs, ", "))
+	}
+	message := "Tool " + details.Get("title").Str() + " requires " + need
+	return doc.Object("notification_type", "ToolPermission", "message", message, "details", details)
+}
