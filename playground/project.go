@@ -89,7 +89,8 @@ func (p Project) useOnce(ctx context.Context, script sessions.Script, c Conditio
 
 // load is what the agent loads when it is started with some options.
 func (p Project) load(site workspace.Site, options hooks.Options) hooks.Config {
-	return p.Agent.Load(site, filepath.Join(site.Project, string(options.For(p.Agent.Profile()).Cwd)))
+	dir := filepath.Join(site.Project, string(options.For(p.Agent.Profile()).Cwd))
+	return hooks.Load(p.Agent, site, dir, options)
 }
 
 // Portable replaces the project's own path with {{project}}, so that a call that spells it out is about the copy.

@@ -150,7 +150,10 @@ func (s Script) Rewrite(change func(string) string) Script {
 	for name, value := range s.Env {
 		env[name] = change(value)
 	}
-	s.Env = env
+	s.Env, s.PluginDirs = env, slices.Clone(s.PluginDirs)
+	for i, dir := range s.PluginDirs {
+		s.PluginDirs[i] = change(dir)
+	}
 	return s
 }
 

@@ -102,7 +102,7 @@ func (p *parsedHook) denies(result proc.Result) bool {
 
 // start is the process that the agent would start for the hook. Its shell, folder and variables are shared by its like.
 func (p *parsedHook) start() proc.Spec {
-	key := strings.Join([]string{p.hook.Event, p.hook.Dir}, "\x00")
+	key := strings.Join([]string{p.hook.Event, p.hook.Dir, p.hook.Plugin}, "\x00")
 	if p.hook.Args != nil {
 		key += "\x00" + p.hook.Text()
 	}

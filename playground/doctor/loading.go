@@ -23,6 +23,8 @@ func (c *agentConfig) dropped(d hooks.Dropped) Finding {
 	switch f.Fix = d.Fix; {
 	case d.Fault != hooks.WrongPlace && borrows(c.profile, d.Place, agents.All) && d.Fault != hooks.BadSyntax:
 		f.Severity = Note // it may be right for the agent whose file it is
+	case d.Fault == hooks.Untrusted:
+		f.Severity = Note
 	case d.Fault == hooks.Disabled || d.Fault == hooks.Shadowed:
 		f.Severity = Warning
 	case d.Fault == hooks.BadSyntax:

@@ -50,6 +50,13 @@ type command struct{ host *hooks.Host }
 
 func (c command) Prepare(run *hooks.Run, launch hooks.Launch) Invocation {
 	spec := launch.Spec
+	if runs := c.host.StandIn == nil; runs && launch.Refused != "" {
+		return func(context.Context) proc.Result {
+			return proc.Result{Exit: 1, Stderr: launch.Refused, Finished: time.Now()}
+		}
+	} else if runs && launch.NewDir != "" {
+		_ = c.host.Site.Files.MkdirAll(launch.NewDir) // the hook starts either way
+	}
 	run.Capped, run.Sockets = c.host.Caps(spec), spec.Sockets
 	if c.host.Instrument != nil {
 		spec = c.host.Instrument(run, spec)

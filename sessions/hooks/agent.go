@@ -83,6 +83,10 @@ type Launch struct {
 	proc.Spec
 	// InOrder makes all of the event's hooks run one after another. Each sees the call as the earlier ones left it.
 	InOrder bool
+	// NewDir is a folder that the agent makes for the hook, if it is not there yet.
+	NewDir string
+	// Refused, if set, says why the agent does not start the process. It counts as an exit 1.
+	Refused string
 }
 
 // Actor is what a script drives: the engine, or a real program. Each method raises the

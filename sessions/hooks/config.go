@@ -13,6 +13,8 @@ type Config struct {
 	Hooks   []Hook    `json:"hooks"`
 	Dropped []Dropped `json:"dropped"`
 	Servers []Server  `json:"servers"`
+	// Unexamined is what the agent would load, and hooklab cannot.
+	Unexamined []Unexamined `json:"-"`
 	// Fatal, if set, says why the agent refuses to start.
 	Fatal string `json:"-"`
 
@@ -50,10 +52,14 @@ type Hook struct {
 	Place
 	Timeout float64 `json:"timeout,omitempty"` // in seconds, whatever the file's unit; zero means the agent's default
 	Async   bool    `json:"async,omitempty"`
+	// These name the plugin that it came with, and the skill or subagent whose front matter holds it.
+	PluginID string `json:"plugin,omitempty"`
+	Skill    string `json:"skill,omitempty"`
+	Subagent string `json:"subagent,omitempty"`
 
 	// Dir is the folder it runs in, where its source decides that.
 	Dir string `json:"-"`
-	// Plugin is the folder of the plugin that it came with, if any.
+	// Plugin is the folder of the plugin or skill that it came with, if any.
 	Plugin string `json:"-"`
 	// Entry and Group are the handler and its matcher group as written, for the keys that one agent has.
 	Entry *doc.Node `json:"-"`
@@ -86,6 +92,7 @@ const (
 	UnknownEvent Fault = "unknown-event"
 	Disabled     Fault = "disabled"
 	Shadowed     Fault = "shadowed"
+	Untrusted    Fault = "untrusted" // it is sound, and waits for a step that each user takes once
 )
 
 // Dropped is a file or entry that the agent passes over, mostly in silence.

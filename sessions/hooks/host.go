@@ -42,7 +42,7 @@ func (h *Host) AgentSite() workspace.Site {
 }
 
 // Load reads an agent's configuration as it is now.
-func (h *Host) Load(agent Agent) Config { return agent.Load(h.AgentSite(), h.Dir()) }
+func (h *Host) Load(agent Agent) Config { return Load(agent, h.AgentSite(), h.Dir(), h.Options) }
 
 // Run runs a hook or a tool's command, within the cap.
 func (h *Host) Run(ctx context.Context, spec proc.Spec) proc.Result {

@@ -24,6 +24,7 @@ type Options struct {
 	Answers         []ScriptedAnswer  `doc:"answers"`
 
 	PermissionMode PermissionMode `doc:"permission_mode"` // empty means the agent's usual one
+	PluginDirs     []string       `doc:"plugin_dirs"`     // relative to the project
 }
 
 // For decides what Subfolder means to an agent. One that works where it was started is started

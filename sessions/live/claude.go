@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -54,8 +55,35 @@ func prepareClaude(in setting) (adapter, error) {
 	for _, rule := range claude.AllowedTools(host.Options) {
 		args = append(args, "--allowedTools="+rule)
 	}
+	for _, dir := range host.Options.PluginDirs {
+		args = append(args, "--plugin-dir="+workspace.Abs(host.Site.Project, dir))
+	}
+	if err == nil {
+		env, err = lendExtensions(in, env)
+	}
 	c.process = proc.Spec{Args: args, Dir: host.Dir(), Env: env}
 	return c, err
+}
+
+// lendExtensions lets the program find the user's skills, subagents and plugins from its scratch folder.
+func lendExtensions(in setting, env proc.Env) (_ proc.Env, err error) {
+	site, config := in.host.AgentSite(), filepath.Join(in.scratch, ".claude")
+	for _, name := range []string{"skills", "commands", "agents"} {
+		err = errors.Join(err, os.Symlink(filepath.Join(claude.ConfigDir(site), name), filepath.Join(config, name)))
+	}
+	if !slices.ContainsFunc(in.config.Hooks, func(h hooks.Hook) bool { return h.PluginID != "" }) {
+		return env, err
+	}
+	if site.Files == (workspace.Files{}) {
+		return env.With(claude.PluginsVar, claude.PluginsDir(site)), err
+	}
+	// The program notes each marketplace in its records, and the path of a copy must not enter the user's.
+	for _, name := range []string{"known_marketplaces.json", "installed_plugins.json"} {
+		if record := hooks.Peek(site, filepath.Join(claude.PluginsDir(site), name), "user").Root; record != nil {
+			err = errors.Join(err, workspace.WriteFile(filepath.Join(config, "plugins", name), []byte(record.JSON()), 0o600))
+		}
+	}
+	return env, err
 }
 
 func (c *claudeCode) spec(string) proc.Spec { return c.process }

@@ -63,6 +63,8 @@ func (s *session) needsApproval(call hooks.Call, hookDecides bool) string {
 		return asking
 	case hookDecides, namesWhole(allowed, call.Tool):
 		return ""
+	case call.Tool == skillTool:
+		return s.skillApproval(allowed, call)
 	case action.Shell != "":
 		return s.shellApproval(allowed, action.Shell)
 	}

@@ -38,7 +38,9 @@ var profile = hooks.Profile{
 	ID: "claude", Name: "Claude Code", Version: "2.1.358", Basis: hooks.Observed,
 	Folder: ".claude", ProjectVar: "CLAUDE_PROJECT_DIR", MCPFormat: "mcp__%s__%s", LineEnd: "\n",
 	Keys: hooks.SnakeCaseKeys, SubagentTool: "Agent", SubagentType: "general-purpose",
-	Markers: []string{".claude/settings.json", ".claude/settings.local.json", ".claude/hooks.json", ".claude/hooks"},
+	Markers: []string{
+		".claude/settings.json", ".claude/settings.local.json", ".claude/hooks.json", ".claude/hooks", manifestFile, marketplaceFile,
+	},
 	Events: []hooks.EventSpec{
 		{Name: sessionStart, Moment: hooks.AtStart, On: hooks.Start | hooks.AfterCompact, Subject: "source"},
 		{Name: userPromptSubmit, Moment: hooks.AtPrompt, On: hooks.Prompt, Blocks: true},
@@ -91,7 +93,7 @@ var profile = hooks.Profile{
 		{Name: "WebFetch", Kind: hooks.OtherTool, Required: []string{"url", "prompt"}},
 		{Name: "WebSearch", Kind: hooks.OtherTool},
 		{Name: "TodoWrite", Kind: hooks.OtherTool},
-		{Name: "Skill", Kind: hooks.OtherTool},
+		{Name: skillTool, Kind: hooks.OtherTool, Required: []string{"skill"}},
 		{Name: "ToolSearch", Kind: hooks.OtherTool},
 		{Name: "AskUserQuestion", Kind: hooks.OtherTool},
 		{Name: "EnterPlanMode", Kind: hooks.OtherTool},
@@ -134,11 +136,23 @@ type session struct {
 	known    map[string]knownFile
 	halting  []answer        // from PreToolUse hooks that want the turn to end after this call
 	misnamed map[string]bool // hooks whose wrong hookEventName the model has been told of, which happens once
+	skills   skills
 }
 
 // Rules implements hooks.Agent.
 func (Agent) Rules(s *hooks.Session) hooks.Rules {
-	return &session{Defaults: hooks.Defaults{Session: s}, known: map[string]knownFile{}, misnamed: map[string]bool{}}
+	return &session{
+		Defaults: hooks.Defaults{Session: s}, known: map[string]knownFile{}, misnamed: map[string]bool{},
+		skills: skills{used: map[string]bool{}, spent: map[string]bool{}},
+	}
+}
+
+// Events implements hooks.Rules.
+func (s *session) Events(o hooks.Occurrence, out *hooks.Outcome) []hooks.EventSpec {
+	if o.Stage == hooks.Prompt {
+		s.useTyped(o.Text)
+	}
+	return s.Defaults.Events(o, out)
 }
 
 // Facts implements hooks.Known.

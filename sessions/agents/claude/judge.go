@@ -50,6 +50,7 @@ func label(event, subject string) string {
 
 // Decode implements hooks.Rules. What an answer does depends on those that ended before it, so the rest is left to Combine.
 func (s *session) Decode(o hooks.Occurrence, run *hooks.Run) hooks.Answer {
+	s.spend(run)
 	j := s.judge(o, nil)
 	return hooks.Answer{Run: run, Final: j.whyFinal(j.read(run)) != ""}
 }

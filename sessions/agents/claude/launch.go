@@ -1,8 +1,10 @@
 package claude
 
 import (
+	"cmp"
 	"fmt"
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -14,6 +16,9 @@ import (
 )
 
 const (
+	rootVar = "CLAUDE_PLUGIN_ROOT"
+	dataVar = "CLAUDE_PLUGIN_DATA"
+
 	defaultTimeout    = 10 * time.Minute
 	sessionEndTimeout = 1500 * time.Millisecond
 )
@@ -41,7 +46,7 @@ func (s *session) Skip(o hooks.Occurrence, run *hooks.Run, due []*hooks.Run) str
 	// A headless run has no later moment at which to wake the model, so it waits.
 	run.Async = run.Async || run.Entry.Get("asyncRewake").True() && s.Options.Mode == hooks.Interactive
 	condition := run.Entry.Get("if").Str()
-	switch mismatch := s.Defaults.Skip(o, run, due); {
+	switch mismatch := cmp.Or(s.dormant(o, run), s.Defaults.Skip(o, run, due)); {
 	case mismatch != "":
 		return mismatch
 	case condition != "" && !o.OnTool():
@@ -65,7 +70,7 @@ func sentCall(o hooks.Occurrence) hooks.Call {
 
 // identity is the same for two entries that the program takes for one hook.
 func identity(run *hooks.Run) string {
-	parts := []string{run.Event, run.Type, run.Command, run.Entry.Get("if").Str()}
+	parts := []string{run.Plugin, run.Event, run.Type, run.Command, run.Entry.Get("if").Str()}
 	if run.Type == "mcp_tool" {
 		parts = append(parts, run.Entry.Get("server").Str(), run.Entry.Get("tool").Str(), run.Entry.Get("input").JSON())
 	}
@@ -78,16 +83,39 @@ func (s *session) Launch(o hooks.Occurrence, run *hooks.Run) hooks.Launch {
 	if o.Name == sessionEnd {
 		timeout = sessionEndTimeout
 	}
-	launch := run.Shell(s.Cwd, s.hookEnv(o.Name), timeout)
+	variables := s.variables(run.Hook)
+	launch := run.Shell(s.Cwd, s.hookEnv(o.Name).WithAll(variables), timeout)
+	launch.NewDir = variables[dataVar]
+	for _, name := range []string{rootVar, dataVar} {
+		if variables[name] == "" && strings.Contains(run.Text(), "${"+name+"}") {
+			launch.Refused = "It names ${" + name + "}, which only a plugin's hook has, so Claude Code does not start it."
+		}
+	}
 	launch.Name, launch.Sockets = "", true
 	if run.Args != nil {
-		fill := strings.NewReplacer("${"+profile.ProjectVar+"}", s.Dir).Replace
+		var pairs []string
+		for name, value := range variables {
+			pairs = append(pairs, "${"+name+"}", value)
+		}
+		fill := strings.NewReplacer(pairs...).Replace
 		launch.Path, launch.Args = fill(run.Command), nil
 		for _, arg := range run.Args {
 			launch.Args = append(launch.Args, fill(arg))
 		}
 	}
 	return launch
+}
+
+// variables name a hook's folders. They are in its environment, and their braced forms are filled into its args.
+func (s *session) variables(hook hooks.Hook) map[string]string {
+	variables := map[string]string{profile.ProjectVar: s.Dir}
+	if hook.Plugin != "" {
+		variables[rootVar] = hook.Plugin
+	}
+	if hook.PluginID != "" {
+		variables[dataVar] = filepath.Join(PluginsDir(s.Site), "data", notInNames.ReplaceAllString(hook.PluginID, "-"))
+	}
+	return variables
 }
 
 // env is what both hooks and Bash commands start from.
@@ -100,7 +128,7 @@ func (s *session) env() proc.Env {
 }
 
 func (s *session) hookEnv(event string) proc.Env {
-	env := s.env().With(profile.ProjectVar, s.Dir)
+	env := s.env()
 	if inTurn(event) {
 		env = env.With("CLAUDE_EFFORT", "medium")
 	}

@@ -27,7 +27,13 @@ type refusal struct {
 	replaces bool // of what the hook said, only continue: false counts
 }
 
-func fromCommand(run *hooks.Run, text string) string { return "[" + run.Text() + "]: " + text }
+func fromCommand(run *hooks.Run, text string) string {
+	command := run.Text()
+	if run.PluginID != "" {
+		command = strings.ReplaceAll(command, "${"+rootVar+"}", run.Plugin)
+	}
+	return "[" + command + "]: " + text
+}
 
 // refusalIn finds the refusal in an answer, if it holds one.
 func (j *judge) refusalIn(a answer) *refusal {
@@ -97,6 +103,9 @@ func (j *judge) refuse(r *refusal) {
 	case event == preToolUse || event == permissionRequest:
 		if event == preToolUse && !r.bare {
 			r.reason = j.label + " hook error: " + r.reason
+		}
+		if event == preToolUse && r.byExit && run.PluginID != "" && run.Skill == "" {
+			r.reason += "\n\nThis hook comes from the " + run.PluginID + " plugin."
 		}
 		if j.refusal != nil && j.refusal.run != run {
 			j.refusal.run.Why += " Another hook refused too and finished later, so the model gets that one's reason."

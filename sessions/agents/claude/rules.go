@@ -64,6 +64,9 @@ func wildcards(pattern string) string {
 
 // covers reports whether the rule applies to a whole tool, or to any part of a shell command. A path is not its concern.
 func (r rule) covers(call hooks.Call) bool {
+	if call.Tool == skillTool && !r.whole() {
+		return r.names(call.Tool) && r.fits([]string{skillName(call)})
+	}
 	fits := func(words []string) bool { return r.fits(words) || r.fits(unwrap(words, allWrappers)) }
 	return r.names(call.Tool) && (r.whole() || slices.ContainsFunc(shell.Read(profile.Action(call).Shell, nil).Commands, fits))
 }
@@ -109,7 +112,7 @@ var rootedRule = regexp.MustCompile(`(?s)^((?:Read|Edit)\()/([^/].*)`)
 func fromUserFolder(site workspace.Site, rules []string) []string {
 	folder := "~/.claude/"
 	if site.Env.Get(configVar) != "" {
-		folder = "/" + configDir(site) + "/"
+		folder = "/" + ConfigDir(site) + "/"
 	}
 	for i, text := range rules {
 		if parts := rootedRule.FindStringSubmatch(text); parts != nil {

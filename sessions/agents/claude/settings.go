@@ -13,10 +13,13 @@ import (
 
 const configVar = "CLAUDE_CONFIG_DIR"
 
+// scopes are the layers of settings, lowest first.
+var scopes = []string{"user", "project", "local", "managed"}
+
 var settingsFormat = hooks.JSON(doc.Dialect{BOM: true})
 
-// configDir holds the user's settings and transcripts.
-func configDir(site workspace.Site) string {
+// ConfigDir holds the user's settings and transcripts.
+func ConfigDir(site workspace.Site) string {
 	if dir := site.Env.Get(configVar); dir != "" {
 		return workspace.Abs(site.Project, dir)
 	}
@@ -35,11 +38,28 @@ func (s *settings) layer(scope, path string) hooks.Source {
 }
 
 func (s *settings) userLayer() hooks.Source {
-	return s.layer("user", filepath.Join(configDir(s.site), "settings.json"))
+	return s.layer("user", filepath.Join(ConfigDir(s.site), "settings.json"))
 }
 
 // Load implements hooks.Agent.
-func (Agent) Load(site workspace.Site, dir string) hooks.Config {
+func (a Agent) Load(site workspace.Site, dir string) hooks.Config {
+	return a.LoadWith(site, dir, hooks.Options{})
+}
+
+// LoadWith implements hooks.Extensible.
+func (Agent) LoadWith(site workspace.Site, dir string, options hooks.Options) hooks.Config {
+	s := loadSettings(site, dir)
+	s.loadPlugins(options)
+	s.loadDefinitions(dir, options)
+	s.disable()
+	for _, name := range []string{".claude/hooks.json", ".claude/hooks/hooks.json", ".claude/hooks/settings.json", "settings.json"} {
+		s.Load(site, hooks.Source{Scope: "project", Path: filepath.Join(dir, name), Read: noteMisplaced})
+	}
+	s.loadServers(dir)
+	return s.Config
+}
+
+func loadSettings(site workspace.Site, dir string) *settings {
 	s := &settings{site: site, layers: map[string]hooks.File{}}
 	s.Permissions.Allow, s.Env = map[string][]string{}, map[string]string{}
 	managed := "etc/claude-code"
@@ -52,12 +72,7 @@ func (Agent) Load(site workspace.Site, dir string) hooks.Config {
 		s.layer("local", filepath.Join(dir, ".claude/settings.local.json")),
 		s.layer("managed", filepath.Join(site.System, managed, "managed-settings.json")),
 	)
-	s.disable()
-	for _, name := range []string{".claude/hooks.json", ".claude/hooks/hooks.json", ".claude/hooks/settings.json", "settings.json"} {
-		s.Load(site, hooks.Source{Scope: "project", Path: filepath.Join(dir, name), Read: noteMisplaced})
-	}
-	s.loadServers(dir)
-	return s.Config
+	return s
 }
 
 // read takes in one file, unless a mistake in it costs the whole file.
@@ -71,43 +86,16 @@ func (s *settings) read(_ *hooks.Config, file hooks.File) {
 		return
 	}
 	if stray, found := strayGuard(file.Root, ""); found {
-		dropFile(stray.Line, stray.Key+` is not directly under the "hooks" key`, `Put the events inside "hooks": {…}.`)
+		dropFile(stray.Line, stray.Key+` is not directly under the "hooks" key`, wrapFix)
 		return
 	}
-	if group := file.Root.Get("hooks", "hooks"); group.Is(doc.List) {
-		dropFile(group.Line, `"hooks" holds a group where the names of events should be`,
-			`Put the group in a list under an event, such as "PreToolUse".`)
+	loaded, m := readEvents(&s.Config, file.Place, file.Root.Get("hooks"))
+	if m != nil {
+		dropFile(m.line, m.reason, m.fix)
 		return
 	}
-	var loaded []hooks.Hook
-	for _, event := range file.Root.Get("hooks").Fields() {
-		if _, known := profile.Event(event.Key); !known {
-			s.DropUnknown(file.At(event.Line), profile, event.Key)
-			continue
-		}
-		sound, mistakes := hooks.ReadGroups(file.Place, event, checkHandler)
-		for _, m := range mistakes {
-			if guards(event.Key) && !event.Value.Is(doc.Null) {
-				dropFile(m.Line, m.Reason+", and under "+event.Key+" one bad entry is enough", hooks.GroupFix)
-				return
-			}
-			s.Drop(file.At(m.Line), hooks.BadShape, hooks.Observed, "This entry is skipped: "+m.Reason+".", hooks.GroupFix)
-		}
-		loaded = append(loaded, sound...)
-	}
-	for _, hook := range loaded {
-		hook.Async = hook.Entry.Get("async").True()
-		if args := hook.Entry.Get("args"); args != nil {
-			hook.Args = append([]string{}, args.Strings()...)
-		}
-		s.Hooks = append(s.Hooks, hook)
-	}
-	for _, m := range file.Root.Fields() {
-		if _, isEvent := profile.Event(m.Key); isEvent {
-			s.Drop(file.At(m.Line), hooks.BadShape, hooks.Observed,
-				m.Key+` is outside the "hooks" key, so it is not read.`, `Put the events inside "hooks": {…}.`)
-		}
-	}
+	s.Hooks = append(s.Hooks, loaded...)
+	noteUnwrapped(&s.Config, file)
 	rules := func(kind string) []string {
 		if file.Scope == "user" {
 			return fromUserFolder(s.site, file.Root.Get("permissions", kind).Strings())
@@ -126,7 +114,7 @@ func (s *settings) read(_ *hooks.Config, file hooks.File) {
 func (s *settings) disable() {
 	const key = "disableAllHooks"
 	var by *hooks.File
-	for _, scope := range []string{"user", "project", "local", "managed"} {
+	for _, scope := range scopes {
 		switch file := s.layers[scope]; {
 		case file.Root.Get(key).True():
 			by = &file
@@ -153,8 +141,7 @@ func (s *settings) disable() {
 
 // noteMisplaced reports hooks in a file that Claude Code never opens.
 func noteMisplaced(c *hooks.Config, file hooks.File) {
-	holds := func(event string) bool { return file.Root.Get(event) != nil || file.Root.Get("hooks", event) != nil }
-	if slices.ContainsFunc(profile.EventNames(), holds) {
+	if holdsEvents(file.Root) {
 		c.Drop(file.Place, hooks.WrongPlace, hooks.Observed,
 			"Claude Code does not read this file.", `Move its events under "hooks" in .claude/settings.json.`)
 	}
@@ -173,6 +160,16 @@ func UserLayer(site workspace.Site) *doc.Node {
 			layer = layer.With(m.Key, m.Value)
 		}
 	}
+	if enabled := root.Get("enabledPlugins"); enabled != nil {
+		layer = layer.With("enabledPlugins", enabled)
+	}
+	folders := doc.Object() // any other marketplace would be fetched
+	for _, m := range root.Get("extraKnownMarketplaces").Fields() {
+		if localSource(m.Value) != "" {
+			folders = folders.With(m.Key, m.Value)
+			layer = layer.With("extraKnownMarketplaces", folders)
+		}
+	}
 	return layer
 }
 
@@ -180,7 +177,7 @@ func UserLayer(site workspace.Site) *doc.Node {
 func stateFile(site workspace.Site) hooks.File {
 	dir := site.Home
 	if site.Env.Get(configVar) != "" {
-		dir = configDir(site)
+		dir = ConfigDir(site)
 	}
 	return hooks.Peek(site, filepath.Join(dir, ".claude.json"), "user")
 }

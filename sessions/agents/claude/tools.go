@@ -47,6 +47,8 @@ func (s *session) Job(call hooks.Call) hooks.Job {
 		if job.Kind, job.Text = hooks.WriteFile, after; invalid != "" {
 			job.Err = errors.New(invalid)
 		}
+	case skillTool:
+		job.Kind, job.Text = hooks.Respond, "Launching skill: "+skillName(call)
 	case "Glob":
 		job.Kind, job.Dir, job.Globs = hooks.Search, workspace.Abs(s.Cwd, in.Get("path").Str()), []string{in.Get("pattern").Str()}
 	case "Grep":
@@ -79,6 +81,9 @@ func (s *session) Tell(o hooks.Occurrence) hooks.Report {
 		response := mcpResponse(o.Job.Server.Name, o.Result.MCP)
 		told := cmp.Or(shown(o.Call, response, ""), "("+o.Call.Tool+" completed with no output)")
 		return hooks.Report{Told: told, Response: response}
+	case o.Call.Tool == skillTool:
+		s.useSkill(skillName(o.Call))
+		return hooks.Report{Told: o.Job.Text, Response: doc.Object("success", true, "commandName", skillName(o.Call))}
 	case kind == hooks.RunSubagent:
 		told, in := cmp.Or(o.Result.Text, hooks.DefaultSay), o.Call.Input
 		response := doc.Object("status", "completed", "prompt", in.Get("prompt"), "agentType", in.Get("subagent_type"))

@@ -18,7 +18,7 @@ func (s *session) TranscriptPath() string { return s.transcript("") }
 
 func (s *session) transcript(part string) string {
 	slug := notInSlug.ReplaceAllString(s.Dir, "-")
-	return filepath.Join(s.StateDir(configDir(s.Site)), "projects", slug, s.ID.String()+part+".jsonl")
+	return filepath.Join(s.StateDir(ConfigDir(s.Site)), "projects", slug, s.ID.String()+part+".jsonl")
 }
 
 // Transcribe implements hooks.Transcriber. The program also writes lines of many other types.
