@@ -211,12 +211,12 @@ func (c *checker) focus(id string) {
 	case "":
 		c.frames = all[:1]
 		for _, f := range c.trace.Steps {
-			if f.Depth == 0 && (f.Kind == sessions.ToolFrame || c.frames[0].Kind != sessions.ToolFrame) {
+			if !f.InBranch() && (f.Kind == sessions.ToolFrame || c.frames[0].Kind != sessions.ToolFrame) {
 				c.frames = []*sessions.Frame{f}
 			}
 		}
 	default:
-		c.frames = keep(all, func(f *sessions.Frame) bool { return f.ID == id })
+		c.frames = keep(all, func(f *sessions.Frame) bool { return f.ID == id || f.Batch == id })
 		c.require(len(c.frames) > 0, "step "+id+" to be played", "it was not", "The session never came to step "+id+".")
 	}
 }

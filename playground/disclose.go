@@ -84,6 +84,10 @@ func (a *account) addConfig(config hooks.Config) {
 			fresh.Hooks, files[hook.File] = append(fresh.Hooks, hook), true
 			a.unseen = append(a.unseen, hook.Event, hook.Matcher)
 		}
+		if hook.OnLoopback() {
+			a.say("%s hook (%s:%d): POST %s", hook.Event, hook.File, hook.Line, hook.Command)
+			a.unseen = append(a.unseen, hook.Event, hook.Matcher, hook.Entry.JSON()) // its headers may carry variables
+		}
 	}
 	for _, server := range config.Servers {
 		if server.Command != "" && a.say("MCP server %s: %s", server.Name, strings.Join(append([]string{server.Command}, server.Args...), " ")) {

@@ -68,7 +68,7 @@ func ShotsOf(steps []sessions.Step) (shots []sessions.Shot) {
 		if step.IfTold != nil {
 			shots = append(shots, sessions.Shot{Event: string(hooks.AfterTool), Action: step.Action})
 		}
-		shots = append(shots, ShotsOf(step.IfBlocked)...)
+		shots = slices.Concat(shots, ShotsOf(step.Inner()), ShotsOf(step.IfBlocked))
 	}
 	return shots
 }

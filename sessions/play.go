@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"hooklab/sessions/engine"
 	"hooklab/sessions/hooks"
@@ -58,14 +59,14 @@ func (p *play) run(ctx context.Context) {
 	p.Complete(ctx, t.Start, opening)
 
 	var closing hooks.Outcome
-	for working := opening.Ended == ""; ctx.Err() == nil; {
+	for working := opening.Ended == "" && !opening.Idle; ctx.Err() == nil; {
 		if working && p.walk.AtTurnEnd() {
 			closing.Join(p.runOut(ctx))
 			working = false
 		}
 		if !working {
 			for _, move := range p.walk.EndTurn() {
-				p.Add(move)
+				p.skip(move)
 			}
 		}
 		move, more := p.walk.Next()
@@ -73,10 +74,10 @@ func (p *play) run(ctx context.Context) {
 			break
 		}
 		if closing.Ended == hooks.TurnLimit || opening.Ended == hooks.NotStarted {
-			p.Add(move) // the run is over, so a further prompt is not reached
+			p.skip(move) // the run is over, so a further prompt is not reached
 			continue
 		}
-		working = p.step(ctx, move)
+		working = p.step(ctx, p.walk, move) && (working || move.Compact == "")
 	}
 	closing.Join(p.agent.Close())
 	t.End = &Frame{Place: Place{ID: "end", Order: MaxSteps + 1}, Kind: EndFrame}
@@ -87,28 +88,83 @@ func (p *play) run(ctx context.Context) {
 }
 
 // step plays one move, and reports whether the turn goes on.
-func (p *play) step(ctx context.Context, move Move) bool {
+func (p *play) step(ctx context.Context, walk *Walk, move Move) bool {
+	if len(move.Parallel) > 0 {
+		return p.parallel(ctx, walk, move)
+	}
 	f := p.Add(move)
 	var out hooks.Outcome
 	switch f.Kind {
 	case ThinkFrame:
 		out = p.agent.Think(f.Text)
 	case SayFrame:
-		p.lastSay = f.Text
+		if f.Within == "" {
+			p.lastSay = f.Text
+		}
 		out = p.agent.Stop(f.Text)
 	case PromptFrame:
 		p.Trace.Ended = hooks.Completed
 		out = p.agent.Prompt(f.Text)
 	case SubagentFrame:
-		out = p.agent.Delegate(move.Subagent.Subagent)
+		out = p.delegate(ctx, f, move)
 	case CompactFrame:
 		out = p.agent.Compact(f.Text)
 	default:
 		out = p.agent.Use(f.Call())
 	}
 	p.Complete(ctx, f, out)
-	p.walk.React(move, out)
-	return out.Ended == "" && (f.Kind != SayFrame || out.StopBlocked)
+	walk.React(move, out)
+	return out.Ended == "" && !out.Idle && (f.Kind != SayFrame || out.StopBlocked)
+}
+
+// skip records a move that is not reached, with the steps that are part of it.
+func (p *play) skip(move Move) {
+	if len(move.Parallel) == 0 {
+		p.Add(move)
+	}
+	for _, inner := range append(move.calls(), move.delegated()...) {
+		p.skip(inner)
+	}
+}
+
+// parallel plays calls that the model makes in one turn. Each has a frame, and the step itself has none.
+func (p *play) parallel(ctx context.Context, walk *Walk, move Move) bool {
+	var frames []*Frame
+	var calls []hooks.Call
+	moves := move.calls()
+	for i, call := range moves {
+		frames = append(frames, p.Add(call))
+		calls = append(calls, frames[i].Call())
+	}
+	outs := p.agent.UseAll(calls, func(i int) { p.noteChanges(ctx, frames[i]) })
+	var all hooks.Outcome
+	for i, out := range outs {
+		p.Complete(ctx, frames[i], out)
+		all.Join(out)
+	}
+	walk.React(move, all)
+	for i, out := range slices.Backward(outs) { // the branch that is added last is played first
+		walk.React(moves[i], out)
+	}
+	return all.Ended == ""
+}
+
+// delegate plays a subagent's steps, whose frames follow its own.
+func (p *play) delegate(ctx context.Context, f *Frame, move Move) hooks.Outcome {
+	walk := new(Walk).push(move.delegated())
+	out := p.agent.Delegate(move.Subagent.Subagent, func() {
+		if !walk.AtTurnEnd() {
+			p.noteChanges(ctx, f)
+		}
+		for working := true; working && !walk.AtTurnEnd() && ctx.Err() == nil; {
+			next, _ := walk.Next()
+			working = p.step(ctx, walk, next)
+		}
+	})
+	for _, unreached := range walk.EndTurn() {
+		p.skip(unreached)
+	}
+	return out
 }
 
 // runOut ends a turn that the script has no more steps for: the model repeats its last words.

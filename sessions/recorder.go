@@ -93,11 +93,18 @@ func (r *Recorder) Complete(ctx context.Context, f *Frame, out hooks.Outcome) {
 	if f.Kind == ToolFrame && out.Denied {
 		r.Trace.Denials = append(r.Trace.Denials, f.Call())
 	}
-	if out.Ended != "" {
+	if out.Ended != "" && f.Within == "" { // a hook that halts a subagent ends only that
 		r.Trace.Ended = out.Ended
 	}
-	if ctx.Err() == nil && (r.Trace.Live || out.Ran != nil || f.Kind == PromptFrame || anyFired(out)) {
-		f.Changes, f.Pushes = r.tracker.Changes(), r.tracker.Pushes()
+	if r.Trace.Live || out.Ran != nil || f.Kind == PromptFrame || anyFired(out) {
+		r.noteChanges(ctx, f)
+	}
+}
+
+// noteChanges adds to a frame what has changed since the last look.
+func (r *Recorder) noteChanges(ctx context.Context, f *Frame) {
+	if ctx.Err() == nil {
+		f.Changes, f.Pushes = append(f.Changes, r.tracker.Changes()...), append(f.Pushes, r.tracker.Pushes()...)
 	}
 }
 

@@ -56,8 +56,8 @@ func (s *Subagent) Validate() error {
 	return nil
 }
 
-// inner are the steps that are part of this one: a subagent's, or parallel calls.
-func (s Step) inner() []Step {
+// Inner are the steps that are part of this one: a subagent's, or parallel calls.
+func (s Step) Inner() []Step {
 	if s.Subagent != nil {
 		return s.Subagent.Steps
 	}
@@ -71,7 +71,7 @@ func All(steps []Step) iter.Seq[Step] {
 
 func visit(steps []Step, yield func(Step) bool) bool {
 	for _, s := range steps {
-		if !yield(s) || !visit(s.inner(), yield) || !visit(s.IfBlocked, yield) || !visit(s.IfTold, yield) {
+		if !yield(s) || !visit(s.Inner(), yield) || !visit(s.IfBlocked, yield) || !visit(s.IfTold, yield) {
 			return false
 		}
 	}
@@ -137,7 +137,7 @@ func measure(steps []Step) (count, depth int) {
 	for _, step := range steps {
 		blocked, blockedDepth := measure(step.IfBlocked)
 		told, toldDepth := measure(step.IfTold)
-		inner, innerDepth := measure(step.inner())
+		inner, innerDepth := measure(step.Inner())
 		count, depth = count+1+inner+blocked+told, max(depth, 1+innerDepth, 1+blockedDepth, 1+toldDepth)
 	}
 	return count, depth

@@ -2,45 +2,27 @@ package engine
 
 import (
 	"cmp"
-	"fmt"
 
 	"hooklab/sessions/hooks"
 )
 
-// maxSubagentTurns ends a loop that the agent is not known to end.
-const maxSubagentTurns = 30
-
 // call is one tool call on its way through the stages.
 type call struct {
 	*Conversation
+	number   int
+	given    hooks.Call // as the model made it
+	received hooks.Call // as the first hooks see it
 	o        hooks.Occurrence
 	out      hooks.Outcome
-	decision hooks.Decision  // of the latest stage that raised an event
-	task     *hooks.Subagent // if the call is a delegation
+	decision hooks.Decision // of the latest stage that raised an event
+	delegate *subagent      // if the call is a delegation
 }
 
-// Use implements hooks.Actor.
-func (c *Conversation) Use(given hooks.Call) hooks.Outcome {
-	return (&call{Conversation: c}).play(given)
-}
-
-// Delegate implements hooks.Actor.
-func (c *Conversation) Delegate(task hooks.Subagent) hooks.Outcome {
-	return (&call{Conversation: c, task: &task}).play(c.rules.Delegation(task))
-}
-
-func (c *call) play(given hooks.Call) hooks.Outcome {
-	c.session.Calls++
-	c.session.Messages += 2
-	c.inARow = 0
-	c.reload(&c.out)
-	if c.raise(hooks.Occurrence{Stage: hooks.Requested}, &c.out); c.out.Ended != "" {
-		return c.out
-	}
-	received := c.rules.Receive(given)
-	c.o = hooks.Occurrence{Stage: hooks.BeforeCall, Given: given, Call: received}
+func (c *call) play() {
+	c.session.Calls, c.received = c.number, c.rules.Receive(c.given)
+	c.o = hooks.Occurrence{Stage: hooks.BeforeCall, Given: c.given, Call: c.received}
 	c.transcribe(c.o)
-	if c.rules.Validate(received, &c.out) {
+	if c.rules.Validate(c.received, &c.out) {
 		if c.permit() {
 			c.run()
 		}
@@ -53,18 +35,9 @@ func (c *call) play(given hooks.Call) hooks.Outcome {
 	if c.out.Aborted {
 		c.abort()
 	}
-	c.o.Stage, c.o.Call = hooks.AfterBatch, received
+	c.o.Stage, c.o.Call = hooks.AfterBatch, c.received
 	c.o.Report = hooks.Report{Told: c.out.Told, Failed: c.out.IsError}
 	c.transcribe(c.o)
-	if c.out.Ended == "" {
-		c.reach(hooks.AfterBatch)
-	}
-	if c.out.Ended == "" {
-		c.collect(&c.out)
-	} else {
-		c.holdBack(&c.out)
-	}
-	return c.out
 }
 
 // reach raises a stage's events, and takes on any rewrite of the call.
@@ -135,8 +108,8 @@ func (c *call) run() {
 // work does the call's job, unless a hook of the job's own stages refuses.
 func (c *call) work() {
 	job := c.rules.Job(c.o.Call)
-	if c.task != nil {
-		job = hooks.Job{Kind: hooks.RunSubagent, Text: c.task.Result}
+	if c.delegate != nil {
+		job = hooks.Job{Kind: hooks.RunSubagent, Text: c.delegate.Result}
 	}
 	if c.o.Job, c.o.Result.Err = job, job.Err; job.Err != nil {
 		return
@@ -146,46 +119,21 @@ func (c *call) work() {
 	}
 	switch job.Kind {
 	case hooks.RunSubagent:
-		c.subagent()
+		job.Text, c.o.Result.Err = c.runSubagent()
 	case hooks.NotModelled:
 		c.out.Note = "hooklab raises the hooks for " + c.o.Call.Tool + " but does not carry out the tool."
 	default:
 	}
-	if !c.out.Denied {
+	if !c.out.Denied && c.o.Result.Err == nil {
 		c.o.Result = c.tools.Run(c.ctx, job)
 		c.reach(hooks.AfterJob)
-	}
-}
-
-// subagent raises a subagent's start, and its stop until no hook sends it back.
-func (c *call) subagent() {
-	out := &c.out
-	if !c.profile.SubagentHooksTellParent {
-		out = new(hooks.Outcome)
-		defer func() { c.out.Events = append(c.out.Events, out.Events...) }()
-	}
-	o := hooks.Occurrence{Stage: hooks.SubagentStart, Call: c.o.Call, Text: c.o.Job.Text}
-	if c.raise(o, out); c.out.Denied {
-		return
-	}
-	for o.Stage = hooks.SubagentStop; c.ctx.Err() == nil; {
-		limit := c.raise(o, out).SendBackLimit
-		sentBack := out.StopBlocked
-		out.StopBlocked = false
-		if o.SentBack++; !sentBack || limit > 0 && o.SentBack > limit {
-			return
-		}
-		if limit == 0 && o.SentBack == maxSubagentTurns {
-			c.out.Note = fmt.Sprintf("hooklab let the subagent go after a hook had sent it back %d times.", o.SentBack)
-			return
-		}
 	}
 }
 
 // abort ends the turn with no further model call. Stop hooks run, but cannot revive it.
 func (c *call) abort() {
 	c.out.Told = ""
-	if c.out.Forget(); c.decision.AbortSkipsStop {
+	if c.out.Forget(); c.decision.AbortSkipsStop || c.subagent != nil {
 		return
 	}
 	var late hooks.Outcome

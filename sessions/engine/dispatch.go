@@ -116,15 +116,20 @@ func (c *Conversation) atOnce(due []*invocation) (answers []hooks.Answer) {
 	decoded := map[*invocation]hooks.Answer{}
 	var movedOn <-chan time.Time
 	for running > 0 {
-		select {
-		case hook := <-ended:
-			running--
-			hook.ended()
-			if decoded[hook] = c.rules.Decode(hook.occurrence, hook.run); decoded[hook].Final && movedOn == nil {
-				movedOn = time.After(grace)
+		var hook *invocation
+		c.waiting(func() {
+			select {
+			case hook = <-ended:
+			case <-movedOn:
 			}
-		case <-movedOn:
-			running = 0
+		})
+		if hook == nil {
+			break
+		}
+		running--
+		hook.ended()
+		if decoded[hook] = c.rules.Decode(hook.occurrence, hook.run); decoded[hook].Final && movedOn == nil {
+			movedOn = time.After(grace)
 		}
 	}
 	for _, hook := range due {

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"hooklab/sessions/handlers"
@@ -28,6 +29,10 @@ type Conversation struct {
 	rules    hooks.Rules
 	handlers handlers.Set
 	tools    tools.Runner
+
+	calls, subagents int         // how many have begun
+	subagent         *subagent   // whose turn it is; nil for the model's own
+	overlap          *sync.Mutex // while calls run together
 
 	transcript transcript
 	background []*invocation
@@ -70,6 +75,9 @@ func (c *Conversation) Open() (out hooks.Outcome) {
 // Prompt implements hooks.Actor.
 func (c *Conversation) Prompt(text string) (out hooks.Outcome) {
 	c.session.Prompts++
+	if out = c.command(text); out.Idle {
+		return out
+	}
 	c.session.Messages++
 	c.session.SentBack, c.inARow = 0, 0
 	var ready hooks.Outcome
@@ -94,17 +102,12 @@ func (c *Conversation) Think(text string) (out hooks.Outcome) {
 	return out
 }
 
-// Compact implements hooks.Actor.
-func (c *Conversation) Compact(trigger string) (out hooks.Outcome) {
-	if c.raise(hooks.Occurrence{Stage: hooks.BeforeCompact, Trigger: trigger}, &out); !out.Denied {
-		c.session.Compactions++
-		c.raise(hooks.Occurrence{Stage: hooks.AfterCompact, Trigger: trigger}, &out)
-	}
-	return out
-}
-
 // Stop implements hooks.Actor.
 func (c *Conversation) Stop(text string) (out hooks.Outcome) {
+	if c.subagent != nil {
+		c.stopSubagent(text, &out)
+		return out
+	}
 	c.session.Messages++
 	o := hooks.Occurrence{Stage: hooks.Reply, Text: text, SentBack: c.session.SentBack}
 	c.transcribe(o)
@@ -123,12 +126,15 @@ func (c *Conversation) Stop(text string) (out hooks.Outcome) {
 			}
 			return out
 		}
-		const capped = "%s obeys %d Stop blocks in a row and no more, so the run ends anyway."
-		out = hooks.Outcome{Events: out.Events, Notices: out.Notices, Note: fmt.Sprintf(capped, c.profile.Name, d.SendBackLimit)}
+		out = hooks.Outcome{Events: out.Events, Notices: out.Notices, Note: c.capped(d.SendBackLimit)}
 	}
 	out.Context, out.Feedback = d.Unsent.Context, d.Unsent.Feedback
 	c.holdBack(&out)
 	return out
+}
+
+func (c *Conversation) capped(limit int) string {
+	return fmt.Sprintf("%s obeys %d Stop blocks in a row and no more, so the run ends anyway.", c.profile.Name, limit)
 }
 
 // reprompt raises the prompt's events for the words that send the model back. If they are rejected, the turn ends.
@@ -154,6 +160,9 @@ func (c *Conversation) Close() (out hooks.Outcome) {
 
 // collect adds to the model's next turn the answers of the background hooks that have ended.
 func (c *Conversation) collect(out *hooks.Outcome) {
+	if c.subagent != nil {
+		return // they wait for the model's own turn
+	}
 	c.background = slices.DeleteFunc(c.background, func(hook *invocation) bool {
 		if !hook.ended() {
 			return false
@@ -168,6 +177,10 @@ func (c *Conversation) collect(out *hooks.Outcome) {
 
 // holdBack takes from an outcome what the model would have read in its next turn, had this one not ended.
 func (c *Conversation) holdBack(out *hooks.Outcome) {
+	if c.subagent != nil { // it gets no further prompt
+		out.Forget()
+		return
+	}
 	c.unsent.Context = append(c.unsent.Context, out.Context...)
 	for _, words := range out.Feedback {
 		if strings.Contains(strings.Join(out.Context, "\n"), words) {

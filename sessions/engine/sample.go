@@ -74,6 +74,9 @@ func (c *Conversation) sample(event string, call hooks.Call) hooks.Occurrence {
 // imagine makes up an occurrence at a stage, with all that would have led to it.
 func (c *Conversation) imagine(stage hooks.Stage, call hooks.Call) hooks.Occurrence {
 	o := hooks.Occurrence{Stage: stage, Text: hooks.DefaultSay, Trigger: "auto", SentBack: c.session.SentBack}
+	if c.subagent == nil {
+		c.session.Subagent = nil // that of an earlier sample
+	}
 	switch stage {
 	case hooks.Prompt:
 		o.Text = hooks.DefaultPrompt
@@ -81,6 +84,7 @@ func (c *Conversation) imagine(stage hooks.Stage, call hooks.Call) hooks.Occurre
 		o.Text = "Let me think."
 	case hooks.SubagentStart, hooks.SubagentStop:
 		o.Call = c.rules.Delegation(hooks.Subagent{Task: hooks.DefaultPrompt})
+		c.session.Subagent = cmp.Or(c.session.Subagent, &hooks.ActiveSubagent{Type: c.profile.SubagentType, Number: 1})
 		return o
 	default:
 	}
@@ -92,6 +96,7 @@ func (c *Conversation) imagine(stage hooks.Stage, call hooks.Call) hooks.Occurre
 	if stage&(hooks.BeforeCall|hooks.Approval|hooks.BeforeJob) == 0 {
 		o.Result = c.imagineResult(o.Job, stage == hooks.CallFailed)
 		o.Report = c.rules.Tell(o)
+		o.Batch = []hooks.BatchCall{{Call: o.Call, Number: c.session.Calls, Report: o.Report}}
 	}
 	return o
 }

@@ -9,23 +9,28 @@ import (
 	"hooklab/sessions/workspace"
 )
 
-// transcript is the file in which an agent keeps the turns so far. It is written only when a hook could read it.
+// transcript is the files in which an agent keeps the turns so far: one for each session and subagent.
+// They are written only when a hook could read them.
 type transcript struct {
-	begun     bool
-	unwritten []byte
-	made      []string // the file, and then the folders that were made for it, innermost first
+	unwritten map[string][]byte // by path; nil until the first turn
+	made      []string          // the files, and the folders that were made for them
 }
 
 func (c *Conversation) transcribe(o hooks.Occurrence) {
-	if rules, ok := c.rules.(hooks.Transcriber); ok && c.host.StandIn == nil {
-		c.transcript.begun = true
-		c.transcript.unwritten = append(c.transcript.unwritten, rules.Transcribe(o).JSON()+"\n"...)
+	rules, ok := c.rules.(hooks.Transcriber)
+	if !ok || c.host.StandIn != nil {
+		return
 	}
+	t, path := &c.transcript, rules.TranscriptPath()
+	if t.unwritten == nil {
+		t.unwritten = map[string][]byte{}
+	}
+	t.unwritten[path] = append(t.unwritten[path], rules.Transcribe(o).JSON()+"\n"...)
 }
 
 // imagineTranscript gives a fired event the turns that would have led to it.
 func (c *Conversation) imagineTranscript(o hooks.Occurrence) {
-	if c.transcript.begun || o.Moment == hooks.AtStart || o.Moment == hooks.AtPrompt {
+	if c.transcript.unwritten != nil || o.Moment == hooks.AtStart || o.Moment == hooks.AtPrompt {
 		return
 	}
 	c.transcribe(hooks.Occurrence{Stage: hooks.Prompt, Text: hooks.DefaultPrompt})
@@ -35,13 +40,15 @@ func (c *Conversation) imagineTranscript(o hooks.Occurrence) {
 	c.transcribe(o)
 }
 
-// flushTranscript passes over a folder that cannot be written, as the agent would.
 func (c *Conversation) flushTranscript() {
-	t, files := &c.transcript, c.host.Site.Files
-	if len(t.unwritten) == 0 {
-		return
+	for path, lines := range c.transcript.unwritten {
+		c.transcript.write(c.host.Site.Files, path, lines)
 	}
-	path := c.rules.(hooks.Transcriber).TranscriptPath()
+	clear(c.transcript.unwritten)
+}
+
+// write passes over a folder that cannot be written, as the agent would.
+func (t *transcript) write(files workspace.Files, path string, lines []byte) {
 	for missing := path; !slices.Contains(t.made, missing); missing = filepath.Dir(missing) {
 		if _, err := files.Lstat(missing); !os.IsNotExist(err) {
 			break
@@ -50,15 +57,15 @@ func (c *Conversation) flushTranscript() {
 	}
 	_ = files.MkdirAll(filepath.Dir(path))
 	if file, err := files.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600); err == nil {
-		_, _ = file.Write(t.unwritten)
+		_, _ = file.Write(lines)
 		_ = file.Close()
 	}
-	t.unwritten = nil
 }
 
 // remove leaves any folder in which a hook has put something.
 func (t *transcript) remove(files workspace.Files) {
-	for _, path := range t.made {
+	slices.Sort(t.made)
+	for _, path := range slices.Backward(t.made) {
 		_ = files.Remove(path)
 	}
 }

@@ -4,11 +4,9 @@ package handlers
 import (
 	"context"
 	"fmt"
-	"slices"
-	"strings"
+	"net/http"
 	"time"
 
-	"hooklab/sessions/doc"
 	"hooklab/sessions/hooks"
 	"hooklab/sessions/proc"
 )
@@ -32,8 +30,8 @@ type Set struct {
 // New makes a session's handlers. A hook of any other type gets its answer from the script.
 func New(host *hooks.Host) Set {
 	return Set{
-		byType:   map[string]Handler{hooks.CommandType: command{host}},
-		fallback: scripted(host.Options.Answers),
+		byType:   map[string]Handler{hooks.CommandType: command{host}, hooks.HTTPType: request{host}},
+		fallback: scripted{host},
 	}
 }
 
@@ -65,20 +63,18 @@ func (c command) Prepare(run *hooks.Run, launch hooks.Launch) Invocation {
 }
 
 // scripted gives a hook that needs a model or a network the script's answer.
-type scripted []hooks.ScriptedAnswer
+type scripted struct{ host *hooks.Host }
 
 func (s scripted) Prepare(run *hooks.Run, _ hooks.Launch) Invocation {
-	i := slices.IndexFunc(s, func(a hooks.ScriptedAnswer) bool {
-		return (a.Event == "" || a.Event == run.Event) && strings.Contains(run.Command, a.Match)
-	})
-	if i < 0 {
+	answer, found := s.host.Options.AnswerFor(run.Event, run.Command)
+	if !found {
 		const why = "It would fire, but a hook of type %s cannot be run offline. The script can supply its answer, under answers."
 		run.Explain(hooks.NotRun, hooks.Assumed, fmt.Sprintf(why, run.Type))
 		return nil
 	}
-	result := proc.Result{Stdout: s[i].Output.JSON(), Finished: time.Now()}
-	if s[i].Output.Is(doc.String) {
-		result.Stdout = s[i].Output.Text
+	result := proc.Result{Stdout: answer.Text(), Finished: time.Now()}
+	if run.Type == hooks.HTTPType {
+		result.Status = http.StatusOK
 	}
 	return func(context.Context) proc.Result { return result }
 }

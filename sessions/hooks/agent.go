@@ -72,10 +72,17 @@ type CallRules interface {
 
 // Transcriber is implemented by the Rules of an agent that keeps a transcript which hooks can read.
 type Transcriber interface {
+	// TranscriptPath is where the next line goes.
 	TranscriptPath() string
 	// Transcribe is the line for an occurrence at one of the stages Prompt, BeforeCall, AfterBatch and Reply,
 	// or for a Stop at which the model was sent back.
 	Transcribe(o Occurrence) *doc.Node
+}
+
+// Overlapper is implemented by the Rules of an agent that runs some calls of one turn together.
+type Overlapper interface {
+	// Overlaps reports whether a call runs beside its neighbours of the same kind. Any other waits its turn.
+	Overlaps(call Call) bool
 }
 
 // Launch is how the agent starts one hook. Stdin is the event's payload, unless it is set.
@@ -87,6 +94,8 @@ type Launch struct {
 	NewDir string
 	// Refused, if set, says why the agent does not start the process. It counts as an exit 1.
 	Refused string
+	// Headers go with the request of an http hook.
+	Headers map[string]string
 }
 
 // Actor is what a script drives: the engine, or a real program. Each method raises the
@@ -96,7 +105,12 @@ type Actor interface {
 	Prompt(text string) Outcome
 	Think(text string) Outcome
 	Use(call Call) Outcome
-	Delegate(task Subagent) Outcome
+	// UseAll makes several calls in one turn of the model's, and tells ended of each that is over. It has no
+	// outcome for calls that were never looked at, which are the last.
+	UseAll(calls []Call, ended func(index int)) []Outcome
+	// Delegate calls work if the subagent starts. Until that returns, the actor's moves are the subagent's.
+	// If they have not ended its turn, the subagent then says the task's result.
+	Delegate(task Subagent, work func()) Outcome
 	Compact(trigger string) Outcome
 	// Stop is the model saying its last words. A hook may send it back.
 	Stop(text string) Outcome

@@ -128,6 +128,10 @@ func (r *Run) Trouble() string {
 	switch {
 	case r.TimedOut:
 		return fmt.Sprintf("It timed out after %s", r.Process.Duration.Round(100*time.Millisecond))
+	case r.Type == HTTPType && r.Status != 0:
+		return fmt.Sprintf("Its server answered with status %d", r.Status)
+	case r.Type == HTTPType:
+		return "Its server could not be reached"
 	case r.Process.Err != nil:
 		return "It could not be started"
 	case r.Process.Signalled:

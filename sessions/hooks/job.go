@@ -1,6 +1,7 @@
 package hooks
 
 import (
+	"errors"
 	"time"
 
 	"hooklab/sessions/doc"
@@ -14,7 +15,7 @@ type JobKind int
 // The kinds of job, and the fields that each uses.
 const (
 	NotModelled JobKind = iota
-	RunCommand          // Text, Dir, Env, EnvFile, Timeout, ShellName, FollowCd
+	RunCommand          // Text, Dir, Env, Preludes, Timeout, ShellName, FollowCd
 	ReadFile            // Path
 	WriteFile           // Path, Text
 	EditFile            // Path, Old, Text, All
@@ -38,7 +39,7 @@ type Job struct {
 	Globs, Excluded []string
 
 	Env       proc.Env
-	EnvFile   string // export lines that add to Env
+	Preludes  []string // files of shell code to run first, in the same shell
 	Timeout   time.Duration
 	ShellName string // what bash calls itself in its errors
 	FollowCd  bool
@@ -83,6 +84,12 @@ type Result struct {
 	MCP     *doc.Node // a server's whole result, if it gave one
 	Took    time.Duration
 }
+
+// The errors of a subagent that a hook ended before it could report.
+var (
+	ErrSubagentHalted      = errors.New("a hook halted the subagent")
+	ErrSubagentInterrupted = errors.New("a hook interrupted the subagent")
+)
 
 // Operation is what is done to a file.
 type Operation string

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"hooklab/sessions/doc"
 )
@@ -41,6 +42,21 @@ type ScriptedAnswer struct {
 	Event  string    `doc:"event"`
 	Match  string    `doc:"match"` // part of the hook's prompt or URL
 	Output *doc.Node `doc:"output"`
+}
+
+// Text is the answer as a hook would print it.
+func (a ScriptedAnswer) Text() string {
+	if a.Output.Is(doc.String) {
+		return a.Output.Text
+	}
+	return a.Output.JSON()
+}
+
+// AnswerFor finds the first of the script's answers that fits a hook's event, and its prompt or URL.
+func (o Options) AnswerFor(event, text string) (ScriptedAnswer, bool) {
+	return find(o.Answers, func(a ScriptedAnswer) bool {
+		return (a.Event == "" || a.Event == event) && strings.Contains(text, a.Match)
+	})
 }
 
 // Mode is how the agent was started.

@@ -22,6 +22,8 @@ type Outcome struct {
 	Notices []string `json:"notices"` // text for the user alone
 	// Feedback is the hooks' own words among Told and Context, without the agent's framing.
 	Feedback []string `json:"feedback"`
+	// SubagentContext is the hook text that a subagent got before its first step.
+	SubagentContext []string `json:"subagent_context,omitempty"`
 	// Note explains what the hooks do not: a permission rule, a tool that is not modelled.
 	Note string `json:"note,omitempty"`
 	// Ran is the call as it ran, after any rewriting; nil if it did not.
@@ -32,6 +34,10 @@ type Outcome struct {
 	Ended Ending `json:"ended,omitempty"`
 	// Endless says that the agent would obey a Stop hook for ever.
 	Endless bool `json:"-"`
+	// Interrupted says that the turn ends at once, so that its further calls are not looked at.
+	Interrupted bool `json:"-"`
+	// Idle says that a prompt was a command of the agent's own, which gave the model no turn.
+	Idle bool `json:"-"`
 }
 
 // Ending is how a run ended.
@@ -92,6 +98,7 @@ type Run struct {
 	Stdout   string  `json:"stdout"`
 	Stderr   string  `json:"stderr"`
 	Exit     int     `json:"exit"`
+	Status   int     `json:"http_status,omitempty"`
 	TimedOut bool    `json:"timed_out,omitempty"`
 	Millis   float64 `json:"duration_ms"`
 
@@ -117,7 +124,7 @@ type Run struct {
 func (r *Run) Record(p proc.Result) {
 	r.Fired, r.Process = true, p
 	r.Stdout, r.Stderr, r.Exit, r.TimedOut = p.Stdout, p.Stderr, p.Exit, p.TimedOut
-	r.Millis = Millis(p.Duration)
+	r.Millis, r.Status = Millis(p.Duration), p.Status
 	if p.Err != nil {
 		r.Stderr = p.Err.Error()
 	}
@@ -205,5 +212,7 @@ func (o *Outcome) Join(later Outcome) {
 	o.Note = strings.TrimSpace(o.Note + " " + later.Note)
 	o.IsError, o.Asked = o.IsError || later.IsError, o.Asked || later.Asked
 	o.Aborted, o.Endless = o.Aborted || later.Aborted, o.Endless || later.Endless
+	o.Interrupted, o.Idle = o.Interrupted || later.Interrupted, o.Idle || later.Idle
+	o.SubagentContext = append(o.SubagentContext, later.SubagentContext...)
 	o.Ran, o.Ended = cmp.Or(later.Ran, o.Ran), cmp.Or(later.Ended, o.Ended)
 }

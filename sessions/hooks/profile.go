@@ -62,6 +62,9 @@ type Profile struct {
 
 	SubagentTool, SubagentType string // the tool that delegates, and the type of subagent that it starts by default
 
+	// What the user types to wipe or compact the conversation, where hooklab knows what that raises.
+	ClearCommand, CompactCommand string
+
 	StaysPut                bool // it works in the folder that it was started in, and cannot move
 	ReadsFirst              bool // a write begins with the event for a read of that file
 	SendsBackAsPrompt       bool // the reason of a Stop hook's refusal is a new prompt, and raises that stage

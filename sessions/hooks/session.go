@@ -27,11 +27,20 @@ type Session struct {
 
 	ID    uuid.UUID
 	Began time.Time
-	// How many of each there have been so far.
+	// How many of each there have been so far. During a call, Calls is that call's number, whatever has begun since.
 	Prompts, Calls, Messages, Compactions int
 	SentBack                              int // how often hooks have sent the model back since the last prompt
 
+	// Subagent is the one whose turn it is, from its start to its last stop. It is nil in the model's own turns.
+	Subagent *ActiveSubagent
+
 	Lookups
+}
+
+// ActiveSubagent is a subagent at work.
+type ActiveSubagent struct {
+	Type   string // empty for the one that writes a compaction's summary
+	Number int    // among the session's subagents, from 1
 }
 
 // Lookups are what an agent cannot learn by reading files, and so asks the engine.
@@ -72,6 +81,7 @@ const (
 	CallRefused         //
 	AfterBatch          // the model is about to read the results of its calls
 	BeforeCompact       // a hook may prevent it
+	Summarised          // a subagent has written the summary, in an agent that uses one
 	AfterCompact        //
 	Reply               // the model has said its last words
 	Stop                // a hook may send it back
@@ -84,7 +94,7 @@ type Occurrence struct {
 	EventSpec
 
 	Text     string // the prompt, the thought, or the last words of the model or of a subagent
-	Trigger  string // of a compaction: auto or manual
+	Trigger  string // of a compaction, auto or manual; or Clear, at an End or a Start
 	SentBack int    // how often hooks have sent back the model since the last prompt, or else this subagent
 
 	Given  Call // as the model made it
@@ -92,10 +102,22 @@ type Occurrence struct {
 	Job    Job
 	Result Result
 	Report Report
+	// Batch has each call of the turn, after the batch. The fields above are then the last one's.
+	Batch []BatchCall
 
 	// These are set once the payload is made. With `fire`, it is the user's and may differ from the fields above.
 	Payload *doc.Node
 	Event   *Event
+}
+
+// Clear is the trigger when the user wipes the conversation, which ends one session and starts another.
+const Clear = "clear"
+
+// BatchCall is one of the calls of a turn, once it is over.
+type BatchCall struct {
+	Call
+	Number int // as Session.Calls was
+	Report Report
 }
 
 // StateDir is where a session keeps what the agent would keep in dir, such as its transcript. That is dir itself
@@ -111,6 +133,9 @@ func (s *Session) StateDir(dir string) string {
 func (o Occurrence) Source() string {
 	if o.Stage == AfterCompact {
 		return "compact"
+	}
+	if o.Trigger == Clear {
+		return Clear
 	}
 	return "startup"
 }

@@ -60,7 +60,10 @@ func (d *driver) Use(call hooks.Call) hooks.Outcome {
 	return out
 }
 
-func (d *driver) Delegate(task hooks.Subagent) hooks.Outcome {
+// UseAll is never called: playable refuses such a script.
+func (d *driver) UseAll([]hooks.Call, func(int)) []hooks.Outcome { return nil }
+
+func (d *driver) Delegate(task hooks.Subagent, _ func()) hooks.Outcome {
 	rules := engine.Start(d.ctx, d.agent, d.host)
 	defer rules.Release()
 	d.subagent = task.Result

@@ -72,11 +72,17 @@ func playable(request sessions.Request) error {
 		return errors.New("live mode is headless, so nobody can approve a call as this script asks" + instead)
 	case request.Script.Subfolder != "":
 		return errors.New("live mode cannot put the model in a subfolder, so begin the script with a cd step" + instead)
+	case nests(request.Script.Steps):
+		return fmt.Errorf("live mode cannot play parallel calls or a subagent's steps on %s%s", profile.Name, instead)
 	case compacts(request.Script.Steps):
 		return fmt.Errorf("live mode cannot make %s compact in the middle of a turn, as this script does%s", profile.Name,
 			instead)
 	}
 	return nil
+}
+
+func nests(steps []sessions.Step) bool {
+	return slices.ContainsFunc(slices.Collect(sessions.All(steps)), func(s sessions.Step) bool { return len(s.Inner()) > 0 })
 }
 
 func compacts(steps []sessions.Step) bool {

@@ -53,6 +53,7 @@ func (s Spec) rewrite(change func(string) string) Spec {
 type Result struct {
 	Pid       int
 	Exit      int // 128 plus the signal's number, if one ended it
+	Status    int // of an HTTP response, where one stands in for a process
 	Stdout    string
 	Stderr    string
 	Duration  time.Duration

@@ -16,12 +16,12 @@ const longText, comparedText = 1000, 300
 
 // incidental matches the ends of messages that hooklab does not reproduce, and keeps their starts:
 // a path in the agent's own folders, its JSON parser's words, its remarks on a file that has changed,
-// and its guesses at a tool's name.
+// its advice after a refusal, and its guesses at a tool's name.
 var incidental = regexp.MustCompile(`(?s)(Full output saved to|is not valid JSON|output validation failed|incorrect event name).*` +
-	`|(?:\n\nYou may not have seen| \(note: the file had been modified| Did you mean one of:).*`)
+	`|(?:\n\nYou may not have seen| \(note: the file had been modified| IMPORTANT: You \*may\*| Did you mean one of:).*`)
 
 // handBack is the frame round a subagent's report.
-var handBack = regexp.MustCompile(`(?s)^\[Subagent hand-back\].*The report follows:\s*(.*?)\nagentId: .*`)
+var handBack = regexp.MustCompile(`(?s)^(?:<tools-used.*)?\[Subagent hand-back\].*The report follows:\s*(.*?)(?:\nagentId: .*)?$`)
 
 func gist(text string) string {
 	text = incidental.ReplaceAllString(handBack.ReplaceAllString(strings.TrimSpace(text), "$1"), "$1")
@@ -66,6 +66,8 @@ func differences(want, got observed) (found []string) {
 			differ(at+"told", gist(*w.Told), gist(*g.Told))
 		}
 		differ(at+"context", gists(w.Context), gists(g.Context))
+		differ(at+"depth", w.Depth, g.Depth)
+		differ(at+"subagent_context", gists(w.SubagentContext), gists(g.SubagentContext))
 	}
 	if want.HookRuns != nil { // Droid does not report them
 		left := strings.Contains(fmt.Sprint(want.HookRuns, got.HookRuns), unfinished)

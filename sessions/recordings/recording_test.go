@@ -145,6 +145,7 @@ func observe(trace *sessions.Trace) observed {
 	}
 	for _, f := range trace.Steps {
 		s := step{Denied: f.Denied, IsError: f.IsError, StopBlocked: f.StopBlocked, Asked: f.Asked, Aborted: f.Aborted, Context: append([]string{}, f.Context...)}
+		s.Depth, s.SubagentContext = f.Subagents(), f.SubagentContext
 		if !f.Reached {
 			s.Reached = new(false)
 		} else if f.Ended == "" {
@@ -154,7 +155,7 @@ func observe(trace *sessions.Trace) observed {
 	}
 	for _, f := range trace.Frames() {
 		for event, run := range f.Runs() {
-			if run.Fired && !slices.Contains(unreported, event.Name) {
+			if streamed(event, run) {
 				o.HookRuns = append(o.HookRuns, reported(event, run))
 			}
 		}
@@ -164,8 +165,11 @@ func observe(trace *sessions.Trace) observed {
 
 const unfinished = "unfinished"
 
-// unreported are the events whose runs Claude Code's stream leaves out.
-var unreported = []string{"SessionEnd", "CwdChanged"}
+// streamed reports whether Claude Code's stream has a run. It leaves out prompt hooks, and some events.
+func streamed(event *hooks.Event, run *hooks.Run) bool {
+	unreported := []string{"SessionEnd", "CwdChanged", "PreCompact", "PostCompact"}
+	return run.Fired && run.Type != "prompt" && !slices.Contains(unreported, event.Name)
+}
 
 // reported is a run as Claude Code's stream has it. A trace has the process's own exit status. The
 // stream has 1 in its place if the program ended the hook, or threw on the event name in its answer.
@@ -176,6 +180,9 @@ func reported(event *hooks.Event, run *hooks.Run) string {
 	}
 	if run.Unfinished() {
 		return label + " " + unfinished
+	}
+	if run.Type == hooks.HTTPType {
+		return fmt.Sprintf("%s exit=%d", label, run.Status)
 	}
 	misnamed := strings.Contains(run.Why, "its hookEventName is") && (status == 0 || status == 2)
 	if run.TimedOut || misnamed {

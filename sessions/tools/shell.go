@@ -36,8 +36,7 @@ func (t *TempDir) Remove() {
 
 // command runs a command in bash, or in sh on a machine with no bash. Stderr joins stdout.
 func (r *Runner) command(ctx context.Context, job hooks.Job) (result hooks.Result) {
-	spec := proc.Spec{Path: "bash", Name: job.ShellName, Dir: job.Dir, Timeout: job.Timeout, Merge: true}
-	spec.Env = Exports(ctx, r.Host, job.EnvFile, job.Env)
+	spec := proc.Spec{Path: "bash", Name: job.ShellName, Dir: job.Dir, Env: job.Env, Timeout: job.Timeout, Merge: true}
 	if _, err := spec.Env.LookPath(spec.Path); err != nil {
 		spec.Path, spec.Name = "/bin/sh", ""
 	}
@@ -47,7 +46,13 @@ func (r *Runner) command(ctx context.Context, job hooks.Job) (result hooks.Resul
 		_ = os.Remove(dirFile)
 		text = "eval " + shell.Quote(text) + " && pwd -P >| " + shell.Quote(dirFile)
 	}
-	spec.Args = []string{"-c", text}
+	prelude := ""
+	for _, file := range job.Preludes {
+		if _, err := os.Stat(file); err == nil {
+			prelude += ". " + shell.Quote(file) + "; "
+		}
+	}
+	spec.Args = []string{"-c", prelude + text}
 	result.Process = r.Host.Run(ctx, spec)
 	if result.Text = result.Process.Stdout; result.Process.Err != nil {
 		result.Text = result.Process.Err.Error()

@@ -155,7 +155,7 @@ func (in *Inspector) gist(p part) string {
 	case run.Unfinished():
 		return "had not ended"
 	default:
-		return fmt.Sprintf("exit %d · %.0f ms", run.Exit, run.Millis)
+		return fmt.Sprintf("%s · %.0f ms", view.RunStatus(run), run.Millis)
 	}
 }
 

@@ -13,6 +13,9 @@ import (
 	"hooklab/sessions/workspace"
 )
 
+// maxNesting bounds the indent of a subagent's steps, so that their text keeps some room.
+const maxNesting = 3
+
 // StepLabel is a frame's number, tool and gist, in a column of that width.
 func StepLabel(f *sessions.Frame, number, width int) string {
 	count := ""
@@ -23,10 +26,14 @@ func StepLabel(f *sessions.Frame, number, width int) string {
 	if f.Kind != sessions.ToolFrame && f.Kind != sessions.EventFrame {
 		label, gist = Muted.Render(label), Muted
 	}
-	if f.Depth > 0 {
+	if f.Batch != "" {
+		label = Muted.Render("∥ ") + label
+	}
+	if f.Branch != "" {
 		label = Muted.Render("↳ ") + label
 	}
-	head := Muted.Render(fmt.Sprintf("%2s ", count)) + Pad(label, max(lipgloss.Width(label), 9)) + " "
+	nesting := strings.Repeat("│ ", min(f.Subagents(), maxNesting))
+	head := Muted.Render(fmt.Sprintf("%2s %s", count, nesting)) + Pad(label, max(lipgloss.Width(label), 9)) + " "
 	return Pad(head+gist.Render(Line(f.Text, width-lipgloss.Width(head))), width)
 }
 
@@ -38,7 +45,7 @@ func RunHead(run *hooks.Run, width int) string {
 	if run.Unfinished() {
 		facts += Muted.Render(" · had not ended")
 	} else if run.Fired {
-		facts += Muted.Render(fmt.Sprintf(" · exit %d", run.Exit))
+		facts += Muted.Render(" · " + RunStatus(run))
 		took = Muted.Render(fmt.Sprintf(" · %.0f ms", run.Millis))
 	}
 	factsWidth := lipgloss.Width(facts) + hooks.Count(took != "")*timeWidth
@@ -51,6 +58,17 @@ func RunHead(run *hooks.Run, width int) string {
 		facts += took
 	}
 	return Clip(head+"  "+facts, width) + "\n  " + Clip(place, width-2)
+}
+
+// RunStatus is how a hook that fired ended.
+func RunStatus(run *hooks.Run) string {
+	switch {
+	case run.Status != 0:
+		return fmt.Sprintf("HTTP %d", run.Status)
+	case run.Type == hooks.HTTPType:
+		return "no response"
+	}
+	return fmt.Sprintf("exit %d", run.Exit)
 }
 
 // Run is RunHead and the explanation.
@@ -67,7 +85,9 @@ const maxEvents = 12
 
 // Why explains a frame: each hook, what the agent made of it, who heard what, and what changed.
 func Why(trace *sessions.Trace, f *sessions.Frame, width int) string {
-	if !f.Reached {
+	if !f.Reached && f.Within != "" {
+		return Muted.Render("The subagent never came to this step.")
+	} else if !f.Reached {
 		return Muted.Render("The run ended before this step.")
 	}
 	var lines, idle []string
@@ -95,6 +115,11 @@ func Why(trace *sessions.Trace, f *sessions.Frame, width int) string {
 	if lines == nil && f.Kind == sessions.ThinkFrame {
 		lines = append(lines, Wrap(f.Text, width))
 	}
+	if because == "" && f.Batch != "" {
+		because = "∥ This is one of several calls made in one turn."
+	} else if because == "" && f.Within != "" {
+		because = "│ The subagent takes this step, and it alone hears the hooks."
+	}
 	if because != "" {
 		because = Muted.Render(Line(because, width))
 	}
@@ -118,7 +143,12 @@ func Consequences(f *sessions.Frame, width int) string {
 	if f.IsError && !f.Denied {
 		add("Tool failed", brief(f.Told))
 	}
-	add("Model hears", brief(strings.Join(f.Feedback, "\n")))
+	listener := "Model hears"
+	if f.Within != "" {
+		listener = "It hears"
+	}
+	add("It hears", brief(strings.Join(f.SubagentContext, "\n")))
+	add(listener, brief(strings.Join(f.Feedback, "\n")))
 	add("User sees", brief(strings.Join(f.Notices, "\n")))
 	var changed []string
 	for _, change := range f.Changes {

@@ -49,20 +49,24 @@ func Lifecycle(p hooks.Profile, f *sessions.Frame, width int) string {
 // ends are who a step comes from, and who has the next word.
 func ends(f *sessions.Frame) (from, to stage) {
 	model, user := stage{name: "model", style: Muted}, stage{name: "user", style: Muted}
+	speaker := model
+	if f.Within != "" { // a subagent answers to the model as the model does to the user
+		model.name, speaker.name, user.name = "subagent", "subagent", "model"
+	}
 	if len(f.Feedback) > 0 {
 		model.below = []string{Special.Render("» told")}
 	}
 	switch f.Kind {
 	case sessions.StartFrame, sessions.PromptFrame:
-		model.unreached = f.Denied || f.Ended != ""
+		model.unreached = f.Denied || f.Ended != "" || f.Idle
 		return user, model
 	case sessions.SayFrame:
 		if f.StopBlocked {
-			return stage{name: "model", style: Muted}, model
+			return speaker, model
 		}
-		return stage{name: "model", style: Muted}, user
+		return speaker, user
 	case sessions.ToolFrame, sessions.SubagentFrame:
-		return stage{name: "model", style: Muted}, model
+		return speaker, model
 	default:
 		return stage{}, stage{}
 	}

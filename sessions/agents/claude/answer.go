@@ -29,6 +29,7 @@ type answer struct {
 	output    *doc.Node
 	halt      bool
 	haltWhy   string
+	verdict   bool // it is a prompt hook's ok: false
 }
 
 var (
@@ -63,7 +64,12 @@ func readAnswer(run *hooks.Run) answer {
 	a := answer{run: run}
 	text := strings.TrimSpace(run.Stdout)
 	switch {
-	case run.TimedOut:
+	case run.TimedOut, run.Type == hooks.HTTPType && run.Exit != 0:
+	case run.Type == promptType || run.Type == "agent":
+		a.readVerdict(text)
+	case run.Type == hooks.HTTPType && text != "" && !strings.HasPrefix(text, "{"):
+		a.fault = "HTTP hook must return JSON, but got non-JSON response body: " + text
+		a.rejected = "an http hook's reply must be empty or one JSON object"
 	case strings.HasPrefix(text, "{") && strings.HasSuffix(text, "}"):
 		a.parse(text)
 	case mentionsAnswer(text):
@@ -72,6 +78,25 @@ func readAnswer(run *hooks.Run) answer {
 		a.useless = "its JSON went to stderr, and only stdout is read"
 	}
 	return a
+}
+
+const promptType = "prompt"
+
+// readVerdict reads what a model answers to a prompt or agent hook. Only ok and reason count.
+func (a *answer) readVerdict(text string) {
+	root, _ := doc.ParseJSON([]byte(text), doc.Strict)
+	a.json = true
+	if !root.Get("ok").Is(doc.Bool) {
+		a.useless = `a model's answer counts only as {"ok": true} or {"ok": false, "reason": "…"}`
+	}
+	if !root.Get("ok").False() {
+		return
+	}
+	a.verdict, a.decision, a.reason = true, "deny", root.Get("reason").Str()
+	endsTurn := slices.Contains([]string{preToolUse, postToolUse, postToolBatch, userPromptSubmit}, a.run.Event)
+	if a.run.Type == promptType && endsTurn && !a.run.Entry.Get("continueOnBlock").True() {
+		a.halt, a.haltWhy = true, a.reason
+	}
 }
 
 func (a *answer) parse(text string) {
@@ -87,9 +112,6 @@ func (a *answer) parse(text string) {
 	}
 	name := root.Get("hookSpecificOutput", "hookEventName")
 	switch reason := checkAnswer(root, a.run.Event); {
-	case (a.run.Type == "prompt" || a.run.Type == "agent") && root.Get("ok").False():
-		// A model's refusal, which the script supplied, counts as a block.
-		a.read(doc.Object("decision", "block", "reason", root.Get("reason").Str()))
 	case root.Get("async").True():
 		a.json, a.useless = true, `"async": true sends the hook to the background, and the rest of that object is not read`
 	case reason != "":

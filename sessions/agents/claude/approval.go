@@ -46,6 +46,9 @@ func (s *session) needsApproval(call hooks.Call, hookDecides bool) string {
 		}
 		otherwise = notGranted("use " + call.Tool)
 	}
+	if s.mode() == bypass {
+		return otherwise
+	}
 	for _, use := range s.filesOf(action) {
 		rel, _ := filepath.Rel(s.Dir, use.path)
 		if use.writes && ownFiles.MatchString(rel) {
@@ -57,6 +60,10 @@ func (s *session) needsApproval(call hooks.Call, hookDecides bool) string {
 	allowed := s.allowRules()
 	_, inProject := workspace.Within(s.Dir, path)
 	switch {
+	case action.Writes() && s.mode() == plan && !hookDecides:
+		return "Cannot write to " + path + " while in plan mode."
+	case action.Writes() && s.accepts(path):
+		return otherwise
 	case action.Read != "" && inProject, slices.Contains(freeTools, call.Tool), fileRule(allowed, ruleTool, path, s.opens) != "":
 		return otherwise
 	case otherwise != "":
@@ -96,7 +103,8 @@ func (s *session) shellApproval(allowed []string, command string) string {
 		for _, use := range s.operands(inner) {
 			told = cmp.Or(told, s.fileApproval(inner[0], use))
 		}
-		if !onlyReads(unwrap(spelt, readOnlyWrappers)) || len(line.Assigns) > 0 {
+		edits := s.mode() == acceptEdits && slices.Contains(acceptedPrograms, words[0])
+		if !edits && !onlyReads(unwrap(spelt, readOnlyWrappers)) || len(line.Assigns) > 0 {
 			parts = append(parts, strings.Join(words, " "))
 		}
 	}
@@ -124,7 +132,7 @@ func (s *session) fileApproval(program string, use fileUse) string {
 		by = "Output redirection to"
 	}
 	switch _, inside := workspace.Within(dir, use.path); {
-	case inside && use.writes:
+	case inside && use.writes && !s.accepts(use.path):
 		return fmt.Sprintf("%s '%s' needs approval. The path is inside the working directories for this session ('%s'), "+
 			"and Claude Code asks before a shell command creates, changes or removes files there.", by, use.path, dir)
 	case inside:

@@ -38,6 +38,7 @@ var profile = hooks.Profile{
 	ID: "claude", Name: "Claude Code", Version: "2.1.358", Basis: hooks.Observed,
 	Folder: ".claude", ProjectVar: "CLAUDE_PROJECT_DIR", MCPFormat: "mcp__%s__%s", LineEnd: "\n",
 	Keys: hooks.SnakeCaseKeys, SubagentTool: "Agent", SubagentType: "general-purpose",
+	ClearCommand: "/clear", CompactCommand: "/compact",
 	Markers: []string{
 		".claude/settings.json", ".claude/settings.local.json", ".claude/hooks.json", ".claude/hooks", manifestFile, marketplaceFile,
 	},
@@ -53,9 +54,12 @@ var profile = hooks.Profile{
 		{Name: sessionEnd, Moment: hooks.AtEnd, On: hooks.End, Subject: "reason"},
 		{Name: cwdChanged, Moment: hooks.Aside, On: hooks.Moved},
 		{Name: subagentStart, Moment: hooks.Aside, On: hooks.SubagentStart, Subject: "agent_type"},
-		{Name: subagentStop, Moment: hooks.AtStop, On: hooks.SubagentStop, Subject: "agent_type", Blocks: true},
-		{Name: preCompact, Moment: hooks.Aside, On: hooks.BeforeCompact, Basis: documented, Subject: "trigger", Blocks: true},
-		{Name: postCompact, Moment: hooks.Aside, On: hooks.AfterCompact, Basis: documented, Subject: "trigger"},
+		{
+			Name: subagentStop, Moment: hooks.AtStop, On: hooks.SubagentStop | hooks.Summarised,
+			Subject: "agent_type", Blocks: true,
+		},
+		{Name: preCompact, Moment: hooks.Aside, On: hooks.BeforeCompact, Subject: "trigger", Blocks: true},
+		{Name: postCompact, Moment: hooks.Aside, On: hooks.AfterCompact, Subject: "trigger"},
 		{Name: "Notification", Moment: hooks.Aside, Basis: documented, Subject: "notification_type"},
 		{Name: "PermissionDenied", Moment: hooks.AfterTool, Basis: documented, Subject: "tool_name"},
 		{Name: "StopFailure", Moment: hooks.Aside, Basis: documented, Subject: "error"},
@@ -133,16 +137,18 @@ func (Agent) Wire(wirings []hooks.Wiring) (string, *doc.Node) {
 // session is Claude Code's hooks.Rules.
 type session struct {
 	hooks.Defaults
-	known    map[string]knownFile
-	halting  []answer        // from PreToolUse hooks that want the turn to end after this call
-	misnamed map[string]bool // hooks whose wrong hookEventName the model has been told of, which happens once
+	known    map[string]map[string]knownFile // by conversation, and then by path
+	envFiles []string                        // that hooks have been given to write to
+	halting  map[int][]answer                // by call, from PreToolUse hooks that want the turn to end after it
+	misnamed map[string]bool                 // hooks whose wrong hookEventName the model has been told of, which happens once
 	skills   skills
 }
 
 // Rules implements hooks.Agent.
 func (Agent) Rules(s *hooks.Session) hooks.Rules {
 	return &session{
-		Defaults: hooks.Defaults{Session: s}, known: map[string]knownFile{}, misnamed: map[string]bool{},
+		Defaults: hooks.Defaults{Session: s},
+		known:    map[string]map[string]knownFile{}, halting: map[int][]answer{}, misnamed: map[string]bool{},
 		skills: skills{used: map[string]bool{}, spent: map[string]bool{}},
 	}
 }

@@ -12,7 +12,7 @@ const haltNotice = "Operation stopped by hook: "
 
 // halts reports whether an answer ends the turn at this event.
 func (j *judge) halts(a answer) bool {
-	return a.halt && !slices.Contains([]string{sessionStart, sessionEnd, postToolFailure}, j.Name)
+	return a.halt && !slices.Contains([]string{sessionStart, sessionEnd, postToolFailure, subagentStart, preCompact, postCompact}, j.Name)
 }
 
 // stopNote is how the model learns, after a further prompt, why its last turn ended.
@@ -27,9 +27,9 @@ func quote(out *hooks.Outcome, words string) { out.Hear(new(hooks.Run), words) }
 func (j *judge) noteHalt(a answer) {
 	switch j.Name {
 	case preToolUse:
-		j.halting = append(j.halting, a)
+		j.halting[j.Calls] = append(j.halting[j.Calls], a)
 	case permissionRequest: // an interrupt drops all that the call's hooks had for the model
-		j.halting = nil
+		j.halting[j.Calls], j.out.Interrupted = nil, true
 		j.out.Forget()
 	case postToolUse:
 		j.out.Context = append(j.out.Context, stopNote(j.label, cmp.Or(a.haltWhy, "Execution stopped by PostToolUse hook")))
@@ -61,6 +61,12 @@ func (j *judge) halt(a answer) {
 		why = "continue: false ends the run, even if a hook asks for another turn."
 	default:
 	}
+	if j.Subagent != nil {
+		why += " Inside a subagent, only the subagent ends."
+	}
+	if a.verdict {
+		why = "Its ok: false ends the turn, because the hook does not set continueOnBlock."
+	}
 	j.out.Notify(a.run, a.haltWhy, haltNotice+cmp.Or(a.haltWhy, "no reason given"))
 	if a.run.Effect != hooks.Blocked || j.Moment == hooks.AtStop {
 		j.explain(a.run, hooks.Halted, why)
@@ -69,30 +75,30 @@ func (j *judge) halt(a answer) {
 
 // noteLastCall writes the note for a call that PreToolUse hooks made the turn's last. The last reason counts.
 func (s *session) noteLastCall(out *hooks.Outcome, call hooks.Call) {
-	if len(s.halting) == 0 {
+	if len(s.halting[s.Calls]) == 0 {
 		return
 	}
 	reason := "Execution stopped by hook"
 	if out.Denied {
 		reason = out.Told
 	}
-	for _, a := range slices.Backward(s.halting) {
+	for _, a := range slices.Backward(s.halting[s.Calls]) {
 		if a.haltWhy != "" {
 			reason = a.haltWhy
 			quote(out, reason)
 			break
 		}
 	}
-	out.Context, s.halting = append(out.Context, stopNote(label(preToolUse, call.Tool), reason)), nil
+	out.Context, s.halting[s.Calls] = append(out.Context, stopNote(label(preToolUse, call.Tool), reason)), nil
 }
 
 // cancelHalts forgets the PreToolUse halts of a call that the permission check or the user has refused.
 func (s *session) cancelHalts(out *hooks.Outcome) {
-	for _, a := range s.halting {
+	for _, a := range s.halting[s.Calls] {
 		a.run.Explain(hooks.Ignored, hooks.Observed,
 			"continue: false is forgotten when the permission check refuses the call, so the run goes on.")
 		a.run.Heard, a.run.Message = hooks.Nobody, ""
 	}
 	out.Notices = slices.DeleteFunc(out.Notices, func(notice string) bool { return strings.HasPrefix(notice, haltNotice) })
-	out.Ended, s.halting = "", nil
+	out.Ended, s.halting[s.Calls] = "", nil
 }

@@ -1,7 +1,6 @@
 package claude
 
 import (
-	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -46,9 +45,15 @@ func (s *session) Skip(o hooks.Occurrence, run *hooks.Run, due []*hooks.Run) str
 	// A headless run has no later moment at which to wake the model, so it waits.
 	run.Async = run.Async || run.Entry.Get("asyncRewake").True() && s.Options.Mode == hooks.Interactive
 	condition := run.Entry.Get("if").Str()
-	switch mismatch := cmp.Or(s.dormant(o, run), s.Defaults.Skip(o, run, due)); {
-	case mismatch != "":
+	switch dormant, mismatch := s.dormant(o, run), s.Defaults.Skip(o, run, due); {
+	case dormant != "":
+		return dormant
+	case mismatch != "" && o.Stage != hooks.Summarised: // with no type to test, every matcher passes
 		return mismatch
+	case run.Type == hooks.HTTPType && (o.Name == sessionStart || o.Name == "Setup"):
+		return "Claude Code skips http hooks on " + o.Name + "."
+	case run.Type == promptType && o.Name == sessionStart:
+		return "Claude Code cannot run a prompt hook on SessionStart, where there is no conversation yet."
 	case condition != "" && !o.OnTool():
 		return fmt.Sprintf("It has an if, and on %s there is no tool call to test it against.", o.Name)
 	case condition != "" && !s.admits(condition, sentCall(o)):
@@ -91,7 +96,10 @@ func (s *session) Launch(o hooks.Occurrence, run *hooks.Run) hooks.Launch {
 			launch.Refused = "It names ${" + name + "}, which only a plugin's hook has, so Claude Code does not start it."
 		}
 	}
-	launch.Name, launch.Sockets = "", true
+	launch.Name, launch.Sockets, launch.Headers = "", true, s.headers(run.Hook)
+	if o.Name == sessionStart || o.Name == cwdChanged {
+		launch.Env = launch.Env.With("CLAUDE_ENV_FILE", s.envFile(run))
+	}
 	if run.Args != nil {
 		var pairs []string
 		for name, value := range variables {
@@ -132,8 +140,30 @@ func (s *session) hookEnv(event string) proc.Env {
 	if inTurn(event) {
 		env = env.With("CLAUDE_EFFORT", "medium")
 	}
-	if slices.Contains([]string{sessionStart, cwdChanged}, event) {
-		env = env.With("CLAUDE_ENV_FILE", s.TempFile("env.sh"))
-	}
 	return env
+}
+
+// envFile is the hook's own file of shell code, which runs ahead of every later command.
+func (s *session) envFile(run *hooks.Run) string {
+	path := s.TempFile("env-" + s.UUID(run.File, run.Line, identity(run)) + ".sh")
+	if !slices.Contains(s.envFiles, path) {
+		s.envFiles = append(s.envFiles, path)
+	}
+	return path
+}
+
+var headerVariable = regexp.MustCompile(`\$\{[A-Z_][A-Z0-9_]*\}|\$[A-Z_][A-Z0-9_]*`)
+
+// headers are an http hook's. A variable that allowedEnvVars does not list becomes empty.
+func (s *session) headers(hook hooks.Hook) map[string]string {
+	headers := map[string]string{}
+	for _, m := range hook.Entry.Get("headers").Fields() {
+		headers[m.Key] = headerVariable.ReplaceAllStringFunc(m.Value.Text, func(variable string) string {
+			if name := strings.Trim(variable, "${}"); slices.Contains(hook.Entry.Get("allowedEnvVars").Strings(), name) {
+				return s.env().Get(name)
+			}
+			return ""
+		})
+	}
+	return headers
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
+	"strings"
 
 	"hooklab/sessions/doc"
 	"hooklab/sessions/hooks"
@@ -22,15 +23,15 @@ func inTurn(event string) bool {
 
 // Payload implements hooks.Rules.
 func (s *session) Payload(o hooks.Occurrence) *doc.Node {
-	p := doc.Object("session_id", s.ID, "transcript_path", s.TranscriptPath(), "cwd", s.Cwd)
-	if o.Name != sessionStart {
+	p := doc.Object("session_id", s.ID, "transcript_path", s.transcript(""), "cwd", s.Cwd)
+	if o.Name != sessionStart || o.Stage == hooks.AfterCompact {
 		p = p.With("prompt_id", s.UUID("prompt", s.Prompts))
 	}
 	if inTurn(o.Name) || o.Name == userPromptSubmit {
-		p = p.With("permission_mode", "default")
+		p = p.With("permission_mode", s.mode())
 	}
-	if o.Name == subagentStart || o.Name == subagentStop {
-		p = p.With("agent_id", s.toolUseID(), "agent_type", o.Call.Input.Get("subagent_type"))
+	if s.Subagent != nil {
+		p = p.With("agent_id", s.agentID(), "agent_type", s.Subagent.Type)
 	}
 	if inTurn(o.Name) {
 		window := doc.Object("context_window_size", 1000000)
@@ -43,7 +44,17 @@ func (s *session) Payload(o hooks.Occurrence) *doc.Node {
 	return p.Merge(s.sessionFields(o))
 }
 
-func (s *session) toolUseID() string { return fmt.Sprintf("toolu_%04d", s.Calls) }
+func (s *session) toolUseID() string { return toolUseID(s.Calls) }
+
+func toolUseID(number int) string { return fmt.Sprintf("toolu_%04d", number) }
+
+// agentID is empty outside a subagent.
+func (s *session) agentID() string {
+	if s.Subagent == nil {
+		return ""
+	}
+	return "a" + strings.ReplaceAll(s.UUID("agent", s.Subagent.Number), "-", "")[:16]
+}
 
 func (s *session) toolFields(o hooks.Occurrence) *doc.Node {
 	call, took := s.Receive(o.Call), o.Result.Took.Milliseconds() // a hook's rewrite is tidied too
@@ -68,7 +79,7 @@ func (s *session) toolFields(o hooks.Occurrence) *doc.Node {
 
 // suggestions are the lasting approvals that the user could choose. A shell command always gets those of one that changes a file.
 func (s *session) suggestions(call hooks.Call) *doc.Node {
-	acceptEdits := doc.Object("type", "setMode", "mode", "acceptEdits", "destination", "session")
+	setMode := doc.Object("type", "setMode", "mode", acceptEdits, "destination", "session")
 	folder := func(dir string) *doc.Node {
 		return doc.Object("type", "addDirectories", "directories", doc.Array(dir), "destination", "session")
 	}
@@ -79,43 +90,53 @@ func (s *session) suggestions(call hooks.Call) *doc.Node {
 	action := profile.Action(call)
 	switch _, inProject := workspace.Within(s.Dir, action.Path()); {
 	case action.Shell != "":
-		return doc.Array(folder(s.Dir), acceptEdits)
+		return doc.Array(folder(s.Dir), setMode)
 	case action.Read != "":
 		return doc.Array(allow("session", "toolName", call.Tool, "ruleContent", "/"+filepath.Dir(action.Read)+"/**"))
 	case action.Path() == "":
 		return doc.Array(allow("localSettings", "toolName", call.Tool))
 	case inProject:
-		return doc.Array(acceptEdits)
+		return doc.Array(setMode)
 	}
-	return doc.Array(acceptEdits, folder(filepath.Dir(action.Path())))
+	return doc.Array(setMode, folder(filepath.Dir(action.Path())))
 }
 
 func (s *session) sessionFields(o hooks.Occurrence) *doc.Node {
 	switch none := doc.Array[any](); o.Name {
 	case sessionStart:
+		if o.Stage == hooks.AfterCompact {
+			return doc.Object("source", o.Source(), "model", s.model())
+		}
 		return doc.Object("source", o.Source())
 	case userPromptSubmit:
 		return doc.Object("prompt", o.Text)
 	case stop, subagentStop:
 		p := doc.Object("stop_hook_active", o.SentBack > 0)
 		if o.Name == subagentStop {
-			p = p.With("agent_transcript_path", s.transcript("/subagents/agent-"+s.toolUseID()))
+			p = p.With("agent_transcript_path", s.TranscriptPath())
 		}
 		return p.With("last_assistant_message", cmp.Or(o.Text, hooks.DefaultSay), "background_tasks", none, "session_crons", none)
 	case sessionEnd:
+		if o.Trigger == hooks.Clear {
+			return doc.Object("reason", o.Trigger)
+		}
 		return doc.Object("reason", "other")
 	case postToolBatch:
-		if o.Call.Tool == "" {
-			return doc.Object("tool_calls", none)
+		var calls []*doc.Node
+		for _, c := range o.Batch {
+			call := doc.Object("tool_name", c.Tool, "tool_input", c.Input, "tool_use_id", toolUseID(c.Number))
+			calls = append(calls, call.With("tool_response", c.Report.Told))
 		}
-		call := doc.Object("tool_name", o.Call.Tool, "tool_input", o.Call.Input, "tool_use_id", s.toolUseID())
-		return doc.Object("tool_calls", doc.Array(call.With("tool_response", o.Report.Told)))
+		return doc.Object("tool_calls", doc.Array(calls...))
 	case cwdChanged:
 		return doc.Object("old_cwd", cmp.Or(o.Job.Dir, s.Dir), "new_cwd", cmp.Or(o.Result.Dir, s.Cwd))
 	case preCompact:
+		if o.Trigger == "manual" && o.Text != "" {
+			return doc.Object("trigger", o.Trigger, "custom_instructions", o.Text)
+		}
 		return doc.Object("trigger", o.Trigger, "custom_instructions", nil)
 	case postCompact:
-		return doc.Object("trigger", o.Trigger, "compact_summary", "")
+		return doc.Object("trigger", o.Trigger, "compact_summary", hooks.DefaultSay)
 	case "Notification":
 		return doc.Object("message", "Claude is waiting for your input", "notification_type", "idle_prompt")
 	}

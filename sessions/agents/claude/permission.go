@@ -35,7 +35,7 @@ func (s *session) Permit(o hooks.Occurrence, d hooks.Decision, out *hooks.Outcom
 		return nil
 	}
 	if d.Skip {
-		out.Ended, s.halting = hooks.HookStopped, nil
+		out.Ended, s.halting[s.Calls] = hooks.HookStopped, nil
 		return nil
 	}
 	switch rule := s.firstCovering(s.Config.Permissions.Deny, call); {
@@ -44,7 +44,12 @@ func (s *session) Permit(o hooks.Occurrence, d hooks.Decision, out *hooks.Outcom
 		out.Note = "The permission rule " + rule + " denies the call. No hook can overrule that."
 		s.cancelHalts(out)
 	case event == preToolUse:
-		return s.question(call, d)
+		q := s.question(call, d)
+		if q == nil || q.By != nil || s.mode() != dontAsk {
+			return q
+		}
+		refuseUnasked(call, out)
+		s.cancelHalts(out)
 	case d.Input != nil && s.askRule(call) != "":
 		out.Refuse(s.needsApproval(call, true))
 		out.Note = "The hook approved a rewritten call, which an ask rule covers, and nobody approved that."
@@ -56,7 +61,7 @@ func (s *session) Permit(o hooks.Occurrence, d hooks.Decision, out *hooks.Outcom
 // question is nil for a call that needs no approval.
 func (s *session) question(call hooks.Call, d hooks.Decision) *hooks.Question {
 	q := &hooks.Question{NobodyIn: s.Options.Mode != hooks.Interactive}
-	switch needs := s.needsApproval(call, d.Allow || d.Ask != nil); {
+	switch needs := s.needsApproval(call, d.Allow && s.mode() != plan || d.Ask != nil); {
 	case needs != "":
 		q.Refusal.Framed = needs
 		q.Note = "The call needs approval, and nobody gave it. That is the agent's own permission check, not a hook."

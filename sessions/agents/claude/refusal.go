@@ -40,6 +40,8 @@ func (j *judge) refusalIn(a answer) *refusal {
 	run := a.run
 	stderr := cut(run.Stderr, maxRefusal)
 	switch {
+	case a.verdict:
+		return &refusal{run: run, how: "Its ok: false", words: a.reason, reason: fromCommand(run, a.reason), byExit: true}
 	case a.decision == "deny" && j.respelt && j.Name == preToolUse && !a.mixed:
 		reason := cmp.Or(a.ownReason, "Hook "+j.label+" denied this tool")
 		return &refusal{run: run, how: "Its JSON refusal", words: a.ownReason, reason: reason, bare: true}
@@ -99,7 +101,7 @@ func (j *judge) refuse(r *refusal) {
 		r.reason))
 	switch {
 	case event == permissionRequest && r.byExit:
-		j.explain(run, hooks.Ignored, "Exit 2 changes nothing on PermissionRequest. Only a JSON decision does.")
+		j.explain(run, hooks.Ignored, r.how+" changes nothing on PermissionRequest. Only a JSON decision does.")
 	case event == preToolUse || event == permissionRequest:
 		if event == preToolUse && !r.bare {
 			r.reason = j.label + " hook error: " + r.reason
@@ -124,7 +126,7 @@ func (j *judge) refuse(r *refusal) {
 		if !r.byExit {
 			j.reminders = append(j.reminders, blockingError)
 		}
-		j.feedback = append(j.feedback, strings.TrimSpace(event+" hook feedback:\n"+r.reason))
+		j.feedback = append(j.feedback, strings.TrimSpace("Stop hook feedback:\n"+r.reason))
 		j.out.Hear(run, r.words)
 		j.explain(run, hooks.Blocked, r.how+" sends the agent back to work."+cmp.Or(r.more, " The model is told why."))
 	case event == userPromptSubmit:

@@ -27,6 +27,26 @@ type knownFile struct {
 	whole bool // the model has seen all of it
 }
 
+// knownFiles are those of the conversation at hand. A subagent begins with none, and so does a cleared session.
+func (s *session) knownFiles() map[string]knownFile {
+	id := s.ID.String() + s.agentID()
+	if s.known[id] == nil {
+		s.known[id] = map[string]knownFile{}
+	}
+	return s.known[id]
+}
+
+// Overlaps implements hooks.Overlapper.
+func (*session) Overlaps(call hooks.Call) bool {
+	if command := profile.Action(call).Shell; command != "" {
+		line := shell.Read(command, nil)
+		changes := func(words []string) bool { return !onlyReads(unwrap(words, readOnlyWrappers)) }
+		plain := opacityOf(command) == transparent && len(line.Targets)+len(line.Assigns) == 0
+		return plain && !slices.ContainsFunc(line.Commands, changes)
+	}
+	return slices.Contains([]string{"Read", "Glob", "Grep", "WebFetch", "WebSearch"}, call.Tool)
+}
+
 // Delegation implements hooks.Rules.
 func (s *session) Delegation(task hooks.Subagent) hooks.Call {
 	call := s.Defaults.Delegation(task)
@@ -39,7 +59,8 @@ func (s *session) Job(call hooks.Call) hooks.Job {
 	job, in := profile.JobFor(call, s.Cwd), call.Input
 	switch call.Tool {
 	case "Bash":
-		job.Env, job.EnvFile, job.ShellName, job.FollowCd = s.env(), s.TempFile("env.sh"), "/bin/bash", true
+		job.Env, job.Preludes, job.ShellName = s.env(), s.envFiles, "/bin/bash"
+		job.FollowCd = s.Subagent == nil // each command of a subagent starts in the same folder
 		job.Timeout = cmp.Or(time.Duration(in.Get("timeout").Float())*time.Millisecond, bashTimeout)
 	case "Edit":
 		before, err := s.Site.Files.Read(job.Path)
@@ -65,6 +86,10 @@ func (s *session) Job(call hooks.Call) hooks.Job {
 // Tell implements hooks.Rules.
 func (s *session) Tell(o hooks.Occurrence) hooks.Report {
 	switch kind, err := o.Job.Kind, o.Result.Err; {
+	case errors.Is(err, hooks.ErrSubagentInterrupted):
+		return hooks.Report{Told: "[Request interrupted by user for tool use]", Failed: true}
+	case errors.Is(err, hooks.ErrSubagentHalted):
+		return tellReport(o.Call, "(Subagent completed but returned no output.)")
 	case err != nil && kind == hooks.ReadFile:
 		return hooks.Report{Told: s.unreadable(err), Failed: true}
 	case err != nil:
@@ -85,11 +110,15 @@ func (s *session) Tell(o hooks.Occurrence) hooks.Report {
 		s.useSkill(skillName(o.Call))
 		return hooks.Report{Told: o.Job.Text, Response: doc.Object("success", true, "commandName", skillName(o.Call))}
 	case kind == hooks.RunSubagent:
-		told, in := cmp.Or(o.Result.Text, hooks.DefaultSay), o.Call.Input
-		response := doc.Object("status", "completed", "prompt", in.Get("prompt"), "agentType", in.Get("subagent_type"))
-		return hooks.Report{Told: told, Response: response.With("content", textBlocks(told))}
+		return tellReport(o.Call, cmp.Or(o.Result.Text, hooks.DefaultSay))
 	}
 	return hooks.Report{Response: doc.Object()}
+}
+
+func tellReport(delegation hooks.Call, report string) hooks.Report {
+	in := delegation.Input
+	response := doc.Object("status", "completed", "prompt", in.Get("prompt"), "agentType", in.Get("subagent_type"))
+	return hooks.Report{Told: report, Response: response.With("content", textBlocks(report))}
 }
 
 func (s *session) tellCommand(command string, result hooks.Result) hooks.Report {
@@ -101,7 +130,7 @@ func (s *session) tellCommand(command string, result hooks.Result) hooks.Report 
 		return hooks.Report{Told: strings.TrimSpace(fmt.Sprintf("Exit code %d\n%s", exit, output)), Failed: true}
 	}
 	if all := shell.Read(command, nil).Commands; len(all) == 1 && len(all[0]) == 2 && all[0][0] == "cat" {
-		s.known[workspace.Abs(s.Cwd, all[0][1])] = knownFile{result.Text, true} // as good as a Read
+		s.knownFiles()[workspace.Abs(s.Cwd, all[0][1])] = knownFile{result.Text, true} // as good as a Read
 	}
 	report := hooks.Report{Told: cmp.Or(output, "(Bash completed with no output)"), Response: bashResponse(output), Cwd: result.Dir}
 	if _, inside := workspace.Within(s.Dir, cmp.Or(result.Dir, s.Cwd)); !inside {
@@ -131,7 +160,7 @@ func plural(count int) string { return strings.Repeat("s", hooks.Count(count != 
 func (s *session) tellRead(path, text string, input *doc.Node) hooks.Report {
 	first := max(int(input.Get("offset").Float()), 1)
 	lines := tools.Window(text, first-1, int(input.Get("limit").Float()))
-	s.known[path] = knownFile{text, input.Get("offset") == nil && input.Get("limit") == nil}
+	s.knownFiles()[path] = knownFile{text, input.Get("offset") == nil && input.Get("limit") == nil}
 	var numbered strings.Builder
 	for i, line := range lines {
 		fmt.Fprintf(&numbered, "%d\t%s\n", first+i, line)
@@ -153,14 +182,14 @@ func (s *session) tellChange(o hooks.Occurrence) hooks.Report {
 	current := true
 	if o.Call.Tool == "Edit" {
 		report.Response = editResponse(o.Call.Input, change.Before, change.After)
-		current = s.known[change.Path] == knownFile{change.Before, true} || change.Before == ""
+		current = s.knownFiles()[change.Path] == knownFile{change.Before, true} || change.Before == ""
 		if o.Call.Input.Get("replace_all").True() {
 			report.Told = "The file " + spelt + " has been updated. All occurrences were successfully replaced."
 		}
 	} else if change.Operation == hooks.Create {
 		report.Told = "File created successfully at: " + spelt
 	}
-	if s.known[change.Path] = (knownFile{change.After, current}); current {
+	if s.knownFiles()[change.Path] = (knownFile{change.After, current}); current {
 		report.Told += stateKnown
 	}
 	return report

@@ -14,7 +14,12 @@ import (
 var notInSlug = regexp.MustCompile(`[^A-Za-z0-9]`)
 
 // TranscriptPath implements hooks.Transcriber.
-func (s *session) TranscriptPath() string { return s.transcript("") }
+func (s *session) TranscriptPath() string {
+	if s.Subagent != nil {
+		return s.transcript("/subagents/agent-" + s.agentID())
+	}
+	return s.transcript("")
+}
 
 func (s *session) transcript(part string) string {
 	slug := notInSlug.ReplaceAllString(s.Dir, "-")

@@ -24,6 +24,12 @@ var optionalKeys = map[string][]string{
 	"Read": {"offset", "limit", "pages"}, "Write": {}, "Edit": {"replace_all"},
 }
 
+// The built-in subagents that only look, and the tools that they lack.
+var (
+	lookOnly      = []string{"Explore", "Plan"}
+	notForLooking = []string{"Agent", "Write", "Edit", "NotebookEdit"}
+)
+
 // Validate implements hooks.Rules.
 func (s *session) Validate(call hooks.Call, out *hooks.Outcome) bool {
 	invalid := s.whyInvalid(out, call)
@@ -54,7 +60,7 @@ func (s *session) whyInvalid(out *hooks.Outcome, call hooks.Call) string {
 	}
 	path := call.Input.Get("file_path").Str()
 	before, err := s.Site.Files.Read(path)
-	_, read := s.known[path]
+	_, read := s.knownFiles()[path]
 	if err == nil && !read && (olderModel.MatchString(s.model()) || s.askRule(profile.Call(hooks.Action{Read: path})) != "") {
 		return "File has not been read yet. Read it first before writing to it."
 	}
@@ -85,6 +91,9 @@ func (s *session) offers(out *hooks.Outcome, tool string) (offered bool, why str
 	case removed:
 		out.Note = "A deny rule names the whole tool, which takes it away from the model."
 		return false, disabled
+	case s.Subagent != nil && slices.Contains(lookOnly, s.Subagent.Type) && slices.Contains(notForLooking, tool):
+		out.Note = "The " + s.Subagent.Type + " subagent is not given " + tool + "."
+		return false, fmt.Sprintf(". %s is not among the tools available here. Continue with the tools you have.", tool)
 	case instead[tool] != "" && !asked:
 		out.Note = "Claude Code offers " + tool + " only when it is among the allowed tools."
 		return false, fmt.Sprintf(". %s is not available in this session — %s via the Bash tool instead.", tool, instead[tool])
