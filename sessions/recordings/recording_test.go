@@ -63,6 +63,9 @@ type step struct {
 	Aborted     bool     `json:"aborted,omitempty"`
 	Told        *string  `json:"told"` // nil if the run ended before the model could read it
 	Context     []string `json:"context"`
+
+	Depth           int      `json:"depth,omitempty"` // in subagents
+	SubagentContext []string `json:"subagent_context,omitempty"`
 }
 
 // matching lists the recordings that match a pattern.
