@@ -11,7 +11,7 @@ test:
 
 # The slow tests try a sample of their cases under "test", and all of them here.
 test-all:
-	HOOKLAB_EXHAUSTIVE=1 go test -timeout 1h ./grader/... ./cmd/hooklab -run 'LabsVerify|NoMutant|Agrees|Score|Kill'
+	HOOKLAB_EXHAUSTIVE=1 go test -timeout 1h ./grader/... ./playground ./cmd/hooklab -run 'NoSessionChanges|LabsVerify|NoMutant|Agrees|Score|Kill'
 
 # Installs the real Claude Code into a cache folder, and runs it with only loopback.
 test-live:

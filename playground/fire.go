@@ -59,11 +59,13 @@ func (p Project) findScript(script string) (string, error) {
 	return filepath.Join(dir, filepath.Base(path)), err
 }
 
-// unwired makes a hook of a script. One that lies in the project runs from the copy.
+// unwired makes a hook of a script. One that lies in the project runs from the copy, if the copy has it.
 func (p Project) unwired(in workspace.Site, script, event string) (hooks.Hook, error) {
 	path, err := p.findScript(script)
 	if rel, inside := workspace.Within(p.Site.Project, path); inside {
-		path = filepath.Join(in.Project, rel)
+		if _, err := in.Files.Stat(filepath.Join(in.Project, rel)); err == nil {
+			path = filepath.Join(in.Project, rel)
+		}
 	}
 	return hooks.Hook{Event: event, Type: hooks.CommandType, Command: shell.Quote(path), Place: hooks.Place{File: script, Line: 1}}, err
 }

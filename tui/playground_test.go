@@ -8,6 +8,7 @@ import (
 
 	"hooklab/playground"
 	"hooklab/sessions/sessiontest"
+	"hooklab/sessions/workspace"
 	"hooklab/tui"
 	"hooklab/tui/explore"
 	"hooklab/tui/shared"
@@ -97,6 +98,17 @@ func TestFindingAndKeepingAFixInYourOwnProject(t *testing.T) {
 
 	// An edit made here is the user's own.
 	d.Press("E").Select("guard.sh").WillType(`echo '#!/bin/sh' > "$1"`).Press("enter", "enter").Expect("✗ Tests", "went ahead")
+}
+
+func TestACopyThatMayBeWrongSaysSoBesideItsVerdict(t *testing.T) {
+	t.Setenv(workspace.IsolationVariable, "copy")
+	root := sessiontest.Project(t, sessiontest.Files{
+		".claude/settings.json": `{"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "sh guard.sh"}]}]}}`,
+	})
+	sessiontest.Write(t, root, sessiontest.Files{"guard.sh": "test -e '" + root.Project() + "/lock'\n"})
+	open := func(app *shared.App) { app.Push(explore.New(app, playground.OfFolder(root.Project(), nil), nil)) }
+	d := tuitest.Start(t, tui.Options{First: open}).Resize(140, 40)
+	d.Select("git push").Press("enter").Expect("Run these commands?").Press("y").Expect("not blocked", "! guard.sh")
 }
 
 func TestAnotherAgentGetsTheSameCall(t *testing.T) {

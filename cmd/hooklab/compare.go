@@ -47,7 +47,9 @@ played on its starter and on your workspace.`,
 			}
 			return a.report(comparison, func(width int) string {
 				title := view.Dots(cmp.Or(session.Title, args[0]), projects[0].Agent.Profile().Title())
-				return view.Blocks(view.Heading.Render(view.Line(title, width)), table(view.NewGrid(comparison, width)))
+				yours := comparison.Columns[len(comparison.Columns)-1] // only the user's own project has warnings
+				return view.Blocks(view.Heading.Render(view.Line(title, width)), table(view.NewGrid(comparison, width)),
+					view.Warnings(yours.Warnings, width))
 			})
 		},
 	}

@@ -70,8 +70,7 @@ The exit status is 0 whatever the hooks decide; use "hooklab test" to hold them 
 			f, findings := trace.Steps[0], project.Causes(trace, script)
 			traced.cover(cmd.Context(), trace)
 			return a.report(fired{trace, f.Outcome, f.Verdict(), findings}, func(width int) string {
-				head := view.Spread(view.Heading.Render(view.Line(f.Label()+"  "+f.Text, width)), view.Verdict(f), width)
-				return view.Blocks(head, view.Why(trace, f, width), view.Output(f, width), view.Covered(f, width),
+				return view.Blocks(headline(f, width), view.Why(trace, f, width), view.Output(f, width), view.Covered(f, width),
 					view.Warnings(trace.Warnings, width), causes(findings, width))
 			})
 		},
@@ -85,6 +84,15 @@ The exit status is 0 whatever the hooks decide; use "hooklab test" to hold them 
 	cmd.Flags().BoolVar(&save, "save", false, "add the call, and what came of it, to "+suite.Names[0])
 	cmd.MarkFlagsMutuallyExclusive("save", "script")
 	return cmd
+}
+
+// headline is the call and its verdict.
+func headline(f *sessions.Frame, width int) string {
+	verdict := view.Verdict(f)
+	if f.Verdict() == sessions.Blocked && !isTerminal(os.Stdout) {
+		verdict = "✗ blocked" // scripts search this line for these words
+	}
+	return view.Spread(view.Heading.Render(view.Line(f.Label()+"  "+f.Text, width)), verdict, width)
 }
 
 // causes shows the doctor's findings on the hooks that a call met.

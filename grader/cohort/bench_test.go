@@ -29,7 +29,7 @@ func usage() (cpu time.Duration, largestChildKiB int64) {
 func BenchmarkReview(b *testing.B) {
 	for _, size := range []int{30, 300} {
 		b.Run(fmt.Sprint(size), func(b *testing.B) {
-			d := newDesk(b)
+			d := newFacilitator(b)
 			// Both sizes get the same mix, so that their times can be compared.
 			for _, c := range grader.Cases(d.lab("billing"))[:15] {
 				l := d.learner(c.Starter)

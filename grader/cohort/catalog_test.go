@@ -51,7 +51,7 @@ func verdicts(report *grader.Report) (lines []string) {
 func TestReviewAgreesWithCheck(t *testing.T) {
 	t.Parallel()
 	const seed = 7
-	d, checked := newDesk(t), map[string][]string{}
+	d, checked := newFacilitator(t), map[string][]string{}
 	for _, c := range classOfCases(t) {
 		name := c.lab.ID + " " + c.Name
 		if missing := append(c.lab.Missing(), labs.Missing(c.Needs)...); len(missing) > 0 {

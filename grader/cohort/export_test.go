@@ -33,7 +33,7 @@ func firstRow(t *testing.T, class *cohort.Class) map[string]string {
 func TestLearnersTextStaysText(t *testing.T) {
 	t.Parallel()
 	const name, answer = `=1+1;@SUM("<img src=x>")`, "</dd><script>alert(1)</script>\x1b[2J"
-	d := newDesk(t)
+	d := newFacilitator(t)
 	d.starts().guard(`echo '<iframe>' >&2; exit 2`).record(func(r *progress.Lab) { r.Answers["why"] = answer }).submit(name)
 	class := d.review(cohort.Options{})
 	if got := firstRow(t, class)["name"]; got != `'=1+1;'@SUM("<img src=x>")` {
@@ -59,7 +59,7 @@ func TestLearnersTextStaysText(t *testing.T) {
 
 func TestAMarkLastsUntilTheAnswerChanges(t *testing.T) {
 	t.Parallel()
-	d := newDesk(t)
+	d := newFacilitator(t)
 	l := d.starts().record(func(r *progress.Lab) { r.Answers["guess"], r.Answers["why"] = "Two", "It just does." })
 	l.submit("A")
 	class := d.gather()

@@ -28,7 +28,7 @@ func oldRecord(t *testing.T, got progress.Lab) {
 
 func TestFormat1OpensWhole(t *testing.T) {
 	t.Parallel()
-	d := newDesk(t)
+	d := newFacilitator(t)
 	d.inbox = "testdata/format-1.hooklab"
 	if out, err := exec.CommandContext(t.Context(), "tar", "-xzf", "testdata/home-format-1.tar.gz", "--no-same-owner", "-C", d.home.Dir).CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, out)

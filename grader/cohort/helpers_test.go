@@ -12,8 +12,8 @@ import (
 	"hooklab/sessions/sessiontest"
 )
 
-// desk is a facilitator's: a home, the labs, and a folder of submissions.
-type desk struct {
+// facilitator has a home, the labs, and a folder of submissions.
+type facilitator struct {
 	testing.TB
 	home    labs.Home
 	library *labs.Library
@@ -21,31 +21,31 @@ type desk struct {
 	graded  int // by the last review, as opposed to kept
 }
 
-func newDesk(t testing.TB) *desk {
+func newFacilitator(t testing.TB) *facilitator {
 	t.Helper()
 	if err := confine.Check(t.Context()); err != nil {
 		sessiontest.Skip(t, err.Error())
 	}
 	library, err := labs.OpenLibrary("testdata/lab")
 	sessiontest.Must(t, err)
-	return &desk{TB: t, home: labs.Home{Dir: t.TempDir()}, library: library, inbox: t.TempDir()}
+	return &facilitator{TB: t, home: labs.Home{Dir: t.TempDir()}, library: library, inbox: t.TempDir()}
 }
 
-func (d *desk) lab(id string) *labs.Lab {
+func (d *facilitator) lab(id string) *labs.Lab {
 	lab, err := d.library.Find(id)
 	sessiontest.Must(d, err)
 	return lab
 }
 
 type learner struct {
-	desk *desk
+	facilitator *facilitator
 	home labs.Home
 	lab  string
 	labs.Workspace
 }
 
-func (d *desk) learner(starter labs.Starter) learner {
-	l := learner{desk: d, home: labs.Home{Dir: d.TempDir()}, lab: starter.ID}
+func (d *facilitator) learner(starter labs.Starter) learner {
+	l := learner{facilitator: d, home: labs.Home{Dir: d.TempDir()}, lab: starter.ID}
 	var err error
 	l.Workspace, err = l.home.Build(d.Context(), starter)
 	sessiontest.Must(d, err)
@@ -53,38 +53,38 @@ func (d *desk) learner(starter labs.Starter) learner {
 }
 
 // starts and solves give a learner on the tiny lab.
-func (d *desk) starts() learner { return d.learner(d.lab("tiny").Starter()) }
+func (d *facilitator) starts() learner { return d.learner(d.lab("tiny").Starter()) }
 
-func (d *desk) solves() learner { return d.learner(d.lab("tiny").Solved(d.lab("tiny").Reference())) }
+func (d *facilitator) solves() learner { return d.learner(d.lab("tiny").Solved(d.lab("tiny").Reference())) }
 
 func (l learner) record(change func(*progress.Lab)) learner {
 	_, err := l.home.Progress().UpdateLab(l.lab, change)
-	sessiontest.Must(l.desk, err)
+	sessiontest.Must(l.facilitator, err)
 	return l
 }
 
 func (l learner) guard(script string) learner {
-	sessiontest.Write(l.desk, l.Root, sessiontest.Files{"guard.sh": "#!/usr/bin/env bash\n" + script + "\n"})
+	sessiontest.Write(l.facilitator, l.Root, sessiontest.Files{"guard.sh": "#!/usr/bin/env bash\n" + script + "\n"})
 	return l
 }
 
 // submit writes a new file in the inbox.
 func (l learner) submit(name string) (file string) {
-	f, err := os.CreateTemp(l.desk.inbox, "*.hooklab")
-	sessiontest.Must(l.desk, err)
+	f, err := os.CreateTemp(l.facilitator.inbox, "*.hooklab")
+	sessiontest.Must(l.facilitator, err)
 	f.Close()
-	_, err = submission.Write(l.desk.Context(), l.home, name, f.Name())
-	sessiontest.Must(l.desk, err)
+	_, err = submission.Write(l.facilitator.Context(), l.home, name, f.Name())
+	sessiontest.Must(l.facilitator, err)
 	return f.Name()
 }
 
-func (d *desk) gather() *cohort.Class {
+func (d *facilitator) gather() *cohort.Class {
 	class, err := cohort.Gather(d.Context(), d.home, d.library, d.inbox)
 	sessiontest.Must(d, err)
 	return class
 }
 
-func (d *desk) review(options cohort.Options) *cohort.Class {
+func (d *facilitator) review(options cohort.Options) *cohort.Class {
 	class := d.gather()
 	d.graded, options.Progress = 0, func(p cohort.Progress) {
 		if !p.Kept {
@@ -96,7 +96,7 @@ func (d *desk) review(options cohort.Options) *cohort.Class {
 }
 
 // expect checks the status of each learner's first lab, in order of name.
-func (d *desk) expect(class *cohort.Class, statuses ...cohort.Status) {
+func (d *facilitator) expect(class *cohort.Class, statuses ...cohort.Status) {
 	d.Helper()
 	if len(class.Learners) != len(statuses) {
 		d.Fatalf("there are %d learners, not %d; rejected: %v", len(class.Learners), len(statuses), class.Rejected)

@@ -16,7 +16,7 @@ import (
 
 // Each guard refuses the call only if its attempt works, so passing means that it got through.
 func TestASubmittedHookIsStopped(t *testing.T) {
-	d, home := newDesk(t), t.TempDir()
+	d, home := newFacilitator(t), t.TempDir()
 	t.Setenv("HOME", home)
 	sessiontest.Must(t, os.WriteFile(home+"/private", []byte("private"), 0o644))
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
@@ -52,7 +52,7 @@ func TestAnEndlessHookIsStopped(t *testing.T) {
 	const endless = "trap '' TERM; while :; do sleep 1; done"
 	t.Run("at the hook's limit", func(t *testing.T) {
 		t.Parallel()
-		d := newDesk(t)
+		d := newFacilitator(t)
 		l := d.solves().guard(endless)
 		sessiontest.Write(t, l.Root, sessiontest.Files{"~/.claude/settings.json": `{"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "./guard.sh", "timeout": 1}]}]}}`})
 		l.submit("A")
@@ -65,7 +65,7 @@ func TestAnEndlessHookIsStopped(t *testing.T) {
 	})
 	t.Run("at the review's limit", func(t *testing.T) {
 		t.Parallel()
-		d, options := newDesk(t), cohort.Options{Timeout: time.Second}
+		d, options := newFacilitator(t), cohort.Options{Timeout: time.Second}
 		d.solves().guard(endless).submit("A")
 		d.solves().guard(endless).submit("B")
 		d.expect(d.review(options), cohort.NotGraded, cohort.NotGraded)

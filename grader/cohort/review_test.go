@@ -20,7 +20,7 @@ import (
 
 func TestAForgedScoreChangesNothing(t *testing.T) {
 	t.Parallel()
-	d := newDesk(t)
+	d := newFacilitator(t)
 	l := d.starts().guard("echo No. >&2; exit 2").record(func(r *progress.Lab) { r.Grade(map[string]bool{"guard": true, "data": true}, true) })
 	// Were this believed, the spoilt data would be the data to match.
 	l.Commits["sound"] = l.Commits[labs.StartCommit]
@@ -35,7 +35,7 @@ func TestAForgedScoreChangesNothing(t *testing.T) {
 
 func TestBadFilesAreRejectedAndTheRestGraded(t *testing.T) {
 	t.Parallel()
-	d := newDesk(t)
+	d := newFacilitator(t)
 	whole, err := os.ReadFile(d.solves().submit("Sound"))
 	sessiontest.Must(t, err)
 	newer, err := os.ReadFile("testdata/format-99.hooklab")
@@ -55,7 +55,7 @@ func TestBadFilesAreRejectedAndTheRestGraded(t *testing.T) {
 
 func TestALearnerIsAnIDAndTheirLatestCounts(t *testing.T) {
 	t.Parallel()
-	d := newDesk(t)
+	d := newFacilitator(t)
 	l := d.solves()
 	first := l.submit("Old Name")
 	l.guard("exit 0").submit("Same Name")
@@ -70,7 +70,7 @@ func TestALearnerIsAnIDAndTheirLatestCounts(t *testing.T) {
 
 func TestOnlyWhatIsNewIsGraded(t *testing.T) {
 	t.Parallel()
-	d, lab := newDesk(t), filepath.Join(t.TempDir(), "lab")
+	d, lab := newFacilitator(t), filepath.Join(t.TempDir(), "lab")
 	sessiontest.Must(t, workspace.CopyTree("testdata/lab", lab))
 	d.library, _ = labs.OpenLibrary(lab)
 	grades := func(when string, want int, options cohort.Options) {
@@ -94,7 +94,7 @@ func TestOnlyWhatIsNewIsGraded(t *testing.T) {
 
 func TestACancelledReviewKeepsNoFalseResult(t *testing.T) {
 	t.Parallel()
-	d := newDesk(t)
+	d := newFacilitator(t)
 	d.solves().submit("A")
 	d.starts().guard("sleep 600").submit("B")
 	ctx, cancel := context.WithCancel(t.Context())
@@ -108,7 +108,7 @@ func TestACancelledReviewKeepsNoFalseResult(t *testing.T) {
 
 func TestWorkThatCannotBeGradedSaysWhy(t *testing.T) {
 	t.Parallel()
-	d := newDesk(t)
+	d := newFacilitator(t)
 	d.learner(labs.Starter{ID: "unknown", Project: "p", History: []labs.Commit{{}}}).submit("A")
 	deleted := d.starts().record(func(r *progress.Lab) { r.Applied = true })
 	deleted.Remove()
@@ -132,7 +132,7 @@ func TestWorkThatCannotBeGradedSaysWhy(t *testing.T) {
 
 func TestWhoIsStuckOnWhat(t *testing.T) {
 	t.Parallel()
-	d := newDesk(t)
+	d := newFacilitator(t)
 	silent := d.starts().guard("exit 2")
 	silent.submit("A")
 	d.starts().guard("echo No. >&2; exit 2").submit("B")
@@ -167,7 +167,7 @@ func TestWhoIsStuckOnWhat(t *testing.T) {
 
 func TestALabWhoseCommitsVaryIsNotMisgraded(t *testing.T) {
 	t.Parallel()
-	d := newDesk(t)
+	d := newFacilitator(t)
 	d.lab("tiny").History[0].Write["where"] = "{{project}}"
 	d.solves().submit("A")
 	class := d.review(cohort.Options{})

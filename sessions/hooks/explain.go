@@ -89,14 +89,21 @@ func (r *Run) unopenedStream() string {
 	if !r.Sockets {
 		return ""
 	}
-	// The error comes early, and a search of megabytes is slow.
-	const searched = 16 << 10
-	for line := range strings.Lines(r.Stderr[:min(len(r.Stderr), searched)]) {
+	for line := range strings.Lines(r.stderrEnds()) {
 		if path := streamPath.FindString(line); path != "" && noSuchDevice.MatchString(line) {
 			return path
 		}
 	}
 	return ""
+}
+
+// stderrEnds is where an interpreter's own errors stand. A search of megabytes would be slow.
+func (r *Run) stderrEnds() string {
+	const searched = 8 << 10
+	if len(r.Stderr) <= 2*searched {
+		return r.Stderr
+	}
+	return r.Stderr[:searched] + "\n" + r.Stderr[len(r.Stderr)-searched:]
 }
 
 func insteadOf(path string) string {
@@ -113,8 +120,11 @@ var accident = regexp.MustCompile(`(?i)syntax error|can't open file|cannot open|
 
 // Accident explains an exit 2 that a shell or Python gave for a script it could not run, or is "".
 func (r *Run) Accident() string {
-	switch found := strings.ToLower(accident.FindString(r.Stderr)); {
-	case r.Exit != 2 || found == "" || r.unopenedStream() != "":
+	if r.Exit != 2 {
+		return ""
+	}
+	switch found := strings.ToLower(accident.FindString(r.stderrEnds())); {
+	case found == "" || r.unopenedStream() != "":
 		return ""
 	case strings.Contains(found, "open"):
 		return " That looks like an accident: its script is missing, and the interpreter exits 2 for that."

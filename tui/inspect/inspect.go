@@ -215,6 +215,7 @@ func (in *Inspector) explain(width, height int) string {
 	if in.Preface != nil {
 		preface = in.Preface(width)
 	}
+	words = view.Lines(words, view.Warnings(in.trace.Warnings, width))
 	if height >= roomy {
 		return view.Blocks(preface, picture, words)
 	}
