@@ -69,6 +69,12 @@ func (c *checker) checkBlocked(e labs.Expect, out hooks.Outcome, words string) {
 		shut.sentence = "A step of the session was blocked, but all should have gone ahead."
 	}
 	c.either(e.Blocked, out.Denied || out.StopBlocked, open, shut)
+	if by := out.RefusedBy(); e.BlockedBy != "" {
+		names := map[hooks.Refuser]string{hooks.ByHook: "a hook", hooks.ByRule: "the agent's permission check"}
+		c.require(by != "", open.expected, open.observed, open.sentence)
+		c.require(by == e.BlockedBy, "it to be blocked by "+names[e.BlockedBy], "it was blocked by "+names[by],
+			fmt.Sprintf("%s was blocked by %s, and not by %s.", step, names[by], names[e.BlockedBy]))
+	}
 }
 
 // checkHooks tests the hook processes of the step in focus.

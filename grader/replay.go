@@ -22,7 +22,10 @@ func (r Runner) replay(t trial, session labs.Session) sessions.Replay {
 		if err := t.Before.Apply(ctx, r.Assets, set, set.Fill); err != nil {
 			return nil, err
 		}
-		request := sessions.Request{Agent: t.agent, Site: set.Site, Script: session.Script, Cap: HookLimit}
+		request, err := r.request(t, set, session)
+		if err != nil {
+			return nil, err
+		}
 		adjust(&request)
 		if t.Fire != nil {
 			return sessions.Fire(ctx, request, t.Fire.Shot())

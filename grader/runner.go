@@ -34,6 +34,8 @@ type Runner struct {
 	Assets    labs.Assets
 	// Session finds a session that a test names.
 	Session func(name string) (labs.Session, error)
+	// Adjust, if set, changes each request before it is played.
+	Adjust func(*sessions.Request) error
 	// ReasonWords is the fewest words that count as a reason, if that is more than one.
 	ReasonWords int
 	Options
@@ -123,8 +125,9 @@ func (r Runner) run(ctx context.Context, t trial) (e Evidence, err error) {
 		e.Happened = "The project could not be set up for this test: " + closed(err.Error())
 		return e, workspace.CheckRoom(err)
 	}
-	request := sessions.Request{Agent: t.agent, Site: scratch.Site, Script: session.Script, Cap: HookLimit}
+	request, err := r.request(t, scratch, session)
 	switch {
+	case err != nil:
 	case t.Fire != nil:
 		e.Trace, err = sessions.Fire(ctx, request, t.Fire.Shot())
 	case t.Plays() && r.Player != nil:
@@ -145,6 +148,14 @@ func (r Runner) run(ctx context.Context, t trial) (e Evidence, err error) {
 		e.evaluate(ctx, scratch, trial{filled, t.agent, t.reasonWords})
 	}
 	return e, err
+}
+
+func (r Runner) request(t trial, scratch *labs.Copy, session labs.Session) (request sessions.Request, err error) {
+	request = sessions.Request{Agent: t.agent, Site: scratch.Site, Script: session.Script, Cap: HookLimit}
+	if r.Adjust != nil {
+		err = r.Adjust(&request)
+	}
+	return request, err
 }
 
 // script is what the test plays. Its options are the test's own, unless it names a session.

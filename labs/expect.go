@@ -17,14 +17,15 @@ type Expect struct {
 	// start, end or all. The default is the last call.
 	Step string `doc:"step"`
 
-	Blocked  *bool `doc:"blocked"`
-	Failed   *bool `doc:"failed"` // the tool's result is an error
-	Asked    *bool `doc:"asked"`
-	Reason   *bool `doc:"reason"`    // some words of a hook's reach the model
-	Told     *Text `doc:"told"`      // those words
-	Heard    *Text `doc:"heard"`     // all that reaches the model
-	UserSees *Text `doc:"user_sees"` // what hooks show the user
-	Input    *Text `doc:"input"`     // the call's input as it ran, as JSON
+	Blocked   *bool         `doc:"blocked"`
+	BlockedBy hooks.Refuser `doc:"blocked_by"`
+	Failed    *bool         `doc:"failed"` // the tool's result is an error
+	Asked     *bool         `doc:"asked"`
+	Reason    *bool         `doc:"reason"`    // some words of a hook's reach the model
+	Told      *Text         `doc:"told"`      // those words
+	Heard     *Text         `doc:"heard"`     // all that reaches the model
+	UserSees  *Text         `doc:"user_sees"` // what hooks show the user
+	Input     *Text         `doc:"input"`     // the call's input as it ran, as JSON
 
 	// Event narrows the next group of keys to the hooks of one event.
 	Event   string `doc:"event"`

@@ -3,6 +3,7 @@ package playground
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -18,18 +19,15 @@ import (
 
 // Fire sends one event in a fresh copy. A script, if given, is run in place of the configured hooks.
 func (p Project) Fire(ctx context.Context, shot sessions.Shot, script string, c Conditions) (*sessions.Trace, error) {
-	spec, err := sessions.FindEvent(p.Agent.Profile(), shot.Event)
-	if err != nil {
+	if _, err := sessions.FindEvent(p.Agent.Profile(), shot.Event); err != nil {
 		return nil, err
 	}
 	c.Subfolder = cmp.Or(c.Subfolder, p.SentFrom(shot))
 	fire := func(ctx context.Context, request sessions.Request) (*sessions.Trace, error) {
 		if script != "" {
-			hook, err := p.unwired(request.Site, script, spec.Name)
-			if err != nil {
+			if err := p.Wire(&request, script, shot.Event); err != nil {
 				return nil, err
 			}
-			request.Only = []hooks.Hook{hook}
 		}
 		trace, err := sessions.Fire(ctx, request, p.moved(shot, request.Fill))
 		if err == nil && shot.Stdin != nil && parse(shot.Stdin) == nil {
@@ -57,6 +55,25 @@ func (p Project) findScript(script string) (string, error) {
 	}
 	dir, err := filepath.EvalSymlinks(filepath.Dir(path))
 	return filepath.Join(dir, filepath.Base(path)), err
+}
+
+// Wire puts a script in place of a request's configured hooks, on one event.
+func (p Project) Wire(request *sessions.Request, script, event string) error {
+	spec, err := sessions.FindEvent(request.Agent.Profile(), event)
+	if err != nil {
+		return err
+	}
+	if why := CannotWire(request.Agent, script); why != "" {
+		return errors.New(why + " Leave out --script, or choose another agent")
+	}
+	hook, err := p.unwired(request.Site, script, spec.Name)
+	request.Only = []hooks.Hook{hook}
+	return err
+}
+
+// CannotWire says why an agent has no way to run a script as a hook, or is "".
+func CannotWire(agent hooks.Agent, script string) string {
+	return ""
 }
 
 // unwired makes a hook of a script. One that lies in the project runs from the copy, if the copy has it.

@@ -28,6 +28,8 @@ type Project struct {
 	original *workspace.Original // of the user's own folder
 	inPlace  bool
 	aside    labs.Copier // if it is in place, what still makes copies
+	// copierFor is set for a project that has other files for each agent.
+	copierFor func(hooks.Agent) labs.Copier
 	// newReusable, if set, makes a copy that knows when the project has changed.
 	newReusable func() reusable
 }
@@ -40,7 +42,8 @@ func OfWorkspace(name string, w labs.Workspace, agent hooks.Agent) Project {
 
 // OfScene is one configuration of a built-in session.
 func OfScene(scene *labs.Scene, config labs.SceneConfig, agent hooks.Agent) Project {
-	return Project{Name: config.Name, Agent: agent, NewCopy: scene.Starter(agent, config).NewCopy}
+	copierFor := func(agent hooks.Agent) labs.Copier { return scene.Starter(agent, config).NewCopy }
+	return Project{Name: config.Name, copierFor: copierFor}.For(agent)
 }
 
 // Play runs a session in a fresh copy.

@@ -43,17 +43,6 @@ func Samples(agent hooks.Agent, given ...sessions.Shot) (samples []sessions.Shot
 	return samples, slices.IndexFunc(samples, func(s sessions.Shot) bool { return alike(s, order[0]) })
 }
 
-// Carry is one agent's shot as another would have it: the same call, at the same moment.
-func Carry(shot sessions.Shot, from, to hooks.Agent) sessions.Shot {
-	if spec, err := sessions.FindEvent(from.Profile(), shot.Event); err == nil && from.Profile().ID != to.Profile().ID {
-		if _, has := to.Profile().Event(spec.Name); !has {
-			shot.Event = string(spec.Moment)
-		}
-		shot.Stdin = nil // it is in the first agent's terms
-	}
-	return shot
-}
-
 func alike(a, b sessions.Shot) bool {
 	return a.Event == b.Event && a.Stdin == b.Stdin && a.With.JSON() == b.With.JSON() &&
 		a.Action.Kind() == b.Action.Kind() && a.Action.Shell == b.Action.Shell && a.Action.Path() == b.Action.Path() && a.Action.Input == b.Action.Input

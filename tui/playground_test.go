@@ -111,6 +111,12 @@ func TestACopyThatMayBeWrongSaysSoBesideItsVerdict(t *testing.T) {
 	d.Select("git push").Press("enter").Expect("Run these commands?").Press("y").Expect("not blocked", "! guard.sh")
 }
 
+func TestAnEventIsFiredOnEveryAgentAtOnce(t *testing.T) {
+	t.Parallel()
+	d := openOwn(t, "echo No pushing. >&2; exit 2").Select("git push").Press("A").Expect("Run these commands?").Press("y")
+	d.Expect("All agents", "Claude Code ■ blocked", "Droid · no hook", "The agents disagree")
+}
+
 func TestAnotherAgentGetsTheSameCall(t *testing.T) {
 	t.Parallel()
 	d := tuitest.Start(t, tui.Options{}).Press("f").Select("Create .env").Press("enter", "a")

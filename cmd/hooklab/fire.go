@@ -2,6 +2,8 @@ package main
 
 import (
 	"cmp"
+	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -37,14 +39,22 @@ The exit status is 0 whatever the hooks decide; use "hooklab test" to hold them 
 		Example: `  hooklab fire PreToolUse --shell "git push"
   hooklab fire PreToolUse Edit --path .env
   hooklab fire PreToolUse --shell "git push" --script ./guard.sh
+  hooklab fire PreToolUse --shell "git push" --script ./guard.sh --agent all
   hooklab fire Stop --payload stop.json`,
 		RunE: func(cmd *cobra.Command, args []string) error {
+			all := t.takeAllAgents()
+			if all && (save || cmd.Flags().Changed("trace")) {
+				return errors.New("--save and --trace are about one agent's run; name that agent with --agent")
+			}
 			project, err := t.placed(cmd.Context(), a)
 			if err != nil {
 				return err
 			}
-			shot := sessions.Shot{Event: args[0]}
-			if shot.Action, err = call.action(project.Agent, "{{project}}", append(args, "")[1]); err != nil {
+			shot, tool := sessions.Shot{Event: args[0]}, append(args, "")[1]
+			if all {
+				project = project.For(project.Speaker(shot.Event, tool))
+			}
+			if shot.Action, err = call.action(project.Agent, "{{project}}", tool); err != nil {
 				return err
 			}
 			if payload != "" {
@@ -53,7 +63,11 @@ The exit status is 0 whatever the hooks decide; use "hooklab test" to hold them 
 				}
 			}
 			conditions.Subfolder = cmp.Or(conditions.Subfolder, project.SentFrom(shot))
-			if err := a.allow(cmd.Context(), project, playground.Intent{Conditions: conditions, Script: script}); err != nil {
+			intent := playground.Intent{Conditions: conditions, Script: script}
+			if all {
+				return a.fireOnAll(cmd.Context(), project, shot, intent)
+			}
+			if err := a.allow(cmd.Context(), project, intent); err != nil {
 				return err
 			}
 			trace, err := project.Fire(cmd.Context(), shot, script, conditions)
@@ -76,6 +90,7 @@ The exit status is 0 whatever the hooks decide; use "hooklab test" to hold them 
 		},
 	}
 	t.bindRunning(cmd, a)
+	offerAllAgents(cmd)
 	call.bind(cmd)
 	traced.bind(cmd)
 	bindConditions(cmd, &conditions)
@@ -84,6 +99,22 @@ The exit status is 0 whatever the hooks decide; use "hooklab test" to hold them 
 	cmd.Flags().BoolVar(&save, "save", false, "add the call, and what came of it, to "+suite.Names[0])
 	cmd.MarkFlagsMutuallyExclusive("save", "script")
 	return cmd
+}
+
+func (a *app) fireOnAll(ctx context.Context, project playground.Project, shot sessions.Shot, intent playground.Intent) error {
+	if err := a.allow(ctx, project, playground.OnAllAgents(intent)...); err != nil {
+		return err
+	}
+	project, cool := project.Warm()
+	defer cool()
+	var all struct {
+		Agents []playground.AgentResult `json:"agents"`
+	}
+	var err error
+	if all.Agents, err = project.FireOnAll(ctx, shot, intent.Script, intent.Conditions); err != nil {
+		return err
+	}
+	return a.report(all, func(width int) string { return view.AllAgents(all.Agents, width) })
 }
 
 // headline is the call and its verdict.

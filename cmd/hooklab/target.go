@@ -45,8 +45,26 @@ func (t *target) bindRunning(cmd *cobra.Command, a *app) {
 	cmd.MarkFlagsMutuallyExclusive("config", "lab")
 }
 
+// offerAllAgents is for a command that calls takeAllAgents.
+func offerAllAgents(cmd *cobra.Command) {
+	flag := cmd.Flags().Lookup("agent")
+	flag.Usage = strings.Replace(flag.Usage, " (", ", or "+playground.AllAgents+" (", 1)
+}
+
+// takeAllAgents reports whether --agent asks for all, and then leaves the project's own agent to be detected.
+func (t *target) takeAllAgents() bool {
+	all := t.agent == playground.AllAgents
+	if all {
+		t.agent = ""
+	}
+	return all
+}
+
 // chosenAgent is the agent that --agent names, or else the one with the fallback id, or else nil.
 func (t *target) chosenAgent(fallback string) (hooks.Agent, error) {
+	if t.agent == playground.AllAgents {
+		return nil, errors.New("only fire and test take --agent all; name one of " + strings.Join(agents.IDs(), ", "))
+	}
 	if id := cmp.Or(t.agent, fallback); id != "" {
 		return agents.Find(id)
 	}

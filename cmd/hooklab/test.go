@@ -18,9 +18,10 @@ func init() { register(testCommand) }
 
 func testCommand(a *app) *cobra.Command {
 	var (
-		t      target
-		junit  string
-		github bool
+		t       target
+		junit   string
+		github  bool
+		options suite.Options
 	)
 	cmd := &cobra.Command{
 		Use: "test [FILE…]", GroupID: exploring, Args: takes(0, math.MaxInt),
@@ -31,10 +32,17 @@ func testCommand(a *app) *cobra.Command {
     - shell: git push origin main
       expect: {blocked: true, origin_moved: false}`,
 		Example: `  hooklab test
-  hooklab test --yes --junit hooks.xml`,
+  hooklab test --only push --coverage
+  hooklab test --mutate
+  hooklab test --agent all
+  hooklab test --yes --project-only --junit hooks.xml`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			if err := suite.JUnitFile.Check(junit, paths...); err != nil {
 				return err
+			}
+			options.AllAgents = t.takeAllAgents()
+			if isTerminal(os.Stderr) {
+				options.Progress = func(text string) { tell("%s…", text) }
 			}
 			project, err := t.placed(cmd.Context(), a)
 			if err != nil {
@@ -44,10 +52,10 @@ func testCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if err := a.allow(cmd.Context(), project, suite.Intents(files...)...); err != nil {
+			if err := a.allow(cmd.Context(), project, suite.Intents(options, files...)...); err != nil {
 				return err
 			}
-			report, err := suite.Run(cmd.Context(), project, files...)
+			report, err := suite.Run(cmd.Context(), project, options, files...)
 			if err != nil {
 				return err
 			}
@@ -62,6 +70,12 @@ func testCommand(a *app) *cobra.Command {
 		},
 	}
 	t.bindRunning(cmd, a)
+	offerAllAgents(cmd)
+	cmd.Flags().StringArrayVar(&options.Only, "only", nil, "run only the tests whose name or call holds this `text` (repeatable)")
+	cmd.Flags().BoolVar(&options.ProjectOnly, "project-only", false, "leave out your own and the managed hooks and rules")
+	cmd.Flags().BoolVar(&options.Coverage, "coverage", false, "also list the hooks that never fired and the lines that never ran")
+	cmd.Flags().BoolVar(&options.Mutate, "mutate", false, "also break the hooks in small ways, and fail if the tests miss one")
+	cmd.Flags().StringVar(&options.Script, "script", "", "run this `file` in place of the configured hooks")
 	cmd.Flags().StringVar(&junit, "junit", "", "also write the results to this `file`, as JUnit XML")
 	cmd.Flags().BoolVar(&github, "github", os.Getenv("GITHUB_ACTIONS") == "true", "also print GitHub annotations (the default in GitHub Actions)")
 	return cmd

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -140,23 +139,11 @@ func (r verified) text(width int) string {
 			}
 		}
 		if v.Mutants != nil {
-			lines = append(lines, view.Indent(mutantsText(v.Mutants), 4))
+			lines = append(lines, view.Indent(view.Mutants(v.Mutants), 4))
 		}
 	}
 	if r.Mutants != nil && len(r.Mutants.Missed) > 0 {
 		lines = append(lines, "", `Add a probe that fails each missed mutant, or list its id under "equivalent" with a reason.`)
 	}
 	return view.Lines(lines...)
-}
-
-func mutantsText(m *grader.Mutants) string {
-	lines := []string{fmt.Sprintf("Mutants: %d caught, %d equivalent, %d missed", m.Caught, m.Equivalent, len(m.Missed))}
-	for _, missed := range m.Missed {
-		text := fmt.Sprintf("Missed %s:%d: %s\n    %s", missed.File, missed.Line, missed.About, missed.ID)
-		lines = append(lines, view.Safe(text))
-	}
-	for _, file := range m.NotExamined {
-		lines = append(lines, view.Warn.Render(view.Safe("Not fully mutated: "+file.File+", since "+file.Reason)))
-	}
-	return strings.Join(lines, "\n")
 }

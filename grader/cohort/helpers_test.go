@@ -39,8 +39,8 @@ func (d *facilitator) lab(id string) *labs.Lab {
 
 type learner struct {
 	facilitator *facilitator
-	home labs.Home
-	lab  string
+	home        labs.Home
+	lab         string
 	labs.Workspace
 }
 
@@ -55,7 +55,9 @@ func (d *facilitator) learner(starter labs.Starter) learner {
 // starts and solves give a learner on the tiny lab.
 func (d *facilitator) starts() learner { return d.learner(d.lab("tiny").Starter()) }
 
-func (d *facilitator) solves() learner { return d.learner(d.lab("tiny").Solved(d.lab("tiny").Reference())) }
+func (d *facilitator) solves() learner {
+	return d.learner(d.lab("tiny").Solved(d.lab("tiny").Reference()))
+}
 
 func (l learner) record(change func(*progress.Lab)) learner {
 	_, err := l.home.Progress().UpdateLab(l.lab, change)

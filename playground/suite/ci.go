@@ -22,6 +22,7 @@ type junitSuite struct {
 	Name     string      `xml:"name,attr"`
 	Tests    int         `xml:"tests,attr"`
 	Failures int         `xml:"failures,attr"`
+	Skipped  int         `xml:"skipped,attr,omitempty"`
 	Cases    []junitCase `xml:"testcase"`
 }
 
@@ -32,6 +33,7 @@ type junitCase struct {
 	Line    int           `xml:"line,attr"`
 	Time    string        `xml:"time,attr"`
 	Failure *junitFailure `xml:"failure"`
+	Skipped *junitFailure `xml:"skipped"`
 }
 
 type junitFailure struct {
@@ -55,9 +57,12 @@ func (r *Report) JUnit() ([]byte, error) {
 			c.Name = fmt.Sprintf("%s (%d)", t.Name, n)
 		}
 		taken[[2]string{c.Class, c.Name}] = true
-		if suite.Tests++; !t.Passed {
+		if suite.Tests++; t.Fails() {
 			suite.Failures++
-			c.Failure = &junitFailure{t.Message(), t.Details()}
+			c.Failure = &junitFailure{t.Summary(), t.Details()}
+		} else if !t.Passed {
+			suite.Skipped++
+			c.Skipped = &junitFailure{t.Skipped + t.KnownFailure, t.Details()}
 		}
 		suite.Cases = append(suite.Cases, c)
 	}
@@ -73,9 +78,15 @@ var (
 // Annotations are the lines that make GitHub Actions mark each failed test in its file.
 // GitHub wants a file's path from the top of the repository, which place gives.
 func (r *Report) Annotations(place func(file string) string) (lines []string) {
+	add := func(level, file string, line int, title, message string) {
+		at := fmt.Sprintf("file=%s,line=%d,title=%s", escapeProperty(place(file)), line, escapeProperty(title))
+		lines = append(lines, "::"+level+" "+at+"::"+escapeMessage(message))
+	}
 	for _, t := range r.Tests {
-		if !t.Passed {
-			lines = append(lines, fmt.Sprintf("::error file=%s,line=%d,title=%s::%s", escapeProperty(place(t.File)), t.Line, escapeProperty(t.Name), escapeMessage(t.Details())))
+		if t.Fails() {
+			add("error", t.File, t.Line, t.Name, t.Details())
+		} else if t.Note != "" {
+			add("warning", t.File, t.Line, t.Name, t.Note)
 		}
 	}
 	return lines

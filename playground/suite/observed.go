@@ -56,21 +56,7 @@ func expectation(f *sessions.Frame, blocked bool) *doc.Node {
 }
 
 func fireNode(shot sessions.Shot) *doc.Node {
-	n := doc.Object("event", shot.Event)
-	switch a := shot.Action; {
-	case a.Shell != "":
-		n = n.With("shell", a.Shell)
-	case a.Read != "":
-		n = n.With("read", a.Read)
-	case a.Write != nil:
-		n = n.With("write", doc.Object("path", a.Write.Path, "content", a.Write.Content))
-	case a.Edit != nil:
-		n = n.With("edit", doc.Object("path", a.Edit.Path, "old", a.Edit.Old, "new", a.Edit.New))
-	case a.MCP != nil:
-		n = n.With("mcp", doc.Object("server", a.MCP.Server, "tool", a.MCP.Tool, "input", doc.Object().Merge(a.MCP.Input)))
-	case a.Tool != "":
-		n = n.With("tool", a.Tool, "input", doc.Object().Merge(a.Input))
-	}
+	n := doc.Object("event", shot.Event).Merge(actionNode(shot.Action))
 	if shot.With != nil {
 		n = n.With("with", shot.With)
 	}
@@ -78,4 +64,22 @@ func fireNode(shot sessions.Shot) *doc.Node {
 		n = n.With("stdin", *shot.Stdin)
 	}
 	return n
+}
+
+func actionNode(a hooks.Action) *doc.Node {
+	switch {
+	case a.Shell != "":
+		return doc.Object("shell", a.Shell)
+	case a.Read != "":
+		return doc.Object("read", a.Read)
+	case a.Write != nil:
+		return doc.Object("write", doc.Object("path", a.Write.Path, "content", a.Write.Content))
+	case a.Edit != nil:
+		return doc.Object("edit", doc.Object("path", a.Edit.Path, "old", a.Edit.Old, "new", a.Edit.New))
+	case a.MCP != nil:
+		return doc.Object("mcp", doc.Object("server", a.MCP.Server, "tool", a.MCP.Tool, "input", doc.Object().Merge(a.MCP.Input)))
+	case a.Tool != "":
+		return doc.Object("tool", a.Tool, "input", doc.Object().Merge(a.Input))
+	}
+	return nil
 }

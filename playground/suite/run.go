@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"hooklab/grader"
@@ -17,37 +16,36 @@ import (
 	"hooklab/sessions"
 )
 
-// Result is how one test came out, for one of its items and one of its agents.
-type Result struct {
-	Name string `json:"name"`
-	File string `json:"file"`
-	Line int    `json:"line"`
-	grader.Evidence
-	Seconds float64 `json:"seconds"`
+// Options choose which tests run, on what, and what else is found out.
+type Options struct {
+	// Only, if set, keeps the tests whose name or call holds one of these texts.
+	Only []string
+	// ProjectOnly leaves out the user's own and the managed configuration.
+	ProjectOnly bool
+	// Script, if set, runs in place of the configured hooks.
+	Script    string
+	AllAgents bool
+	Coverage  bool
+	Mutate    bool
+	// Progress, if not nil, is told of slow work.
+	Progress func(text string)
 }
 
-// Message says why the test failed.
-func (r Result) Message() string {
-	return r.Summary()
-}
-
-// Details are the call, the message, and each hook's part.
-func (r Result) Details() string {
-	return strings.TrimSpace(strings.Join(append([]string{r.Call, r.Message()}, r.Hooks...), "\n"))
-}
-
-// Report is how all the tests came out.
-type Report struct {
-	Passed bool     `json:"passed"`
-	Failed int      `json:"failed"`
-	Tests  []Result `json:"tests"`
-	// Warnings are as a trace's.
-	Warnings []string `json:"warnings,omitempty"`
+// job is a test, and the project as the agent that plays it sees it.
+type job struct {
+	Test
+	file    *File
+	project playground.Project
+	options Options
+	results []Result
 }
 
 // Run runs the tests one after another, since the user's hooks may share state outside the project. Each has a fresh copy.
 // An error means that hooklab could not do the job, not that a test failed.
-func Run(ctx context.Context, p playground.Project, files ...*File) (*Report, error) {
+func Run(ctx context.Context, p playground.Project, options Options, files ...*File) (*Report, error) {
+	if options.Mutate && (p.IsInPlace() || p.Site.Project == "" || options.Script != "") {
+		return nil, errors.New("--mutate breaks the configured hooks in a copy of a project; leave out --in-place, --config and --script")
+	}
 	// A project that cannot be copied is no verdict on its hooks.
 	p, cool := p.Warm()
 	defer cool()
@@ -56,56 +54,122 @@ func Run(ctx context.Context, p playground.Project, files ...*File) (*Report, er
 		return nil, err
 	}
 	set.Close()
-	report := &Report{}
-	for _, f := range files {
-		for _, test := range f.Tests {
-			results, err := f.run(ctx, p, test)
-			if slices.ContainsFunc(results, func(r Result) bool { return p.NeedsCopy(r.Trace) }) {
-				results, err = f.run(ctx, p, test)
-			}
-			if err != nil {
-				return nil, cmp.Or(ctx.Err(), f.at(test, err))
-			}
-			report.Tests = append(report.Tests, results...)
+	jobs, err := choose(p, options, files)
+	if err != nil {
+		return nil, err
+	}
+	report := &Report{Tests: []Result{}}
+	if options.AllAgents {
+		if jobs, report.Agents, err = onAllAgents(p, options, jobs); err != nil {
+			return nil, err
 		}
 	}
-	var traces []*sessions.Trace
-	for _, result := range report.Tests {
-		if result.Trace != nil {
-			traces = append(traces, result.Trace)
+	for _, j := range jobs {
+		err := j.run(ctx)
+		if slices.ContainsFunc(j.results, func(r Result) bool { return p.NeedsCopy(r.Trace) }) {
+			err = j.run(ctx)
 		}
-		if !result.Passed {
-			report.Failed++
+		if err != nil {
+			return nil, cmp.Or(ctx.Err(), j.file.at(j.Test.Test, err))
+		}
+		report.add(j.results)
+	}
+	report.finish()
+	report.Warnings = p.Warnings(ctx, report.traces()...)
+	if options.Coverage {
+		if report.Coverage, err = cover(ctx, report.traces()); err != nil {
+			return nil, err
 		}
 	}
-	report.Passed, report.Warnings = report.Failed == 0, p.Warnings(ctx, traces...)
+	if options.Mutate && report.Passed {
+		if report.Mutants, err = tryMutants(ctx, p, options, jobs); err != nil {
+			return nil, err
+		}
+		report.Passed = len(report.Mutants.Missed) == 0
+	} else if options.Mutate {
+		report.Notes = append(report.Notes, "No mutant was tried, since a test fails with the hooks as they are.")
+	}
 	return report, nil
 }
 
-func (f *File) run(ctx context.Context, p playground.Project, test labs.Test) (results []Result, err error) {
-	if p.IsInPlace() && test.Node.Get("before") != nil {
-		return nil, errors.New(`its "before" would change your own files; leave out --in-place`)
+func choose(p playground.Project, options Options, files []*File) (jobs []*job, err error) {
+	for _, f := range files {
+		for _, test := range f.Tests {
+			if options.Only == nil || slices.ContainsFunc(options.Only, test.mentions) {
+				jobs = append(jobs, &job{Test: test, file: f, project: p, options: options})
+			}
+		}
 	}
-	if test, err = test.Fill(p.Portable); err != nil {
-		return nil, err
+	if jobs == nil {
+		return nil, fmt.Errorf("no test's name or call holds %q, so nothing was tested; check the spelling", options.Only[0])
 	}
+	return jobs, nil
+}
+
+func (j *job) runner() grader.Runner {
+	p := j.project
 	session := func(name string) (labs.Session, error) {
-		session, err := f.session(name)
+		session, err := j.file.session(name)
 		session.Script = session.Rewrite(p.Portable)
 		return session, err
 	}
-	runner := grader.Runner{NewCopy: p.NewCopy, Agent: p.Agent, Assets: labs.Assets{FS: os.DirFS(filepath.Dir(f.Path))}, Session: session}
-	began := time.Now()
-	evidence, err := runner.Try(ctx, test)
-	for _, e := range evidence {
-		name := cmp.Or(e.About, e.Test, e.Call, fmt.Sprint("the test on line ", test.Line()))
-		if len(test.Each) > 1 && name != e.Call && e.About == test.About {
-			name += ": " + e.Call
+	adjust := func(request *sessions.Request) error {
+		if request.ProjectOnly = j.options.ProjectOnly; j.options.Script == "" {
+			return nil
 		}
-		if len(test.Agents) > 1 {
-			name += " (" + e.Agent + ")"
-		}
-		results = append(results, Result{name, f.Path, test.Line(), e, time.Since(began).Seconds() / float64(len(evidence))})
+		return p.Wire(request, j.options.Script, j.event())
 	}
-	return results, err
+	assets := labs.Assets{FS: os.DirFS(filepath.Dir(j.file.Path))}
+	return grader.Runner{NewCopy: p.NewCopy, Agent: p.Agent, Assets: assets, Session: session, Adjust: adjust}
+}
+
+func (j *job) run(ctx context.Context) error {
+	result := Result{File: j.file.Path, Line: j.Line()}
+	if j.Skip.given() {
+		result.Name, result.Skipped = j.name(), j.Skip.text("The test says to skip it.")
+		result.Test, result.About, result.Agent = j.ID, j.About, j.project.Agent.Profile().ID
+		j.results = []Result{result}
+		return nil
+	}
+	if j.project.IsInPlace() && j.Node.Get("before") != nil {
+		return errors.New(`its "before" would change your own files; leave out --in-place`)
+	}
+	test, err := j.Fill(j.project.Portable)
+	if err != nil {
+		return err
+	}
+	began := time.Now()
+	evidence, err := j.runner().Try(ctx, test)
+	j.results = nil
+	for _, e := range evidence {
+		result.Name = cmp.Or(e.About, e.Test, e.Call, j.name())
+		if len(test.Each) > 1 && result.Name != e.Call && e.About == test.About {
+			result.Name += ": " + e.Call
+		}
+		if len(test.Agents) > 1 || j.options.AllAgents {
+			result.Name += " (" + e.Agent + ")"
+		}
+		result.Evidence, result.Seconds = e, time.Since(began).Seconds()/float64(len(evidence))
+		result.BlockedBy, result.Note = refusal(test, e)
+		j.results = append(j.results, result)
+	}
+	j.excuseFailures()
+	return err
+}
+
+// excuseFailures applies known_failure. A test that no longer fails must lose that mark, or it would guard nothing.
+func (j *job) excuseFailures() {
+	if !j.KnownFailure.given() || j.results == nil {
+		return
+	}
+	failed := false
+	for i, r := range j.results {
+		if !r.Passed {
+			failed, j.results[i].KnownFailure = true, j.KnownFailure.text("The test says that it is known to fail.")
+		}
+	}
+	if first := &j.results[0]; !failed {
+		first.Passed, first.Expected = false, "it to fail"
+		first.Happened = `It passes now, so take "known_failure" off it.`
+	}
 }

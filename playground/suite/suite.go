@@ -24,7 +24,7 @@ var Names = []string{"hooklab.test.yaml", "hooklab.test.yml", "hooklab.test.json
 // File is one file of tests.
 type File struct {
 	Path  string
-	Tests []labs.Test `doc:"tests"`
+	Tests []Test `doc:"tests"`
 }
 
 // Validate implements doc.Validator.
@@ -54,7 +54,8 @@ func Load(path string) (*File, error) {
 	if err := f.Validate(); err != nil {
 		return nil, doc.InFile(path, err)
 	}
-	for _, test := range f.Tests {
+	for _, given := range f.Tests {
+		test := given.Test
 		if _, err := f.script(test); err != nil {
 			return nil, f.at(test, err)
 		}
@@ -67,7 +68,9 @@ func Load(path string) (*File, error) {
 
 // checkCall refuses a test about a call that has none, as when its command was left empty. It could pass, having tried nothing.
 func checkCall(test labs.Test) error {
-	aboutCall := func(e labs.Expect) bool { return cmp.Or(e.Blocked, e.Failed, e.Asked, e.Reason, e.Crashed) != nil }
+	aboutCall := func(e labs.Expect) bool {
+		return cmp.Or(e.Blocked, e.Failed, e.Asked, e.Reason, e.Crashed) != nil || e.BlockedBy != ""
+	}
 	if !test.Plays() && slices.ContainsFunc(test.Expect, aboutCall) {
 		return errors.New(`it expects something of a call, and makes none; give it "shell", "read", "write", "steps" or "fire"`)
 	}
@@ -111,11 +114,23 @@ func (f *File) script(test labs.Test) (labs.Session, error) {
 }
 
 // Intents are what the tests would run, for Project.Disclose.
-func Intents(files ...*File) (all []playground.Intent) {
+func Intents(options Options, files ...*File) (all []playground.Intent) {
 	for _, f := range files {
 		for _, test := range f.Tests {
-			all = append(all, f.intents(test)...)
+			if !test.Skip.given() {
+				all = append(all, f.intents(test.Test)...)
+			}
 		}
+	}
+	if options.Script != "" {
+		all = append(all, playground.Intent{Script: options.Script})
+	}
+	if options.Mutate {
+		const mutants = "# then the same with each hook broken in many small ways, such as a condition dropped or a path unquoted"
+		all = append(all, playground.Intent{Commands: []string{mutants}})
+	}
+	if options.AllAgents {
+		return playground.OnAllAgents(all...)
 	}
 	return all
 }

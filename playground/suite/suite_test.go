@@ -34,7 +34,7 @@ func runFile(t *testing.T, p playground.Project, path string) *suite.Report {
 	t.Helper()
 	file, err := suite.Load(path)
 	st.Must(t, err)
-	report, err := suite.Run(t.Context(), p, file)
+	report, err := suite.Run(t.Context(), p, suite.Options{}, file)
 	st.Must(t, err)
 	return report
 }

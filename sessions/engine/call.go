@@ -108,6 +108,9 @@ func (c *call) run() {
 // work does the call's job, unless a hook of the job's own stages refuses.
 func (c *call) work() {
 	job := c.rules.Job(c.o.Call)
+	if c.host.SkipTool != nil && c.host.SkipTool(c.o.Given) {
+		job = hooks.Job{Kind: hooks.NotModelled}
+	}
 	if c.delegate != nil {
 		job = hooks.Job{Kind: hooks.RunSubagent, Text: c.delegate.Result}
 	}

@@ -3,6 +3,7 @@ package hooks
 import (
 	"context"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"hooklab/sessions/proc"
@@ -18,6 +19,10 @@ type Host struct {
 	Cap time.Duration
 	// Only, if not nil, replaces the configured hooks.
 	Only []Hook
+	// ProjectOnly leaves out the user's own and the managed configuration.
+	ProjectOnly bool
+	// SkipTool, if not nil, picks the calls whose events are raised though the tool is not carried out.
+	SkipTool func(Call) bool
 	// StandIn, if not nil, answers in place of every process, so that nothing runs. It is
 	// asked for each of an event's hooks, whether or not that hook would fire.
 	StandIn func(proc.Spec) proc.Result
@@ -42,7 +47,17 @@ func (h *Host) AgentSite() workspace.Site {
 }
 
 // Load reads an agent's configuration as it is now.
-func (h *Host) Load(agent Agent) Config { return Load(agent, h.AgentSite(), h.Dir(), h.Options) }
+func (h *Host) Load(agent Agent) Config {
+	site := h.AgentSite()
+	if !h.ProjectOnly {
+		return Load(agent, site, h.Dir(), h.Options)
+	}
+	site.Home, site.System = "/nonexistent", "/nonexistent"
+	config := Load(agent, site, h.Dir(), h.Options)
+	// A variable may still lead to the user's files.
+	config.Hooks = slices.DeleteFunc(config.Hooks, func(hook Hook) bool { return filepath.IsAbs(hook.File) })
+	return config
+}
 
 // Run runs a hook or a tool's command, within the cap.
 func (h *Host) Run(ctx context.Context, spec proc.Spec) proc.Result {

@@ -161,6 +161,33 @@ func (o *Outcome) Notify(r *Run, words, framed string) {
 // Refuse records that a call was refused, and what the model reads in place of its result.
 func (o *Outcome) Refuse(told string) { o.Denied, o.IsError, o.Told = true, true, told }
 
+// Refuser is what refused a call.
+type Refuser string
+
+// The refusers.
+const (
+	ByHook Refuser = "hook"
+	ByRule Refuser = "rule" // the agent's own permission check
+)
+
+// Validate implements doc.Validator.
+func (r *Refuser) Validate() error {
+	return OneOf("kind of refusal", string(*r), string(ByHook), string(ByRule))
+}
+
+// RefusedBy says what refused the step, or is "" if nothing did.
+func (o *Outcome) RefusedBy() Refuser {
+	if !o.Denied && !o.StopBlocked {
+		return ""
+	}
+	for _, run := range o.Runs() {
+		if run.Effect == Blocked || run.Effect == Halted || run.Effect == Asked && o.Asked {
+			return ByHook
+		}
+	}
+	return ByRule
+}
+
 // Halt records that a hook ends the turn at some moment.
 func (o *Outcome) Halt(at Moment) {
 	switch at {

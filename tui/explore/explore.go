@@ -169,13 +169,7 @@ func (s *Screen) changed() {
 	}
 }
 
-func (s *Screen) nextAgent() {
-	p := s.project
-	if p.Agent = agents.After(p.Agent); s.scene != nil {
-		p = playground.Configs(s.scene, p.Agent)[s.config()]
-	}
-	s.switchTo(p)
-}
+func (s *Screen) nextAgent() { s.switchTo(s.project.For(agents.After(s.project.Agent))) }
 
 func (s *Screen) config() int {
 	return slices.IndexFunc(s.scene.Configs, func(c labs.SceneConfig) bool { return c.Name == s.project.Name })

@@ -10,6 +10,7 @@ import (
 
 	"hooklab/playground"
 	"hooklab/sessions"
+	"hooklab/sessions/doc"
 	"hooklab/sessions/hooks"
 	"hooklab/tui/inspect"
 	"hooklab/tui/ui"
@@ -70,6 +71,7 @@ func (s *Screen) sampleKeys(x *sample) []ui.Key {
 	}
 	return slices.Concat([]ui.Key{
 		ui.Bind("enter f", "fire", "Fire this event at the hooks. No tool runs", s.fire),
+		ui.Bind("A", "all agents", "Fire this event on every agent, and see where they differ", func() { s.fireOnAll(x) }),
 		ui.Bind("i", "edit JSON", "Edit the event's JSON in place", func() { s.editing = newEditor(s.payloadOf(x)) }),
 		ui.Bind("p", "probe", "Try other ways of doing what was refused, and harmless look-alikes", func() { s.probe(x) }).If(refused),
 		ui.Bind("t", "save as test", "Keep this event, and what came of it, in the project's tests", save).If(saveable),
@@ -112,6 +114,31 @@ func (s *Screen) fire() {
 		x.trace, x.err = trace, err
 		s.turned()
 	}, playground.Intent{Conditions: conditions})
+}
+
+// fireOnAll sends the sample's call, since an edited payload is in one agent's terms.
+func (s *Screen) fireOnAll(x *sample) {
+	p, shot, conditions := s.warm, x.shot, s.conditions
+	shot.Action, shot.Stdin = s.actionOf(x), nil
+	fire := func(ctx context.Context) ([]playground.AgentResult, error) {
+		return p.FireOnAll(ctx, shot, "", conditions)
+	}
+	run(s, &s.firing, fire, func(results []playground.AgentResult, err error) {
+		s.app.Read("All agents", func(context.Context) (ui.Text, error) {
+			return func(width int) string { return view.AllAgents(results, width) }, err
+		})
+	}, playground.OnAllAgents(playground.Intent{Conditions: conditions})...)
+}
+
+// actionOf is a sample's call, as its edited payload has it.
+func (s *Screen) actionOf(x *sample) hooks.Action {
+	if x.shot.Stdin == nil || x.shot.Action.Forms() == 0 {
+		return x.shot.Action
+	}
+	profile := s.project.Agent.Profile()
+	sent, _ := doc.ParseJSON([]byte(*x.shot.Stdin), doc.Lenient)
+	tool := cmp.Or(sent.Get(profile.Keys.Tool).Str(), s.project.Agent.Call(x.shot.Action).Tool)
+	return profile.Action(hooks.Call{Tool: tool, Input: cmp.Or(sent.Get(profile.Keys.Input), sent)})
 }
 
 // viewSample shows the event above what came of it. A large inspector has the payload already.

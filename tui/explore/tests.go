@@ -1,15 +1,12 @@
 package explore
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 
 	"hooklab/playground"
 	"hooklab/playground/probe"
 	"hooklab/playground/suite"
-	"hooklab/sessions/doc"
-	"hooklab/sessions/hooks"
 	"hooklab/tui/ui"
 	"hooklab/tui/view"
 )
@@ -40,14 +37,14 @@ func (s *Screen) testsReport(p playground.Project) *report {
 }
 
 func (s *Screen) test(r *report, p playground.Project, file *suite.File) {
-	test := func(ctx context.Context) (*suite.Report, error) { return suite.Run(ctx, p, file) }
+	test := func(ctx context.Context) (*suite.Report, error) { return suite.Run(ctx, p, suite.Options{}, file) }
 	run(s, &s.firing, test, func(result *suite.Report, err error) {
 		if err != nil {
 			r.show(view.Mark(false), ui.Problem(err))
 		} else {
 			r.show(view.Mark(result.Passed), func(width int) string { return view.Suite(result, width) })
 		}
-	}, suite.Intents(file)...)
+	}, suite.Intents(suite.Options{}, file)...)
 }
 
 func (s *Screen) saveTest(x *sample) {
@@ -60,11 +57,7 @@ func (s *Screen) saveTest(x *sample) {
 
 // probe tries the other ways of making a refused call.
 func (s *Screen) probe(x *sample) {
-	p, action, conditions := s.warm, x.shot.Action, s.conditions
-	if x.shot.Stdin != nil {
-		sent, _ := doc.ParseJSON([]byte(*x.shot.Stdin), doc.Lenient)
-		action = p.Agent.Profile().Action(hooks.Call{Tool: x.frame().Tool, Input: cmp.Or(sent.Get(p.Agent.Profile().Keys.Input), sent)})
-	}
+	p, action, conditions := s.warm, s.actionOf(x), s.conditions
 	try := func(ctx context.Context) (*probe.Report, error) { return probe.Run(ctx, p, action, conditions) }
 	run(s, &s.firing, try, func(result *probe.Report, err error) {
 		s.app.Read("Probe", func(context.Context) (ui.Text, error) {

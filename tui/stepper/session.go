@@ -33,7 +33,7 @@ func OfSession(app *shared.App, p playground.Project, session labs.Session, c pl
 		s.watcher.Root = &watch.Root
 	}
 	s.nextAgent = ui.Bind("a", "agent", "Play it on the next agent", func() {
-		p.Agent = agents.After(p.Agent)
+		p = p.For(agents.After(p.Agent))
 		s.agent = p.Agent.Profile().Title()
 		s.watcher.Run(s.ctx)
 	}).If(!p.Own) // consent is given for one agent's hooks
