@@ -110,7 +110,10 @@ func (w Workspace) Freeze(ctx context.Context) (Workspace, error) {
 		if err != nil || entry.IsDir() && (strings.HasSuffix(path, ".git") || entry.Name() == "node_modules") {
 			return fs.SkipDir
 		}
-		if text, _ := (workspace.Files{}).Read(path); entry.Type().IsRegular() && strings.Contains(text, frozen.Was) {
+		if !entry.Type().IsRegular() {
+			return nil // one link here leads to hooklab itself, which is slow to read
+		}
+		if text, _ := (workspace.Files{}).Read(path); strings.Contains(text, frozen.Was) {
 			frozen.mentions = append(frozen.mentions, strings.TrimPrefix(path, root.Dir))
 		}
 		return nil
