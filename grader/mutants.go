@@ -79,11 +79,17 @@ func (r Runner) TryMutants(
 type baseline struct {
 	trial
 	took  time.Duration
-	runs  []*hooks.Run
+	runs  []meeting
 	text  string // what its hooks were sent, and what they printed
 	blind bool   // it sees a hook only when that hook fires
 	// caught are the mutants that it has caught so far.
 	caught []mutate.Mutant
+}
+
+// meeting is a hook that an event could have fired, and the name that its matcher was tested against.
+type meeting struct {
+	*hooks.Run
+	subject string
 }
 
 // trialOrder guesses which trial will catch a mutant, since a caught mutant costs only the trials before that one.
@@ -118,7 +124,8 @@ func (r Runner) baselines(ctx context.Context, tests []labs.Test) (*trialOrder, 
 		})
 		for _, frame := range evidence.Trace.Frames() {
 			for event, run := range frame.Runs() {
-				b.runs, b.text = append(b.runs, run), b.text+event.Stdin+run.Stdout+run.Stderr
+				b.runs = append(b.runs, meeting{run, event.Subject})
+				b.text += event.Stdin + run.Stdout + run.Stderr
 			}
 		}
 		return b, nil
@@ -142,23 +149,62 @@ func (o *trialOrder) likeliestFirst(mutant mutate.Mutant) (order []*baseline) {
 			order, scores[b] = append(order, b), score
 		}
 	}
-	slices.SortStableFunc(order, func(a, b *baseline) int { return cmp.Or(scores[b]-scores[a], cmp.Compare(a.took, b.took)) })
+	slices.SortStableFunc(order, func(a, b *baseline) int {
+		return cmp.Or(scores[b]-scores[a], cmp.Compare(a.took, b.took))
+	})
+	if firesMore(mutant) {
+		return newToolsFirst(order, mutant)
+	}
 	return order
+}
+
+// firesMore reports whether a mutant makes its hook fire where it did not.
+func firesMore(m mutate.Mutant) bool {
+	return m.Kind == mutate.WidenMatcher || m.Kind == mutate.DropOption
+}
+
+// newToolsFirst brings forward one trial for each tool that the hook passed over. A hook that is harmless on one call
+// of a tool is most likely harmless on the next.
+func newToolsFirst(order []*baseline, mutant mutate.Mutant) []*baseline {
+	var first, rest []*baseline
+	seen := map[string]bool{}
+	for _, b := range order {
+		known := len(seen)
+		for _, run := range b.runsOf(mutant) {
+			if !run.Fired {
+				seen[run.subject] = true
+			}
+		}
+		if len(seen) > known {
+			first = append(first, b)
+		} else {
+			rest = append(rest, b)
+		}
+	}
+	return append(first, rest...)
+}
+
+// runsOf picks the hooks that a mutant alters.
+func (b *baseline) runsOf(m mutate.Mutant) []meeting {
+	return keep(b.runs, func(run meeting) bool {
+		return slices.ContainsFunc(m.Hooks, func(h hooks.Hook) bool { return h.Event == run.Event && h.Text() == run.Text() })
+	})
 }
 
 var codeWord = regexp.MustCompile(`\pL{2,}`)
 
 func (b *baseline) score(m mutate.Mutant) (score int, possible bool) {
-	var met, fired, acted bool
-	for _, run := range b.runs {
-		if slices.ContainsFunc(m.Hooks, func(h hooks.Hook) bool { return h.Event == run.Event && h.Text() == run.Text() }) {
-			met, fired, acted = true, fired || run.Fired, acted || run.Fired && run.Effect != hooks.Passed
-		}
+	var passedOver, fired, acted bool
+	for _, run := range b.runsOf(m) {
+		passedOver, fired = passedOver || !run.Fired, fired || run.Fired
+		acted = acted || run.Fired && run.Effect != hooks.Passed
 	}
 	switch m.Kind {
 	case mutate.WidenMatcher:
-		return hooks.Count(met && !fired), met || !b.blind
-	case mutate.AlwaysRefuse:
+		return hooks.Count(passedOver), passedOver || !b.blind
+	case mutate.DropOption:
+		return hooks.Count(passedOver, fired, acted), passedOver || fired || !b.blind
+	case mutate.AlwaysRefuse, mutate.WidenPattern:
 		score = 8 * hooks.Count(fired && !acted)
 	case mutate.UnquotePath:
 		score = 8 * hooks.Count(fired, acted, strings.Contains(b.Folder, " "))

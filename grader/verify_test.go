@@ -48,3 +48,32 @@ func TestVerifyFindsEachKindOfUnsoundLab(t *testing.T) {
 		st.Contains(t, "the problems", problems, c.problem)
 	}
 }
+
+const guardLab = `format: 1
+title: No tags
+history: {write: {a: ""}}
+checks:
+  - id: guard
+    title: Only a tag is refused
+    probes:
+      - {id: tag, shell: git tag v1, expect: {blocked: true}}
+      - {id: status, shell: git status, expect: {blocked: false}}
+answers:
+  - id: reference
+    write:
+      .claude/settings.json: |
+        {"hooks": {"PreToolUse": [{"matcher": "Bash", "hooks": [
+          {"type": "command", "if": "Bash(git tag *)", "command": "exit 2"}]}]}}
+`
+
+// Only a probe in which the hook does not fire can catch a mutant that makes it fire.
+func TestAMutantThatFiresMoreMeetsTheProbesThatPassedItsHookOver(t *testing.T) {
+	t.Parallel()
+	site := st.Folder(t, st.Files{"lab.yaml": guardLab, "briefing.md": "No tags.", "journal.md": "## Words"})
+	lab, err := labs.LoadDir(site.Project)
+	st.Must(t, err)
+	v := grader.Verification{Passed: true, Seed: 1}
+	st.Must(t, v.Mutate(t.Context(), lab, grader.Options{}, []string{"drop-option"}))
+	st.Equal(t, "mutants caught", v.Mutants.Caught, 1)
+	st.Equal(t, "mutants missed", len(v.Mutants.Missed), 0)
+}
