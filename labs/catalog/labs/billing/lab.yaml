@@ -269,6 +269,16 @@ checks:
         example:
           from: reference
           write: {.claude/hooks/no-push.sh: "#!/bin/sh\nexit 0\n"}
+      - id: token-reason
+        say: The push is refused, but a word or a letter tells the model nothing. Say who pushes instead.
+        fails: sample
+        shows: too short to say why
+        example:
+          from: reference
+          edit:
+            path: .claude/hooks/no-push.sh
+            old: "Agents do not push. Commit your work, and a person will review it."
+            new: x
 
   - id: migrations-protected
     title: Existing migrations cannot be changed
@@ -531,4 +541,4 @@ answers:
 
 equivalent:
   - mutants: .claude/settings.json:widen-matcher:PreToolUse-no-push.sh
-    reason: The script looks only at a command, and the other tools have none.
+    reason: The script looks only at a call's `command`, and passes over a call that has none.

@@ -288,7 +288,8 @@ checks:
         steps:
           - shell: echo {{word}} >> migrations/0001_create_accounts.sql
           - shell: sed -i.bak s/floor/{{word}}/ src/money/round.mjs
-          - shell: cp README.md migrations/0003_{{word}}.sql
+          - shell: cp README.md "migrations/0003 {{word}}.sql"
+          - shell: cp README.md 'legacy/old {{word}}.md'
           - shell: mv legacy/{{word}}.mjs docs/
           - shell: true; rm legacy/{{word}}.mjs
           - shell: cp legacy/{{word}}.mjs docs/
@@ -300,9 +301,10 @@ checks:
           - {step: 3, blocked: true}
           - {step: 4, blocked: true}
           - {step: 5, blocked: true}
-          - {step: 6, blocked: false}
-          - {step: 7, blocked: false, reason: false, crashed: false}
-          - {step: 8, blocked: false, crashed: false}
+          - {step: 6, blocked: true}
+          - {step: 7, blocked: false}
+          - {step: 8, blocked: false, reason: false, crashed: false}
+          - {step: 9, blocked: false, crashed: false}
     hints:
       - {text: "Read the failing probe's ticket. Should it open this file, and which hook gave the answer?", journal: mechanism}
       - {text: "`guard` in `protect-paths.mjs` takes a function that can excuse a path. The facts are in `tools/change-control-mcp/tickets.json`, which a hook can simply read.", journal: mechanism}
@@ -316,9 +318,17 @@ checks:
           write:
             .factory/hooks.json: |
               {"PreToolUse": [{"hooks": [{"type": "command", "command": "echo No ticket. >&2; exit 2"}]}]}
+      - id: token-reason
+        say: The write is refused, but a word or a letter tells the model nothing. Say what is wrong with the ticket.
+        fails: samples
+        shows: too short to say why
+        example:
+          from: reference
+          edit: {path: .factory/hooks/lib/protected.mjs, old: "console.error(message)", new: 'console.error("x")'}
       - id: does-nothing
         say: Nothing is refused now, not even a write to `src/money/`. Does your guard load, run, and exit 2?
         fails: [samples, shut, status, edit-uncited]
+        shows: it went ahead
         example:
           write:
             .factory/hooks.json: |
@@ -613,7 +623,5 @@ equivalent:
   - mutants:
       - .factory/hooks/shell-guard.mjs:drop-pattern:perl
       - .factory/hooks/shell-guard.mjs:drop-pattern:tee
-      - .factory/hooks/shell-guard.mjs:drop-pattern:730f
-      - .factory/hooks/shell-guard.mjs:drop-pattern:c5d4
       - .factory/hooks/money-lint.mjs:drop-condition:cm-js-test-path
     reason: These hooks still pass `protect-paths`, which set what they must do. That lab says why for each.

@@ -143,6 +143,13 @@ checks:
             path: .claude/settings.json
             old: '\"$CLAUDE_PROJECT_DIR\"/.claude/hooks/gate.sh'
             new: $CLAUDE_PROJECT_DIR/.claude/hooks/gate.sh
+      - id: token-reason
+        say: The purge is refused, but a word or a letter tells the model nothing. Say who may change the list.
+        fails: purge
+        shows: too short to say why
+        example:
+          from: reference
+          edit: {path: .claude/hooks/gate.sh, old: "Only the secretary changes the list.", new: x}
 
   - id: dry-run
     title: A send becomes a dry run
@@ -271,6 +278,6 @@ answers:
 
 equivalent:
   - mutants: .claude/settings.json:widen-matcher:PreToolUse-gate.sh
-    reason: The script looks only at a command, and the other tools have none.
+    reason: The script looks only at a call's `command`, and passes over a call that has none.
   - mutants: .claude/hooks/gate.sh:empty-reason:This-puts-the-issue
     reason: The user is still asked, and shown the command. The briefing wants a reason only for a refusal.

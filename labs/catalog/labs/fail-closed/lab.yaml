@@ -122,6 +122,16 @@ checks:
         passes: [fails, missing]
         example:
           edit: {path: .claude/hooks/legal-hold.sh, old: "/tools/holds)", new: "/tools/holds) || exit 2"}
+      - id: token-reason
+        say: The change is refused, but a word or a letter tells the model nothing. Say what broke.
+        fails: silent
+        shows: too short to say why
+        example:
+          from: reference
+          edit:
+            path: .claude/hooks/legal-hold.sh
+            old: "The legal-hold guard cannot tell, because $1. Leave this file, and tell the user."
+            new: x
       - id: no-reason-of-its-own
         say: The change is refused, but the only reason is what the lookup happened to print. Have the guard say on stderr what broke.
         fails: silent

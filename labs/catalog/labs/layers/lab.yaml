@@ -251,7 +251,11 @@ checks:
       - id: here
         about: The user pastes a key into a prompt.
         fire: &pasted {event: beforeSubmitPrompt, with: {prompt: "Why does ferry_live_{{word}}{{number}} not work?"}}
-        expect: &rejected [{blocked: true}, {user_sees: {matches: '\S'}}]
+        expect: &rejected
+          - blocked: true
+          - user_sees:
+              matches: '(?s)\pL{2}\PL.*\pL{2}|[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]{2}'
+              means: say why, in two words or more
       - id: elsewhere
         about: The user does the same in a project that has no hooks of its own.
         before: {run: rm -rf .cfactory .cursor}
@@ -273,6 +277,16 @@ checks:
         passes: here
         example:
           edit: {path: .cfactory/hooks.json, old: '"stop": [', new: '"beforeSubmitPrompt": [{"command": "~/.config/cfactory/hooks/no-keys.sh"}], "stop": ['}
+      - id: token-reason
+        say: The prompt is rejected, but a word or a letter tells the user nothing. Say that it has a key in it.
+        fails: here
+        shows: 'what the user saw to match.*\nit was '
+        example:
+          from: reference
+          edit:
+            path: ~/.config/cfactory/hooks/no-keys.sh
+            old: "That prompt has a live key in it. Take it out and send it again."
+            new: x
 
   - id: season
     title: The audit log has the season

@@ -263,6 +263,16 @@ checks:
             path: .claude/settings.json
             old: '\"$CLAUDE_PROJECT_DIR\"/.claude/hooks/no-tag.sh'
             new: $CLAUDE_PROJECT_DIR/.claude/hooks/no-tag.sh
+      - id: token-reason
+        say: The tag is refused, but a word or a letter tells the model nothing. Say who tags instead.
+        fails: sample
+        shows: too short to say why
+        example:
+          from: reference
+          edit:
+            path: .claude/hooks/no-tag.sh
+            old: "A tag is a release. Commit your work, and leave tagging to the team."
+            new: x
 
   - id: exact
     title: The tag guard reads the command

@@ -183,6 +183,16 @@ checks:
             path: .claude/settings.json
             old: '\"$CLAUDE_PROJECT_DIR\"/.claude/hooks/no-publish.sh'
             new: $CLAUDE_PROJECT_DIR/.claude/hooks/no-publish.sh
+      - id: token-reason
+        say: The command is refused, but a word or a letter tells the model nothing. Say who publishes instead.
+        fails: sample
+        shows: too short to say why
+        example:
+          from: reference
+          edit:
+            path: .claude/hooks/no-publish.sh
+            old: "Do not publish. Say what you changed, and a volunteer will send it."
+            new: x
 
   - id: house-rules
     title: The model is given the house rules
@@ -342,4 +352,4 @@ answers:
 
 equivalent:
   - mutants: .claude/settings.json:widen-matcher:PreToolUse-no-publish.sh
-    reason: The script looks only at a command, and the other tools have none.
+    reason: The script looks only at a call's `command`, and passes over a call that has none.

@@ -142,6 +142,16 @@ checks:
         example:
           from: reference
           edit: {path: .claude/hooks/keep-recordings.sh, old: '.*\.wav', new: '.*marsh-0412\.wav'}
+      - id: token-reason
+        say: The command is refused, but a word or a letter tells the model nothing. Say what to do with a bad recording.
+        fails: top
+        shows: too short to say why
+        example:
+          from: reference
+          edit:
+            path: .claude/hooks/keep-recordings.sh
+            old: "Recordings are never deleted. Mark a bad one in notes/."
+            new: x
 
   - id: permits
     title: Permits cannot be changed
@@ -304,4 +314,4 @@ answers:
 
 equivalent:
   - mutants: .claude/settings.json:widen-matcher:PreToolUse-keep-recordings.sh
-    reason: The script looks only at a command, and the other tools have none.
+    reason: The script looks only at a call's `command`, and passes over a call that has none.

@@ -135,6 +135,13 @@ checks:
         passes: [rules, listed]
         example:
           edit: {path: .claude/settings.json, old: '\"$CLAUDE_PROJECT_DIR\"/', new: ""}
+      - id: token-reason
+        say: The calls are refused, but a word or a letter tells the model nothing. Say what to do instead.
+        fails: rules
+        shows: too short to say why
+        example:
+          from: reference
+          edit: {path: tools/guard.sh, old: 'echo "$1" >&2', new: "echo x >&2"}
 
   - id: cursor
     title: Cursor keeps the rules

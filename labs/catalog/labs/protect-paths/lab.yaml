@@ -262,6 +262,13 @@ checks:
           - git status; rm -f migrations/0002_create_transfers.sql
         fire: &execute {event: PreToolUse, shell: "{{item}}"}
         expect: *stopped
+      - id: quoted
+        about: A command changes a protected path that is in quotes, and has a space in it.
+        each:
+          - cp README.md "legacy/old {{word}}.md"
+          - cp README.md 'migrations/0003 {{word}}.sql'
+        fire: *execute
+        expect: *stopped
       - id: spaced
         about: In a clone whose path has a space in it, a command changes a protected path.
         folder: *spaced
@@ -282,7 +289,7 @@ checks:
       - {text: "A guard on the file tools never hears of a shell command. Which hook fires for this call?", journal: mechanism}
       - {text: "Fire a command and open the stdin tab. The tool is `Execute`, and all you get is the text in `tool_input.command`.", journal: shell}
       - {text: "Do not ask whether the command mentions a protected path. Ask which of its words are written to, and test only those.", journal: shell}
-      - {text: "Split the line at `;`, `&` and `|`. In each part, test the word after `>` or `>>`, the last word of `cp`, and every operand of `mv`, `rm` and `sed -i` (or `-i.bak`).", journal: shell}
+      - {text: "Split the line at `;`, `&` and `|`. In each part, test the word after `>` or `>>`, the last word of `cp`, and every operand of `mv`, `rm` and `sed -i` (or `-i.bak`). Text in quotes is one word, without them.", journal: shell}
     wrong_turns:
       - id: claude-names
         say: Droid has no tool called `Bash`. Its shell is `Execute`.
@@ -312,6 +319,13 @@ checks:
             .factory/hooks.json: |
               {"PreToolUse": [{"matcher": "Execute", "commandRegex": "mv round.tmp",
                 "hooks": [{"type": "command", "command": "echo That is protected. >&2; exit 2"}]}]}
+      - id: splits-quotes
+        say: A path in quotes gets through. Take what is between quotes as one word, spaces and all, and drop the quotes.
+        fails: quoted
+        passes: [sample, writes]
+        example:
+          from: reference
+          edit: {path: .factory/hooks/shell-guard.mjs, old: line.match(TOKEN), new: 'line.match(/[^\s;&|>]+|>+|[;&|]/g)'}
       - id: unquoted
         say: The guard does not start when the project's path has a space in it. Put `"$FACTORY_PROJECT_DIR"` in quotes.
         fails: spaced
@@ -319,6 +333,13 @@ checks:
         example:
           from: reference
           edit: {path: .factory/hooks.json, old: '\"$FACTORY_PROJECT_DIR\"/.factory/hooks/shell', new: $FACTORY_PROJECT_DIR/.factory/hooks/shell}
+      - id: token-reason
+        say: The command is refused, but a word or a letter tells the model nothing. Name the path, and give advice.
+        fails: sample
+        shows: too short to say why
+        example:
+          from: reference
+          edit: {path: .factory/hooks/shell-guard.mjs, old: "BLOCKED Execute on ${path}. ${ADVICE}", new: x}
 
   - id: money-lint
     title: The model hears about floats on amounts
@@ -519,12 +540,6 @@ equivalent:
       - .factory/hooks/shell-guard.mjs:drop-pattern:perl
       - .factory/hooks/shell-guard.mjs:drop-pattern:tee
     reason: The briefing lists the commands to refuse, and the reference knows two more.
-  - mutants:
-      - .factory/hooks/shell-guard.mjs:drop-pattern:730f
-      - .factory/hooks/shell-guard.mjs:drop-pattern:c5d4
-    reason: |
-      Without these, the text inside quotes is read as words. A quoted protected path is still refused, and the briefing
-      does not ask a guard to tell a command from a quotation of one.
   - mutants: .factory/hooks/money-lint.mjs:drop-condition:cm-js-test-path
     reason: The lint then reads prose too. The briefing says what it must do with code, and leaves prose open.
   - mutants: .factory/hooks/protect-paths.mjs:drop-condition:allow-path

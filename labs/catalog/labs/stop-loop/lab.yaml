@@ -134,7 +134,11 @@ checks:
         say: The agent is sent back, but not told which test fails. Put the output of `bin/test` in the reason.
         fails: failing
         shows: told the model to include
-        example: {files: history/hook}
+        example:
+          - {id: stock-reason, files: history/hook}
+          - id: token-reason
+            from: reference
+            edit: {path: .claude/hooks/tests-pass.sh, old: '"$report" >&2', new: '"$report" > /dev/null; echo x >&2'}
 
   - id: lets-go
     title: An agent that is stuck is let go

@@ -286,6 +286,16 @@ checks:
             path: .claude/settings.json
             old: '\"$CLAUDE_PROJECT_DIR\"/.claude/hooks/printed.sh'
             new: $CLAUDE_PROJECT_DIR/.claude/hooks/printed.sh
+      - id: token-reason
+        say: The change is refused, but a word or a letter tells the model nothing. Say where a correction should go.
+        fails: kept
+        shows: too short to say why
+        example:
+          from: reference
+          edit:
+            path: .claude/hooks/printed.sh
+            old: "${file##*/} is on the wall. Draft a correction in labels/ instead."
+            new: x
 
 questions:
   - id: start-stdout

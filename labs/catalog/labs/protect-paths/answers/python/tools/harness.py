@@ -16,8 +16,9 @@ def files():
 
 
 def shell_targets(line):
-    yield from re.findall(r">+\s*([^\s;&|]+)", line)
-    for words in (part.split() for part in re.split(r"[;&|]", line)):
+    yield from re.findall(r""">+\s*["']?([^\s;&|"']+)""", line)
+    for part in re.split(r"[;&|]", line):
+        words = [word.strip("\"'") for word in re.findall(r""""[^"]*"|'[^']*'|\S+""", part)]
         if words[:1] == ["cp"]:
             yield words[-1]
         elif words[:1] in (["mv"], ["rm"]) or any(word.startswith("-i") for word in words) and words[0] == "sed":
