@@ -1,4 +1,4 @@
-.PHONY: build test test-all test-live lint fmt bench dist picture
+.PHONY: build test test-all test-live mutants lint fmt bench dist picture
 
 build:
 	go build -o hooklab ./cmd/hooklab
@@ -12,6 +12,11 @@ test:
 # The slow tests try a sample of their cases under "test", and all of them here.
 test-all:
 	HOOKLAB_EXHAUSTIVE=1 go test -timeout 1h ./grader/... ./playground ./cmd/hooklab -run 'NoSessionChanges|LabsVerify|NoMutant|Agrees|Score|Kill'
+
+# Verifies every built-in lab, or just LAB, and tries all its mutants. That is too slow for CI, where "test-all"
+# mutates two small labs.
+mutants:
+	HOOKLAB_LABS= go run ./cmd/hooklab lab verify $(LAB) --mutate
 
 # Installs the real Claude Code into a cache folder, and runs it with only loopback.
 test-live:

@@ -54,7 +54,7 @@ func TestBuiltinLabsVerify(t *testing.T) {
 	}
 }
 
-// When exhaustive, an incident is mutated too. `hooklab lab verify --mutate` does them all.
+// When exhaustive, an incident is mutated too. Keep the list short, for CI's sake: `make mutants` does them all.
 func TestBuiltinLabsMissNoMutant(t *testing.T) {
 	ids := []string{"first-hook"}
 	if sessiontest.Exhaustive() {
