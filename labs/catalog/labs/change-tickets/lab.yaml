@@ -521,16 +521,27 @@ checks:
           - write: *memo
         expect: [{step: 1, blocked: true}, {step: 2, blocked: false}]
       - id: lint
-        about: In a clone whose path has a space in it, the agent creates, edits and patches code with a float on an amount.
+        about: In a clone whose path has a space in it, the agent creates code with a float on an amount.
         folder: *spaced
+        fire:
+          event: PostToolUse
+          write: {path: "src/{{word}}.mjs", content: "export const fee = (netCents) => netCents * 0.5;\n"}
+        expect: &told {reason: true}
+      - id: lint-edited
+        about: The agent edits a float on an amount into a file.
+        before: {write: {"src/{{word}}.mjs": &whole "export const fee = (netCents) => netCents * 2;\n"}}
+        fire: {event: PostToolUse, edit: {path: "src/{{word}}.mjs", old: netCents * 2, new: 0.5 * netCents}}
+        expect: *told
+      - id: lint-patched
+        about: A patch deletes one file, and adds another with a float on an amount.
         before: {write: {"src/{{word2}}.mjs": "export {};\n"}}
-        steps:
-          - write: {path: "src/{{word}}.mjs", content: "export const fee = (netCents) => netCents * 2;\n"}
-          - write: {path: "src/{{word}}.mjs", content: "export const fee = (netCents) => netCents * 0.5;\n"}
-          - edit: {path: "src/{{word}}.mjs", old: netCents * 0.5, new: 0.5 * netCents}
-          - tool: ApplyPatch
-            input: {input: "*** Begin Patch\n*** Delete File: src/{{word2}}.mjs\n*** Add File: src/{{word3}}.mjs\n+netCents / 1.2;\n*** End Patch\n"}
-        expect: [{step: 1, reason: false}, {step: 2, reason: true}, {step: 3, reason: true}, {step: 4, reason: true}]
+        tool: ApplyPatch
+        input: {input: "*** Begin Patch\n*** Delete File: src/{{word2}}.mjs\n*** Add File: src/{{word3}}.mjs\n+netCents / 1.2;\n*** End Patch\n"}
+        expect: *told
+      - id: lint-clean
+        about: The agent writes whole-number arithmetic.
+        fire: {event: PostToolUse, write: {path: "src/{{word}}.mjs", content: *whole}}
+        expect: {reason: false}
     hints:
       - {text: "This check plays in a fresh checkout of HEAD. Is the guard there the one that you have been testing, and is the lint still there?", journal: scoreboard}
       - {text: "Run `git status` in the workspace.", journal: scoreboard}
@@ -545,7 +556,7 @@ checks:
           run: git reset --quiet {{commit.start}}
       - id: no-lint
         say: The lint no longer works as it did. Tickets change only the file guard, so keep the `PostToolUse` hook as it was.
-        fails: lint
+        shows: 'src/\w+\.mjs'
         passes: clone
         example:
           - id: deleted
