@@ -46,7 +46,7 @@ func (d *driver) Prompt(text string) hooks.Outcome {
 	}
 	// If the program has gone, its output ends, and that is where it is reported.
 	out, next := d.play(step{stage: hooks.Prompt}, func() { go fmt.Fprint(d.process.Stdin, d.adapter.typed(text)) })
-	if next == nil {
+	if next == nil && out.Ended == "" {
 		out.Halt(hooks.AtPrompt)
 	}
 	return out

@@ -63,7 +63,7 @@ func Play(ctx context.Context, request sessions.Request) (*sessions.Trace, error
 
 func playable(request sessions.Request) error {
 	profile := request.Agent.Profile()
-	switch _, known := programs[profile.ID]; {
+	switch program, known := programs[profile.ID]; {
 	case !known:
 		return fmt.Errorf("live mode is for %s only, not %s%s", supported(), profile.Name, instead)
 	case request.Only != nil:
@@ -74,11 +74,17 @@ func playable(request sessions.Request) error {
 		return errors.New("live mode cannot put the model in a subfolder, so begin the script with a cd step" + instead)
 	case nests(request.Script.Steps):
 		return fmt.Errorf("live mode cannot play parallel calls or a subagent's steps on %s%s", profile.Name, instead)
+	case program.onePrompt && prompts(request.Script.Steps):
+		return fmt.Errorf("headless, %s takes one prompt, and this script has more%s", profile.Name, instead)
 	case compacts(request.Script.Steps):
 		return fmt.Errorf("live mode cannot make %s compact in the middle of a turn, as this script does%s", profile.Name,
 			instead)
 	}
 	return nil
+}
+
+func prompts(steps []sessions.Step) bool {
+	return slices.ContainsFunc(steps, func(s sessions.Step) bool { return s.Prompt != nil })
 }
 
 func nests(steps []sessions.Step) bool {

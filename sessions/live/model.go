@@ -39,6 +39,8 @@ type request struct {
 	id, model string
 	header    http.Header
 	hasTools  bool
+	declared  []*doc.Node // those tools, where an adapter needs them
+	failed    bool        // the result came as an error
 	// result and texts are what the model has been sent since it last spoke: a tool's result, and other text.
 	result string
 	texts  []string

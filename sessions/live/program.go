@@ -18,6 +18,7 @@ import (
 // programs are the real agents that can be driven, by the agent's id.
 var programs = map[string]program{
 	"claude": claudeProgram,
+	"gemini": geminiProgram,
 }
 
 // program is a real agent: how to get it, what it speaks to its model, and how to start it.
@@ -25,6 +26,8 @@ type program struct {
 	command  string // its name on PATH
 	install  string // the command that installs it
 	protocol protocol
+	// onePrompt says that it ends with its first turn.
+	onePrompt bool
 	// prepare readies a scratch home in which the program can reach only the scripted model.
 	prepare func(setting) (adapter, error)
 }

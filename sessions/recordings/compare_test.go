@@ -18,7 +18,8 @@ const longText, comparedText = 1000, 300
 // a path in the agent's own folders, its JSON parser's words, its remarks on a file that has changed,
 // its advice after a refusal, and its guesses at a tool's name.
 var incidental = regexp.MustCompile(`(?s)(Full output saved to|is not valid JSON|output validation failed|incorrect event name).*` +
-	`|(?:\n\nYou may not have seen| \(note: the file had been modified| IMPORTANT: You \*may\*| Did you mean one of:).*`)
+	`|(?:\n\nYou may not have seen| \(note: the file had been modified| IMPORTANT: You \*may\*| Did you mean one of:).*` +
+	`| or the project temp directory:.*`)
 
 // handBack is the frame round a subagent's report.
 var handBack = regexp.MustCompile(`(?s)^(?:<tools-used.*)?\[Subagent hand-back\].*The report follows:\s*(.*?)(?:\nagentId: .*)?$`)

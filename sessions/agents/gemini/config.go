@@ -34,20 +34,26 @@ func UserFolder(site workspace.Site) string {
 	return filepath.Join(cmp.Or(site.Env.Get("GEMINI_CLI_HOME"), site.Home), ".gemini")
 }
 
+// SystemSettings is the file that outranks all others.
+func SystemSettings(site workspace.Site) string {
+	folder := "etc/gemini-cli"
+	if runtime.GOOS == "darwin" {
+		folder = "Library/Application Support/GeminiCli"
+	}
+	return cmp.Or(site.Env.Get("GEMINI_CLI_SYSTEM_SETTINGS_PATH"), filepath.Join(site.System, folder, "settings.json"))
+}
+
 // Load implements hooks.Agent.
 func (Agent) Load(site workspace.Site, dir string) hooks.Config {
-	system := filepath.Join(site.System, "etc/gemini-cli")
-	if runtime.GOOS == "darwin" {
-		system = filepath.Join(site.System, "Library/Application Support/GeminiCli")
-	}
+	system := SystemSettings(site)
 	l := loader{site: site, disabled: map[string]hooks.Place{}}
 	user := filepath.Join(UserFolder(site), "settings.json")
-	l.settings("system", filepath.Join(system, "system-defaults.json"))
+	l.settings("system", filepath.Join(filepath.Dir(system), "system-defaults.json"))
 	l.settings("user", user)
 	if project := filepath.Join(dir, settingsFile); project != user {
 		l.settings("project", project)
 	}
-	l.settings("system", filepath.Join(system, "settings.json"))
+	l.settings("system", system)
 	l.extensions(dir)
 	if stray := hooks.Peek(site, filepath.Join(dir, ".gemini/hooks.json"), "project"); len(stray.Root.Fields()) > 0 {
 		l.Drop(stray.Place, hooks.WrongPlace, hooks.Observed,
@@ -176,9 +182,6 @@ func enabledIn(dir string, overrides []string) bool {
 	return true
 }
 
-// Name is what Gemini CLI calls a hook.
-func Name(hook hooks.Hook) string { return cmp.Or(hook.Entry.Get("name").Str(), hook.Command) }
-
 func (l *loader) switchOff() {
 	if l.off != nil && len(l.Hooks) > 0 {
 		l.Drop(*l.off, hooks.Disabled, hooks.Observed,
@@ -187,7 +190,7 @@ func (l *loader) switchOff() {
 		l.Hooks = nil
 	}
 	l.Hooks = slices.DeleteFunc(l.Hooks, func(hook hooks.Hook) bool {
-		at, disabled := l.disabled[Name(hook)]
+		at, disabled := l.disabled[cmp.Or(hook.Entry.Get("name").Str(), hook.Command)]
 		if disabled {
 			l.Drop(hook.Place, hooks.Disabled, hooks.Observed,
 				fmt.Sprintf("hooksConfig.disabled names this hook, at %s:%d.", at.File, at.Line),
