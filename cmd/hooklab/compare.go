@@ -15,10 +15,7 @@ import (
 func init() { register(compareCommand) }
 
 func compareCommand(a *app) *cobra.Command {
-	var (
-		t    target
-		live liveFlag
-	)
+	var t target
 	cmd := &cobra.Command{
 		Use: "compare SESSION", GroupID: exploring, Args: takes(1, 1),
 		Short: "Play a session under each hook configuration, side by side",
@@ -33,12 +30,11 @@ played on its starter and on your workspace.`,
 			if err != nil {
 				return err
 			}
-			t.agent = cmp.Or(t.agent, live.agentID())
 			projects, err := a.columns(cmd.Context(), t, session)
 			if err != nil {
 				return err
 			}
-			comparison, err := playground.Compare(cmd.Context(), session.Session, projects, playground.Conditions{Player: live.player()})
+			comparison, err := playground.Compare(cmd.Context(), session.Session, projects, playground.Conditions{Player: t.live.player()})
 			if err != nil {
 				return err
 			}
@@ -54,7 +50,7 @@ played on its starter and on your workspace.`,
 		},
 	}
 	t.bind(cmd, a)
-	live.bind(cmd)
+	t.live.bind(cmd)
 	return cmd
 }
 
@@ -84,7 +80,7 @@ func (a *app) columns(ctx context.Context, t target, session namedSession) (proj
 			return nil, err
 		}
 	}
-	agent, err := t.chosenAgent(scene.AgentID)
+	agent, err := t.sceneAgent(scene)
 	return append(playground.Configs(scene, agent), projects...), err
 }
 

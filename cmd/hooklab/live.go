@@ -4,6 +4,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"hooklab/sessions"
+	"hooklab/sessions/agents"
+	"hooklab/sessions/hooks"
 	"hooklab/sessions/live"
 )
 
@@ -21,10 +23,13 @@ func (l liveFlag) player() sessions.Player {
 	return sessions.Play
 }
 
-// agentID is the agent that live mode implies when none is named, or "".
-func (l liveFlag) agentID() string {
-	if l {
-		return "claude"
+// agentID chooses among the agents that suit a project, when none is named: the first, or in live mode the first that
+// can be driven. Failing that, it is the default agent.
+func (l liveFlag) agentID(suited ...hooks.Agent) string {
+	for _, agent := range suited {
+		if !bool(l) || live.Drives(agent) {
+			return agent.Profile().ID
+		}
 	}
-	return ""
+	return agents.All[0].Profile().ID
 }

@@ -14,7 +14,6 @@ func init() { register(runCommand) }
 func runCommand(a *app) *cobra.Command {
 	var (
 		t          target
-		live       liveFlag
 		conditions playground.Conditions
 		verbose    bool
 		traced     traceFlag
@@ -36,7 +35,7 @@ func runCommand(a *app) *cobra.Command {
 			} else if unset && session.lab != nil {
 				t.lab = session.lab.ID
 			}
-			t.agent, conditions.Player = cmp.Or(t.agent, live.agentID()), live.player()
+			conditions.Player = t.live.player()
 			project, err := t.runnable(cmd.Context(), a, conditions.Intent(session.Session))
 			if err != nil {
 				return err
@@ -53,7 +52,7 @@ func runCommand(a *app) *cobra.Command {
 		},
 	}
 	t.bindRunning(cmd, a)
-	live.bind(cmd)
+	t.live.bind(cmd)
 	traced.bind(cmd)
 	bindConditions(cmd, &conditions)
 	cmd.Flags().StringArrayVar(&conditions.Without, "without", nil, "leave out the hooks whose command holds this `text`")

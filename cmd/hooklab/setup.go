@@ -15,6 +15,7 @@ import (
 	"hooklab/labs/store"
 	"hooklab/sessions/agents"
 	"hooklab/sessions/hooks"
+	"hooklab/sessions/live"
 	"hooklab/sessions/proc"
 	"hooklab/sessions/proc/confine"
 	"hooklab/sessions/workspace"
@@ -85,7 +86,10 @@ func (a *app) needs(ctx context.Context) ([]need, error) {
 	for _, name := range slices.Sorted(maps.Keys(wantedBy)) {
 		needs = append(needs, working(ctx, name, "install it for "+strings.Join(wantedBy[name], " and ")+"; the other labs work without it"))
 	}
-	return append(needs, program(cmp.Or(os.Getenv("HOOKLAB_CLAUDE"), "claude"), false, "needed only for --live")), nil
+	for _, agent := range live.Agents() {
+		needs = append(needs, program(cmp.Or(os.Getenv(live.PathVariable(agent)), live.Command(agent)), false, "needed only for --live"))
+	}
+	return needs, nil
 }
 
 func program(name string, required bool, otherwise string) need {

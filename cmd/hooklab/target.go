@@ -22,6 +22,7 @@ type target struct {
 	// These are set only by commands that run something.
 	config  string
 	inPlace bool
+	live    liveFlag
 }
 
 func (t *target) bind(cmd *cobra.Command, a *app) {
@@ -60,15 +61,21 @@ func (t *target) takeAllAgents() bool {
 	return all
 }
 
-// chosenAgent is the agent that --agent names, or else the one with the fallback id, or else nil.
-func (t *target) chosenAgent(fallback string) (hooks.Agent, error) {
+// chosenAgent is the agent that --agent names, or else one of those that suit the project.
+func (t *target) chosenAgent(suited ...hooks.Agent) (hooks.Agent, error) {
 	if t.agent == playground.AllAgents {
 		return nil, errors.New("only fire and test take --agent all; name one of " + strings.Join(agents.IDs(), ", "))
 	}
-	if id := cmp.Or(t.agent, fallback); id != "" {
-		return agents.Find(id)
+	return agents.Find(cmp.Or(t.agent, t.live.agentID(suited...)))
+}
+
+// sceneAgent is chosenAgent for a built-in session.
+func (t *target) sceneAgent(scene *labs.Scene) (hooks.Agent, error) {
+	usual, err := agents.Find(scene.AgentID)
+	if err != nil {
+		return nil, err
 	}
-	return nil, nil
+	return t.chosenAgent(usual)
 }
 
 // project resolves the flags. Nothing of the project's has run when it returns.
@@ -82,8 +89,8 @@ func (t *target) project(ctx context.Context, a *app) (playground.Project, error
 	case t.config != "":
 		return t.sceneProject(a)
 	}
-	agent, agentErr := t.chosenAgent("")
 	dir, err := playground.FindFolder(t.dir)
+	agent, agentErr := t.chosenAgent(agents.Detect(dir)...)
 	if err := errors.Join(agentErr, err); err != nil {
 		return playground.Project{}, err
 	}
@@ -124,7 +131,7 @@ func (t *target) labProject(ctx context.Context, a *app) (p playground.Project, 
 	if err != nil {
 		return p, err
 	}
-	agent, err := t.chosenAgent(lab.Agent.Profile().ID)
+	agent, err := t.chosenAgent(lab.Agent)
 	if err != nil {
 		return p, err
 	}
@@ -140,7 +147,7 @@ func (t *target) sceneProject(a *app) (p playground.Project, err error) {
 	if err != nil {
 		return p, err
 	}
-	agent, err := t.chosenAgent(scene.AgentID)
+	agent, err := t.sceneAgent(scene)
 	if err != nil {
 		return p, err
 	}

@@ -46,8 +46,8 @@ DIR is a lab, a folder of labs, or a lab's id. Its commands run with your rights
 			}
 			options.Player = live.player()
 			for _, lab := range all {
-				if id := live.agentID(); id != "" && !lab.PlaysOnly(id) {
-					tell("Leaving out %s, which is not for Claude Code alone.", lab.ID)
+				if bool(live) && !lab.PlaysOnly(live.agentID(lab.Agent)) {
+					tell("Leaving out %s, which is not for one agent that live mode can drive.", lab.ID)
 					continue
 				}
 				if len(args) == 0 {

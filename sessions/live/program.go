@@ -68,11 +68,14 @@ type step struct {
 
 // Agents are those whose real program can be driven.
 func Agents() []hooks.Agent {
-	return slices.DeleteFunc(slices.Clone(agents.All), func(agent hooks.Agent) bool {
-		_, known := programs[agent.Profile().ID]
-		return !known
-	})
+	return slices.DeleteFunc(slices.Clone(agents.All), func(agent hooks.Agent) bool { return !Drives(agent) })
 }
+
+// Drives reports whether an agent is one of Agents.
+func Drives(agent hooks.Agent) bool { return Command(agent) != "" }
+
+// Command is the name on PATH of an agent's program.
+func Command(agent hooks.Agent) string { return programs[agent.Profile().ID].command }
 
 func supported() string {
 	var names []string
