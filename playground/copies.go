@@ -38,8 +38,9 @@ func singleUse(newReusable func() reusable) labs.Copier {
 
 // ownCopy is a view of the user's own folder.
 type ownCopy struct {
-	view *workspace.View
-	dir  string
+	view    *workspace.View
+	dir     string
+	plugins []string
 }
 
 func (c *ownCopy) take(ctx context.Context, setting labs.Setting) (*labs.Copy, error) {
@@ -47,6 +48,7 @@ func (c *ownCopy) take(ctx context.Context, setting labs.Setting) (*labs.Copy, e
 		return nil, fmt.Errorf("cannot work in %s: %w", c.dir, err)
 	}
 	taken := &labs.Copy{Root: c.view.Root(), Site: c.view.Site()}
+	taken.Site.Plugins = c.plugins
 	if err := taken.Rewind(ctx, setting.From); err != nil {
 		c.release()
 		return nil, err

@@ -38,12 +38,17 @@ func (s scripts) folders() []string {
 			dirs = append(dirs, dir)
 		}
 	}
+	for dir := range s.plugins { // a plugin's scripts load from anywhere in its folder
+		if dir != s.site.Project {
+			dirs = append(dirs, dir)
+		}
+	}
 	return slices.Compact(slices.Sorted(slices.Values(dirs)))
 }
 
 // isUsers reports whether a file is the user's own, and not the machine's or a package's.
 func (s scripts) isUsers(path string) bool {
-	for _, top := range []string{s.site.Project, s.site.Home} {
+	for _, top := range slices.AppendSeq([]string{s.site.Project, s.site.Home}, maps.Keys(s.plugins)) {
 		if rel, inside := workspace.Within(top, path); inside {
 			return !foreignFolder.MatchString("/" + rel)
 		}

@@ -32,11 +32,16 @@ func Mirrors(home labs.Home) string { return filepath.Join(home.Dir, "mirrors") 
 
 // OfFolder is the user's own project. With no agent given, it is detected from the files.
 func OfFolder(dir string, agent hooks.Agent) Project {
+	p, _ := WithPlugins(dir, agent, nil) // only a plugin that is named can be at fault
+	return p
+}
+
+func ofSite(site workspace.Site, agent hooks.Agent) Project {
 	cache := ""
 	if home, err := labs.FindHome(); err == nil {
 		cache = Mirrors(home)
 	}
-	return ofFolder(workspace.InPlace(dir), agent, cache)
+	return ofFolder(site, agent, cache)
 }
 
 func ofFolder(site workspace.Site, agent hooks.Agent, cache string) Project {
@@ -48,7 +53,7 @@ func ofFolder(site workspace.Site, agent hooks.Agent, cache string) Project {
 		needs.Folders = append(needs.Folders, agent.Profile().Folder)
 	}
 	original := workspace.NewOriginal(site.Project, cache, needs)
-	newReusable := func() reusable { return &ownCopy{view: original.View(), dir: site.Project} }
+	newReusable := func() reusable { return &ownCopy{view: original.View(), dir: site.Project, plugins: site.Plugins} }
 	return Project{
 		Name: filepath.Base(site.Project), Agent: agent, Site: site, Own: true,
 		NewCopy: singleUse(newReusable), original: original, newReusable: newReusable,

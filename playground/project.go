@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"hooklab/labs"
+	"hooklab/playground/inventory"
 	"hooklab/sessions"
 	"hooklab/sessions/hooks"
 	"hooklab/sessions/workspace"
@@ -27,6 +28,7 @@ type Project struct {
 
 	original *workspace.Original // of the user's own folder
 	inPlace  bool
+	narrowed bool        // the user has named its plugins, so others that it holds are no concern
 	aside    labs.Copier // if it is in place, what still makes copies
 	// copierFor is set for a project that has other files for each agent.
 	copierFor func(hooks.Agent) labs.Copier
@@ -94,6 +96,16 @@ func (p Project) useOnce(ctx context.Context, script sessions.Script, c Conditio
 func (p Project) load(site workspace.Site, options hooks.Options) hooks.Config {
 	dir := filepath.Join(site.Project, string(options.For(p.Agent.Profile()).Cwd))
 	return hooks.Load(p.Agent, site, dir, options)
+}
+
+// Inventory finds the project's hooks wherever they live: one agent's, or with nil every agent's.
+func (p Project) Inventory(ctx context.Context, only hooks.Agent) *inventory.Inventory {
+	if p.narrowed {
+		return inventory.TakeTop(p.Site, p.Agent)
+	}
+	site := p.Site
+	site.Plugins = nil // they are found where they lie, and so get a group each
+	return inventory.Take(ctx, site, only)
 }
 
 // Portable replaces the project's own path with {{project}}, so that a call that spells it out is about the copy.

@@ -37,15 +37,21 @@ type scripts struct {
 	texts map[string]string // by path
 	// started are the files that the commands themselves name, of whatever kind.
 	started map[string]bool
+	// plugins are the folders of the plugins and skills that hooks came with, and plugin is that of the command in hand.
+	plugins map[string]bool
+	plugin  string
 }
 
 func newScripts(site workspace.Site) scripts {
-	return scripts{site, map[string]string{}, map[string]bool{}}
+	return scripts{site: site, texts: map[string]string{}, started: map[string]bool{}, plugins: map[string]bool{}}
 }
 
 func (s scripts) addConfig(config hooks.Config) {
 	for _, hook := range config.Hooks {
 		if hook.Type == hooks.CommandType {
+			if s.plugin = hook.Plugin; s.plugin != "" {
+				s.plugins[s.plugin] = true
+			}
 			s.addCommand(hook.Command, hook.Args, hook.Dir, hook.Plugin)
 		}
 	}
@@ -60,10 +66,15 @@ func (s scripts) addCommand(command string, args []string, dirs ...string) {
 	lookup := func(name string) string {
 		if strings.HasSuffix(name, "_PROJECT_DIR") {
 			return s.site.Project
+		} else if strings.HasSuffix(name, "_PLUGIN_ROOT") {
+			return s.plugin
 		}
 		return s.site.Env.Get(name)
 	}
 	words := slices.Concat(append(shell.Read(command, lookup).Commands, args)...)
+	for _, arg := range args {
+		words = append(words, os.Expand(arg, lookup))
+	}
 	for _, path := range resolve(words, dirs) {
 		if info, err := os.Stat(path); err == nil && info.IsDir() && !slices.Contains(dirs, path) {
 			dirs = append(dirs, path) // the command may change to it, or look for modules there
@@ -171,7 +182,7 @@ func (s scripts) read(path string, known bool) {
 	data, _ := doc.ReadFile(path)
 	if text := string(data); known || info.Mode()&0o111 != 0 || strings.HasPrefix(text, "#!") {
 		if s.texts[path] = text; !strings.ContainsRune(text, 0) && !strings.Contains(path, "/node_modules/") {
-			s.follow(text, []string{filepath.Dir(path), s.site.Project})
+			s.follow(text, []string{filepath.Dir(path), s.site.Project, s.plugin})
 		}
 	}
 }

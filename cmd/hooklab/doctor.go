@@ -4,13 +4,12 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"hooklab/playground/doctor"
-	"hooklab/sessions/hooks"
+	"hooklab/playground/inventory"
 	"hooklab/sessions/workspace"
 	"hooklab/tui/view"
 )
@@ -24,6 +23,11 @@ type diagnosis struct {
 	Findings []doctor.Finding `json:"findings"` // those that are left
 	Fixed    []doctor.Finding `json:"fixed,omitempty"`
 	Diff     string           `json:"diff,omitempty"`
+	inventory.Coverage
+}
+
+func (d *diagnosis) examine(found *inventory.Inventory) {
+	d.Findings, d.Coverage = found.Examine(), found.Coverage
 }
 
 func doctorCommand(a *app) *cobra.Command {
@@ -40,24 +44,27 @@ With no --agent, it covers every agent that the project has files for.`,
   hooklab doctor --fix
   hooklab doctor --dir ../api --agent droid --json`,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			site, covered, err := t.survey(cmd.Context(), a)
+			take, err := t.inventory(cmd.Context(), a)
 			if err != nil {
 				return err
 			}
-			d := diagnosis{Findings: doctor.Examine(site, covered...)}
+			var d diagnosis
+			found := take()
+			d.examine(found)
 			if fix {
-				if err := a.fixAll(cmd.Context(), &d, site, covered); err != nil {
+				if err := a.fixAll(cmd.Context(), &d, found.Site, take); err != nil {
 					return err
 				}
 			}
-			if len(d.Findings) == 0 && !slices.ContainsFunc(covered, func(agent hooks.Agent) bool { return len(agent.Load(site, site.Project).Hooks) > 0 }) {
-				tell("No hooks are configured for %s.", site.Project)
+			if len(d.Findings)+d.Examined+len(d.NotExamined) == 0 {
+				tell("No hooks are configured for %s.", found.Site.Project)
 			}
 			return a.verdict(!doctor.Fails(d.Findings), d, func(width int) string {
+				report := view.Diagnosis(d.Findings, d.Coverage, width)
 				if fix {
-					return view.Blocks("Fixed "+view.Plural(len(d.Fixed), "finding")+".", view.Findings(d.Findings, width))
+					return view.Blocks("Fixed "+view.Plural(len(d.Fixed), "finding")+".", report)
 				}
-				return view.Findings(d.Findings, width)
+				return report
 			})
 		},
 	}
@@ -67,7 +74,7 @@ With no --agent, it covers every agent that the project has files for.`,
 }
 
 // fixAll shows and makes repairs until none is left. With no terminal to ask on, --fix itself is the consent.
-func (a *app) fixAll(ctx context.Context, d *diagnosis, site workspace.Site, covered []hooks.Agent) error {
+func (a *app) fixAll(ctx context.Context, d *diagnosis, site workspace.Site, take func() *inventory.Inventory) error {
 	for range maxRounds {
 		repair, err := doctor.Plan(site, d.Findings)
 		if err != nil || len(repair.Changes) == 0 {
@@ -86,7 +93,8 @@ func (a *app) fixAll(ctx context.Context, d *diagnosis, site workspace.Site, cov
 		if err := repair.Apply(); err != nil {
 			return err
 		}
-		d.Findings, d.Fixed, d.Diff = doctor.Examine(site, covered...), append(d.Fixed, repair.Mended...), d.Diff+repair.Diff()
+		d.examine(take())
+		d.Fixed, d.Diff = append(d.Fixed, repair.Mended...), d.Diff+repair.Diff()
 	}
 	return nil
 }

@@ -5,23 +5,39 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"hooklab/playground/doctor"
+	"hooklab/playground/inventory"
 	"hooklab/sessions/agents"
 	"hooklab/sessions/hooks"
-	"hooklab/sessions/workspace"
 	"hooklab/tui/view"
 )
 
 func init() { register(hooksCommand) }
 
+type hookList struct {
+	Hooks   []loadedHook  `json:"hooks"`
+	Dropped []droppedHook `json:"dropped"`
+	inventory.Coverage
+}
+
 type loadedHook struct {
 	hooks.Hook
-	Agent string `json:"agent"`
+	origin
 }
 
 type droppedHook struct {
 	hooks.Dropped
+	origin
+}
+
+type origin struct {
 	Agent string `json:"agent"`
+	Group *group `json:"group,omitempty"` // nil for what loads at the top of the project
+}
+
+type group struct {
+	Kind string `json:"kind"`
+	Name string `json:"name"`
+	Path string `json:"path"`
 }
 
 func hooksCommand(a *app) *cobra.Command {
@@ -30,50 +46,43 @@ func hooksCommand(a *app) *cobra.Command {
 		Use: "hooks", GroupID: exploring, Args: takes(0, 0),
 		Short: "List the hooks that load, and what is dropped and why",
 		Long: `List the hooks that load from every layer, and each file or entry that the agent drops.
+It also finds those of the repository's plugins and skills, and of projects in its subfolders.
 It runs nothing. With no --agent, it covers every agent that the project has files for.`,
 		Example: `  hooklab hooks
+  hooklab hooks --plugin plugins/guard
   hooklab hooks --dir ../api --agent cursor --json`,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			site, covered, err := t.survey(cmd.Context(), a)
+			take, err := t.inventory(cmd.Context(), a)
 			if err != nil {
 				return err
 			}
-			var result struct {
-				Hooks   []loadedHook  `json:"hooks"`
-				Dropped []droppedHook `json:"dropped"`
+			found := take()
+			result := hookList{Coverage: found.Coverage}
+			for _, g := range found.Groups {
+				from := origin{Agent: g.Agent.Profile().ID}
+				if !g.IsTop() {
+					from.Group = &group{g.Kind, g.Name, g.Path}
+				}
+				for _, hook := range g.Config.Hooks {
+					result.Hooks = append(result.Hooks, loadedHook{hook, from})
+				}
+				for _, dropped := range g.Config.Dropped {
+					result.Dropped = append(result.Dropped, droppedHook{dropped, from})
+				}
 			}
-			var configs []hooks.Config
-			for _, agent := range covered {
-				config := doctor.Own(agent, agent.Load(site, site.Project), covered)
-				configs = append(configs, config)
-				for _, hook := range config.Hooks {
-					result.Hooks = append(result.Hooks, loadedHook{hook, agent.Profile().ID})
-				}
-				for _, dropped := range config.Dropped {
-					result.Dropped = append(result.Dropped, droppedHook{dropped, agent.Profile().ID})
-				}
-			}
-			return a.report(result, func(width int) string {
-				var blocks []string
-				for i, agent := range covered {
-					blocks = append(blocks, view.Loaded(agent.Profile(), configs[i], width))
-				}
-				return view.Blocks(blocks...)
-			})
+			return a.report(result, func(width int) string { return view.Inventory(found, width) })
 		},
 	}
 	t.bind(cmd, a)
 	return cmd
 }
 
-// survey is the project where it lies, and the agent that --agent names or else all that it has files for.
-func (t *target) survey(ctx context.Context, a *app) (workspace.Site, []hooks.Agent, error) {
+// inventory gives the way to find the project's hooks as they are then: those of the agent that --agent names, or else all.
+func (t *target) inventory(ctx context.Context, a *app) (take func() *inventory.Inventory, err error) {
 	project, err := t.project(ctx, a)
-	if err != nil {
-		return workspace.Site{}, nil, err
+	var only hooks.Agent
+	if t.agent != "" || t.lab != "" && agents.Detect(project.Site.Project) == nil {
+		only = project.Agent
 	}
-	if detected := agents.Detect(project.Site.Project); t.agent == "" && len(detected) > 0 {
-		return project.Site, detected, nil
-	}
-	return project.Site, []hooks.Agent{project.Agent}, nil
+	return func() *inventory.Inventory { return project.Inventory(ctx, only) }, err
 }

@@ -19,6 +19,7 @@ import (
 // target is the flags that choose a project and an agent.
 type target struct {
 	dir, lab, agent string
+	plugins         []string
 	// These are set only by commands that run something.
 	config  string
 	inPlace bool
@@ -30,7 +31,10 @@ func (t *target) bind(cmd *cobra.Command, a *app) {
 	flags.StringVar(&t.dir, "dir", "", "the project's `folder` (default: the current project)")
 	flags.StringVar(&t.lab, "lab", "", "use this `lab`'s workspace")
 	flags.StringVar(&t.agent, "agent", "", strings.Join(agents.IDs(), ", ")+" (default: detected from the files)")
+	flags.StringArrayVar(&t.plugins, "plugin", nil, "load the plugin in this `folder`: one of a marketplace's, or one from elsewhere")
 	cmd.MarkFlagsMutuallyExclusive("dir", "lab")
+	cmd.MarkFlagsMutuallyExclusive("plugin", "lab")
+	_ = cmd.MarkFlagDirname("plugin")
 	_ = cmd.RegisterFlagCompletionFunc("agent", cobra.FixedCompletions(agents.IDs(), cobra.ShellCompDirectiveNoFileComp))
 	_ = cmd.RegisterFlagCompletionFunc("lab", func(cmd *cobra.Command, _ []string, word string) ([]string, cobra.ShellCompDirective) {
 		return a.completeLab(cmd, nil, word)
@@ -44,6 +48,7 @@ func (t *target) bindRunning(cmd *cobra.Command, a *app) {
 	cmd.Flags().BoolVar(&t.inPlace, "in-place", false, "run in the folder itself, not in a scratch copy")
 	cmd.MarkFlagsMutuallyExclusive("config", "dir")
 	cmd.MarkFlagsMutuallyExclusive("config", "lab")
+	cmd.MarkFlagsMutuallyExclusive("config", "plugin")
 }
 
 // offerAllAgents is for a command that calls takeAllAgents.
@@ -80,7 +85,7 @@ func (t *target) sceneAgent(scene *labs.Scene) (hooks.Agent, error) {
 
 // project resolves the flags. Nothing of the project's has run when it returns.
 func (t *target) project(ctx context.Context, a *app) (playground.Project, error) {
-	if t.dir+t.lab+t.config == "" {
+	if t.dir+t.lab+t.config == "" && t.plugins == nil {
 		t.lab = a.labHere()
 	}
 	switch {
@@ -94,7 +99,7 @@ func (t *target) project(ctx context.Context, a *app) (playground.Project, error
 	if err := errors.Join(agentErr, err); err != nil {
 		return playground.Project{}, err
 	}
-	return playground.OfFolder(dir, agent), nil
+	return playground.WithPlugins(dir, agent, t.plugins)
 }
 
 // labHere is the lab whose workspace the current folder lies in, or "".
@@ -111,6 +116,11 @@ func (a *app) labHere() string {
 // placed is project with --in-place applied.
 func (t *target) placed(ctx context.Context, a *app) (playground.Project, error) {
 	p, err := t.project(ctx, a)
+	if err == nil && p.Own && p.Site.Plugins == nil {
+		if offered := playground.Offered(p.Site); len(offered) > 1 {
+			tell("This marketplace has %d plugins. To load one, add --plugin %s or the like.", len(offered), offered[0])
+		}
+	}
 	if err == nil && t.inPlace {
 		return p.InPlace()
 	}

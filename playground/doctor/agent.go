@@ -27,7 +27,11 @@ type agentConfig struct {
 }
 
 func loadConfig(site workspace.Site, agent hooks.Agent) *agentConfig {
-	c := &agentConfig{site: site, agent: agent, profile: agent.Profile(), config: agent.Load(site, site.Project)}
+	return newConfig(site, agent, agent.Load(site, site.Project))
+}
+
+func newConfig(site workspace.Site, agent hooks.Agent, config hooks.Config) *agentConfig {
+	c := &agentConfig{site: site, agent: agent, profile: agent.Profile(), config: config}
 	c.texts, c.processes = map[string]string{}, map[string]proc.Spec{}
 	if known, ok := agent.(hooks.Known); ok {
 		c.facts = known.Facts()
@@ -56,7 +60,11 @@ var nowhere = workspace.Site{Project: os.DevNull, Home: os.DevNull, System: os.D
 // rehearse starts a conversation in which one hook alone is configured, and answer stands in for each process.
 // So the doctor's account of what will happen is the engine's own. Nothing runs, and nothing needs releasing.
 func (c *agentConfig) rehearse(site workspace.Site, answer func(proc.Spec) proc.Result, only hooks.Hook) *engine.Conversation {
-	return engine.Start(context.Background(), c.agent, &hooks.Host{Site: site, Only: []hooks.Hook{only}, StandIn: answer})
+	host := &hooks.Host{Site: site, Only: []hooks.Hook{only}, StandIn: answer}
+	if site.Project == c.site.Project {
+		host.Loaded = &c.config
+	}
+	return engine.Start(context.Background(), c.agent, host)
 }
 
 // calls has a call for each of the agent's tools whose input is known.

@@ -73,12 +73,25 @@ func Examine(site workspace.Site, agents ...hooks.Agent) []Finding {
 			parsed = append(parsed, c.parseHook(hook))
 		}
 	}
-	return merge(append(found, examine(parsed)...))
+	return Merge(append(found, examine(parsed)...))
+}
+
+// ExamineConfig is Examine for hooks that have been loaded by themselves, as a plugin's are.
+func ExamineConfig(site workspace.Site, agent hooks.Agent, config hooks.Config) (found []Finding) {
+	c := newConfig(site, agent, config)
+	var parsed []*parsedHook
+	for _, dropped := range config.Dropped {
+		found = append(found, c.dropped(dropped))
+	}
+	for _, hook := range config.Hooks {
+		parsed = append(parsed, c.parseHook(hook))
+	}
+	return Merge(append(found, examine(parsed)...))
 }
 
 // ExamineHook gives the findings on one hook, which need not be in any configuration.
 func ExamineHook(site workspace.Site, agent hooks.Agent, hook hooks.Hook) []Finding {
-	return merge(examine([]*parsedHook{loadConfig(site, agent).parseHook(hook)}))
+	return Merge(examine([]*parsedHook{loadConfig(site, agent).parseHook(hook)}))
 }
 
 func examine(parsed []*parsedHook) (found []Finding) {
@@ -98,7 +111,7 @@ func examine(parsed []*parsedHook) (found []Finding) {
 				all = append(all, *f)
 			}
 		}
-		if all = merge(all); rule.unanimous {
+		if all = Merge(all); rule.unanimous {
 			all = slices.DeleteFunc(all, func(f Finding) bool {
 				return slices.ContainsFunc(runners[f.File], func(hook hooks.Hook) bool { return !f.Concerns(hook) })
 			})
@@ -108,8 +121,8 @@ func examine(parsed []*parsedHook) (found []Finding) {
 	return found
 }
 
-// merge makes one finding of a fault that several hooks share.
-func merge(found []Finding) []Finding {
+// Merge makes one finding of a fault that several hooks share.
+func Merge(found []Finding) []Finding {
 	order := func(a, b Finding) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.offset, b.offset))
 	}

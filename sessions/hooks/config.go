@@ -21,6 +21,13 @@ type Config struct {
 	// These come from the same files, in an agent that has them.
 	Permissions Permissions       `json:"-"`
 	Env         map[string]string `json:"-"`
+	Skills      []Skill           `json:"-"`
+}
+
+// Skill is instructions that the model or the user can call up by name. Its file may have hooks.
+type Skill struct {
+	Name, Alias string
+	Place
 }
 
 // Permissions are the rules of an agent's own check, as they are written.

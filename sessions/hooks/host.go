@@ -23,6 +23,8 @@ type Host struct {
 	ProjectOnly bool
 	// SkipTool, if not nil, picks the calls whose events are raised though the tool is not carried out.
 	SkipTool func(Call) bool
+	// Loaded, if not nil, is the configuration, and no file is read for it.
+	Loaded *Config
 	// StandIn, if not nil, answers in place of every process, so that nothing runs. It is
 	// asked for each of an event's hooks, whether or not that hook would fire.
 	StandIn func(proc.Spec) proc.Result
@@ -48,6 +50,9 @@ func (h *Host) AgentSite() workspace.Site {
 
 // Load reads an agent's configuration as it is now.
 func (h *Host) Load(agent Agent) Config {
+	if h.Loaded != nil {
+		return *h.Loaded
+	}
 	site := h.AgentSite()
 	if !h.ProjectOnly {
 		return Load(agent, site, h.Dir(), h.Options)
@@ -55,7 +60,7 @@ func (h *Host) Load(agent Agent) Config {
 	site.Home, site.System = "/nonexistent", "/nonexistent"
 	config := Load(agent, site, h.Dir(), h.Options)
 	// A variable may still lead to the user's files.
-	config.Hooks = slices.DeleteFunc(config.Hooks, func(hook Hook) bool { return filepath.IsAbs(hook.File) })
+	config.Hooks = slices.DeleteFunc(config.Hooks, func(hook Hook) bool { return filepath.IsAbs(hook.File) && hook.PluginID == "" })
 	return config
 }
 

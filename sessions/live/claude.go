@@ -55,7 +55,7 @@ func prepareClaude(in setting) (adapter, error) {
 	for _, rule := range claude.AllowedTools(host.Options) {
 		args = append(args, "--allowedTools="+rule)
 	}
-	for _, dir := range host.Options.PluginDirs {
+	for _, dir := range slices.Concat(host.Site.Plugins, host.Options.PluginDirs) {
 		args = append(args, "--plugin-dir="+workspace.Abs(host.Site.Project, dir))
 	}
 	if err == nil {

@@ -19,6 +19,8 @@ type Site struct {
 	System  string // what stands for / when an agent looks for managed settings
 	Origin  string // the bare repository that pushes reach, if hooklab made one
 	Env     proc.Env
+	// Plugins are the folders of plugins that an agent is started with, relative to the project if they lie there.
+	Plugins []string
 	// Files is the only way to the site's files, and NewGroup to its processes.
 	Files Files
 

@@ -6,6 +6,7 @@ import (
 
 	"hooklab/playground"
 	"hooklab/playground/doctor"
+	"hooklab/playground/inventory"
 	"hooklab/tui/ui"
 	"hooklab/tui/view"
 )
@@ -60,13 +61,13 @@ func (s *Screen) examine() {
 
 func loadedReport(p playground.Project) *report {
 	r := &report{name: "What loaded"}
-	r.load = func(context.Context) func() {
-		config, sign := p.Agent.Load(p.Site, p.Site.Project), " "
-		if len(config.Dropped) > 0 {
+	r.load = func(ctx context.Context) func() {
+		found, sign := p.Inventory(ctx, p.Agent), " "
+		if len(found.NotExamined) > 0 || slices.ContainsFunc(found.Groups, func(g inventory.Group) bool { return len(g.Config.Dropped) > 0 }) {
 			sign = view.Warn.Render("!")
 		}
 		return func() {
-			r.show(sign, func(width int) string { return view.Loaded(p.Agent.Profile(), config, width) })
+			r.show(sign, func(width int) string { return view.Inventory(found, width) })
 		}
 	}
 	return r
@@ -75,11 +76,16 @@ func loadedReport(p playground.Project) *report {
 func (s *Screen) doctorReport(p playground.Project) *report {
 	r := &report{name: "Doctor"}
 	var found []doctor.Finding
-	r.load = func(context.Context) func() {
-		findings := doctor.Examine(p.Site, p.Agent)
+	r.load = func(ctx context.Context) func() {
+		all := p.Inventory(ctx, p.Agent)
+		findings := all.Examine()
+		sign := view.Mark(!doctor.Fails(findings))
+		if all.Examined == 0 && len(findings) == 0 {
+			sign = " "
+		}
 		return func() {
 			found = findings
-			r.show(view.Mark(!doctor.Fails(findings)), func(width int) string { return view.Findings(findings, width) })
+			r.show(sign, func(width int) string { return view.Diagnosis(findings, all.Coverage, width) })
 		}
 	}
 	r.act = func() ui.Key {

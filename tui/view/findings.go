@@ -33,20 +33,48 @@ func Finding(f doctor.Finding, width int) string {
 
 // Findings shows every fault, and counts them.
 func Findings(findings []doctor.Finding, width int) string {
-	var blocks, counts []string
-	for _, f := range findings {
-		blocks = append(blocks, Finding(f, width))
+	return Blocks(findingList(findings, width), Mark(!doctor.Fails(findings))+" "+tally(findings)+".")
+}
+
+// findingList shows every fault. In a long list, those that say the same are shown once, with their places.
+func findingList(findings []doctor.Finding, width int) string {
+	var blocks []string
+	for _, alike := range groupBy(findings, func(f doctor.Finding) string {
+		if len(findings) <= maxNamed {
+			return fmt.Sprint(f)
+		}
+		return fmt.Sprintln(f.Rule, f.Severity, f.Message, f.Fix)
+	}) {
+		var places []string
+		for _, f := range alike[1:] {
+			places = append(places, fmt.Sprintf("%s:%d", f.File, f.Line))
+		}
+		block := Finding(alike[0], width)
+		if places != nil {
+			block = Lines(block, Indent(Hang(Muted.Render("Also "), someOf(places), width-severityWidth), severityWidth))
+		}
+		blocks = append(blocks, block)
 	}
+	return Blocks(blocks...)
+}
+
+func tally(findings []doctor.Finding) string {
+	var counts []string
 	for _, severity := range []doctor.Severity{doctor.Error, doctor.Warning, doctor.Note} {
 		if n := len(slices.DeleteFunc(slices.Clone(findings), func(f doctor.Finding) bool { return f.Severity != severity })); n > 0 {
 			counts = append(counts, Plural(n, string(severity)))
 		}
 	}
-	return Blocks(append(blocks, Mark(!doctor.Fails(findings))+" "+cmp.Or(strings.Join(counts, ", "), "No faults found")+".")...)
+	return cmp.Or(strings.Join(counts, ", "), "No faults found")
 }
 
 // Loaded lists the hooks of a configuration by event, its MCP servers, and then what did not load.
 func Loaded(p hooks.Profile, config hooks.Config, width int) string {
+	title := Heading.Render(p.Name) + "  " + Muted.Render(Plural(len(config.Hooks), "hook")+" loaded")
+	return configuration(title, p, config, width)
+}
+
+func configuration(title string, p hooks.Profile, config hooks.Config, width int) string {
 	var lines []string
 	for _, event := range p.EventNames() {
 		heading := Bold.Render(event)
@@ -56,7 +84,6 @@ func Loaded(p hooks.Profile, config hooks.Config, width int) string {
 			}
 		}
 	}
-	title := Heading.Render(p.Name) + "  " + Muted.Render(Plural(len(config.Hooks), "hook")+" loaded")
 	var servers []string
 	for _, server := range config.Servers {
 		place := fmt.Sprintf("%s:%d · %s", server.File, server.Line, server.Scope)
@@ -67,6 +94,12 @@ func Loaded(p hooks.Profile, config hooks.Config, width int) string {
 
 func loadedHook(hook hooks.Hook, width int) string {
 	facts := []string{fmt.Sprintf("%s:%d", hook.File, hook.Line), hook.Scope}
+	if hook.Skill != "" {
+		facts = append(facts, "once the skill "+hook.Skill+" is used")
+	}
+	if hook.Subagent != "" {
+		facts = append(facts, "inside the subagent "+hook.Subagent)
+	}
 	if hook.Matcher != "" {
 		facts = append(facts, "matcher "+hook.Matcher)
 	}

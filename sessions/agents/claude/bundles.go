@@ -45,18 +45,26 @@ func isPlugin(site workspace.Site, dir string) bool {
 func (Agent) Bundles(site workspace.Site, files []string) (all []hooks.Bundle) {
 	loaded := map[string]bool{} // the plugins' folders
 	add := func(p plugin) {
-		b := hooks.Bundle{Kind: "plugin", Path: site.Show(p.root)}
-		b.Name, loaded[p.root] = loadPlugin(&b.Config, site, p), true
-		all = append(all, b)
+		p = openPlugin(site, p)
+		b := hooks.Bundle{Kind: "plugin", Name: p.name, Path: site.Show(p.root)}
+		loadPlugin(&b.Config, site, p)
+		all, loaded[p.root] = append(all, b), true
 	}
 	for _, dir := range holding(site, files, marketplaceFile) {
 		b := hooks.Bundle{Kind: "marketplace", Path: site.Show(dir)}
 		list := openMarketplace(&b.Config, site, dir)
 		b.Name = list.Root.Get("name").Str()
+		var remote []string
 		for _, p := range listedPlugins(list, dir) {
-			if checkEntry(&b.Config, site, p) {
+			if p.entry.Root.Get("source").Is(doc.Map) {
+				remote = append(remote, p.name)
+			} else if checkEntry(&b.Config, site, p) {
 				add(p)
 			}
+		}
+		if len(remote) > 0 {
+			reason := fmt.Sprintf("It lists plugins that are fetched from elsewhere (%d), such as %s.", len(remote), remote[0])
+			b.Config.Unexamined = append(b.Config.Unexamined, hooks.Unexamined{File: list.File, Reason: reason})
 		}
 		all = append(all, b)
 	}
@@ -91,12 +99,8 @@ func holding(site workspace.Site, files []string, name string) (dirs []string) {
 
 // checkEntry reports whether a marketplace's plugin is in the project, and otherwise records why not.
 func checkEntry(c *hooks.Config, site workspace.Site, p plugin) bool {
-	source := p.entry.Root.Get("source")
 	_, err := site.Files.ReadDir(p.root)
 	switch {
-	case source.Is(doc.Map):
-		reason := fmt.Sprintf("Its plugin %s is fetched from elsewhere.", p.name)
-		c.Unexamined = append(c.Unexamined, hooks.Unexamined{File: p.entry.File, Reason: reason})
 	case p.root == "":
 		c.Drop(p.entry.Place, hooks.BadShape, hooks.Documented,
 			"The plugin "+p.name+" cannot be installed: its source is not a path that starts with ./ and stays in the marketplace.",

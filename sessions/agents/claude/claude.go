@@ -17,6 +17,7 @@ type Agent struct{}
 const (
 	sessionStart      = "SessionStart"
 	userPromptSubmit  = "UserPromptSubmit"
+	promptExpansion   = "UserPromptExpansion"
 	preToolUse        = "PreToolUse"
 	permissionRequest = "PermissionRequest"
 	postToolUse       = "PostToolUse"
@@ -64,7 +65,7 @@ var profile = hooks.Profile{
 		{Name: "PermissionDenied", Moment: hooks.AfterTool, Basis: documented, Subject: "tool_name"},
 		{Name: "StopFailure", Moment: hooks.Aside, Basis: documented, Subject: "error"},
 		{Name: "Setup", Moment: hooks.Aside, Basis: documented, Subject: "trigger"},
-		{Name: "UserPromptExpansion", Moment: hooks.Aside, Basis: documented, Subject: "command_name", Blocks: true},
+		{Name: promptExpansion, Moment: hooks.Aside, On: hooks.Prompt, Subject: "command_name", Blocks: true},
 		{Name: "InstructionsLoaded", Moment: hooks.Aside, Basis: documented, Subject: "load_reason"},
 		{Name: "ConfigChange", Moment: hooks.Aside, Basis: documented, Subject: "source", Blocks: true},
 		{Name: "FileChanged", Moment: hooks.Aside, Basis: documented, Subject: "file_path"},
@@ -155,10 +156,14 @@ func (Agent) Rules(s *hooks.Session) hooks.Rules {
 
 // Events implements hooks.Rules.
 func (s *session) Events(o hooks.Occurrence, out *hooks.Outcome) []hooks.EventSpec {
-	if o.Stage == hooks.Prompt {
-		s.useTyped(o.Text)
-	}
-	return s.Defaults.Events(o, out)
+	name, _ := slashCommand(o.Text)
+	return slices.DeleteFunc(s.Defaults.Events(o, out), func(e hooks.EventSpec) bool {
+		if e.Name != promptExpansion {
+			return false
+		}
+		_, callsSkill := s.findSkill(name)
+		return !callsSkill
+	})
 }
 
 // Facts implements hooks.Known.

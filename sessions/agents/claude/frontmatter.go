@@ -24,6 +24,7 @@ var (
 	// hiddenHooks is front matter with hooks that something stands ahead of.
 	hiddenHooks = regexp.MustCompile(`\A(?:\s|<!--(?s:.*?)-->)+---[ \t]*\n(?:[^-\n].*\n|\n)*?hooks:`)
 	nameKey     = regexp.MustCompile(`(?m)^name:[ \t]*["']?([^"'\n]*[^"'\s])`)
+	indentation = regexp.MustCompile(`(?m)^\t+`)
 	// looseText is a top-level value that is meant as text, though YAML would trip on it.
 	looseText = regexp.MustCompile(`(?m)^([a-zA-Z_-]+:[ \t]+)([^"'|>\s].*)$`)
 )
@@ -32,7 +33,7 @@ var (
 type definitions struct {
 	*hooks.Config
 	site   workspace.Site
-	plugin plugin            // that they belong to, if any
+	root   string            // of the plugin that they belong to, if any
 	prefix string            // of their names
 	taken  map[string]string // the file that has each name; the first keeps it
 }
@@ -86,9 +87,10 @@ func (d *definitions) addSkill(scope, path, name, folder string) {
 	if !exists {
 		return
 	}
-	loaded, _ := d.read(scope, path, text, "skill "+name)
+	loaded, file := d.read(scope, path, text, "skill "+name)
+	d.Skills = append(d.Skills, hooks.Skill{Name: d.prefix + name, Alias: d.prefix + cmp.Or(declaredName(text), name), Place: file.Place})
 	for _, hook := range loaded {
-		hook.Skill, hook.Plugin = d.prefix+name, cmp.Or(d.plugin.root, folder)
+		hook.Skill, hook.Plugin = d.prefix+name, cmp.Or(d.root, folder)
 		d.Hooks = append(d.Hooks, hook)
 	}
 }
@@ -96,10 +98,7 @@ func (d *definitions) addSkill(scope, path, name, folder string) {
 func (d *definitions) addSubagents(scope string, paths ...string) {
 	d.eachMarkdown(paths, func(path, _ string) {
 		text, _ := readMarkdown(d.site, path)
-		name := ""
-		if match := nameKey.FindStringSubmatch(frontMatter.FindString(text)); match != nil {
-			name = match[1]
-		}
+		name := declaredName(text)
 		loaded, file := d.read(scope, path, text, "subagent "+cmp.Or(name, path))
 		switch {
 		case len(loaded) == 0:
@@ -134,6 +133,14 @@ func (d *definitions) eachMarkdown(paths []string, visit func(path, rel string))
 			return nil
 		})
 	}
+}
+
+// declaredName is the name in a file's front matter. Most files have no hooks, and are not worth parsing for it.
+func declaredName(text string) string {
+	if match := nameKey.FindStringSubmatch(frontMatter.FindString(text)); match != nil {
+		return match[1]
+	}
+	return ""
 }
 
 func readMarkdown(site workspace.Site, path string) (text string, exists bool) {
@@ -174,15 +181,11 @@ func (d *definitions) read(scope, path, text, what string) (loaded []hooks.Hook,
 	if m != nil {
 		d.Drop(file.At(m.line), hooks.BadShape, hooks.Observed, "All the hooks in this front matter are skipped: "+m.reason+".", m.fix)
 	}
-	for i := range loaded {
-		if d.plugin.root != "" {
-			loaded[i].PluginID = d.plugin.id()
-		}
-	}
 	return loaded, file
 }
 
-// parseFrontMatter keeps the file's line numbers. Like the program, it tries again with loose text in quotes.
+// parseFrontMatter keeps the file's line numbers. Like the program, it tries again with loose text in
+// quotes and spaces for tabs.
 func parseFrontMatter(text string) (*doc.Node, error) {
 	match := frontMatter.FindStringSubmatch(text)
 	if match == nil {
@@ -192,7 +195,8 @@ func parseFrontMatter(text string) (*doc.Node, error) {
 	if err == nil {
 		return root, nil
 	}
-	return doc.Parse([]byte("\n" + looseText.ReplaceAllStringFunc(match[1], func(line string) string {
+	spaced := indentation.ReplaceAllStringFunc(match[1], func(tabs string) string { return strings.Repeat("  ", len(tabs)) })
+	return doc.Parse([]byte("\n" + looseText.ReplaceAllStringFunc(spaced, func(line string) string {
 		parts := looseText.FindStringSubmatch(line)
 		return parts[1] + strconv.Quote(parts[2])
 	})))

@@ -80,6 +80,9 @@ func (s *session) Combine(o hooks.Occurrence, given []hooks.Answer, out *hooks.O
 			j.halt(a)
 		}
 	}
+	if name, _ := slashCommand(o.Text); o.Name == promptExpansion && !out.Denied {
+		s.useSkill(name)
+	}
 	if j.output != nil {
 		out.Told = shown(j.call, j.output, out.Told)
 	}

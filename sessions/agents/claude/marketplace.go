@@ -24,27 +24,55 @@ func PluginsDir(site workspace.Site) string {
 
 // loadPlugins adds those that are given by folder, and then those that the settings enable.
 func (s *settings) loadPlugins(options hooks.Options) {
-	var given []string
-	var roots []string
-	for _, dir := range options.PluginDirs {
+	var plugins []plugin
+	for _, dir := range slices.Concat(s.site.Plugins, options.PluginDirs) {
 		root := workspace.Abs(s.site.Project, dir)
 		if _, err := s.site.Files.ReadDir(root); err != nil {
 			s.Drop(hooks.Place{File: dir, Line: 1, Scope: pluginScope}, hooks.WrongPlace, hooks.Observed,
 				"There is no such folder, so no plugin loads from it.", "Correct the path under plugin_dirs.")
-		} else if !slices.Contains(roots, root) {
-			roots, given = append(roots, root), append(given, loadPlugin(&s.Config, s.site, plugin{root: root, marketplace: inline}))
+		} else if p := openPlugin(s.site, plugin{root: root, marketplace: inline}); !hasPlugin(plugins, p.name) {
+			plugins = append(plugins, p)
 		}
 	}
+	given := len(plugins)
 	marketplaces := map[string]hooks.File{}
 	for _, choice := range s.pluginChoices() {
 		name, from, _ := strings.Cut(choice.id, "@")
-		if !choice.on || slices.Contains(given, name) { // a folder takes the place of the installed version
+		if !choice.on || hasPlugin(plugins[:given], name) { // a folder takes the place of the installed version
 			continue
 		}
 		if p, found := s.locate(plugin{name: name, marketplace: from}, choice.Place, options, marketplaces); found {
+			plugins = append(plugins, openPlugin(s.site, p))
+		}
+	}
+	for _, p := range plugins {
+		if s.mayLoad(p, plugins) {
 			loadPlugin(&s.Config, s.site, p)
 		}
 	}
+}
+
+func hasPlugin(all []plugin, name string) bool {
+	return slices.ContainsFunc(all, func(p plugin) bool { return p.name == name })
+}
+
+// mayLoad reports whether a plugin is on, and has the plugins that it depends on.
+func (s *settings) mayLoad(p plugin, all []plugin) bool {
+	manifest := p.manifest
+	turnedOn := slices.ContainsFunc(s.pluginChoices(), func(c pluginChoice) bool { return c.id == p.id() && c.on })
+	if flag := manifest.Root.Get("defaultEnabled"); flag.False() && !turnedOn {
+		s.Drop(manifest.At(flag.Line), hooks.Disabled, hooks.Observed, "The plugin is off until the settings enable it.",
+			`Set "`+p.id()+`" to true under enabledPlugins.`)
+		return false
+	}
+	for _, needed := range manifest.Root.Get("dependencies").Elements() {
+		if name, _, _ := strings.Cut(cmp.Or(needed.Str(), needed.Get("name").Str()), "@"); !hasPlugin(all, name) {
+			s.Drop(manifest.At(needed.Line), hooks.Disabled, hooks.Observed,
+				"The plugin is off, since it depends on "+name+", which is not loaded.", "Load or enable that plugin too.")
+			return false
+		}
+	}
+	return true
 }
 
 // pluginChoice is an entry of enabledPlugins.

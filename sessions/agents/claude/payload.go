@@ -27,7 +27,7 @@ func (s *session) Payload(o hooks.Occurrence) *doc.Node {
 	if o.Name != sessionStart || o.Stage == hooks.AfterCompact {
 		p = p.With("prompt_id", s.UUID("prompt", s.Prompts))
 	}
-	if inTurn(o.Name) || o.Name == userPromptSubmit {
+	if inTurn(o.Name) || o.Name == userPromptSubmit || o.Name == promptExpansion {
 		p = p.With("permission_mode", s.mode())
 	}
 	if s.Subagent != nil {
@@ -110,6 +110,8 @@ func (s *session) sessionFields(o hooks.Occurrence) *doc.Node {
 		return doc.Object("source", o.Source())
 	case userPromptSubmit:
 		return doc.Object("prompt", o.Text)
+	case promptExpansion:
+		return s.expansion(o.Text)
 	case stop, subagentStop:
 		p := doc.Object("stop_hook_active", o.SentBack > 0)
 		if o.Name == subagentStop {

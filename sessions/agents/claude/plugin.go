@@ -2,7 +2,6 @@ package claude
 
 import (
 	"cmp"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -25,30 +24,44 @@ type plugin struct {
 	root, name, marketplace string
 	// entry is what its marketplace says of it, which may add to the manifest or stand in for it.
 	entry hooks.File
+
+	// These are set by openPlugin.
+	manifest hooks.File
+	fault    *hooks.Dropped // that costs the whole plugin
 }
 
 func (p plugin) id() string { return p.name + "@" + p.marketplace }
 
-// pluginLoader adds one plugin to a configuration.
+func (p plugin) source(name string) hooks.Source {
+	path := filepath.Join(p.root, name)
+	return hooks.Source{Scope: pluginScope, Path: path, Format: settingsFormat, Basis: hooks.Observed}
+}
+
+// pluginLoader gathers what one plugin adds to a configuration.
 type pluginLoader struct {
-	*hooks.Config
+	hooks.Config
 	plugin
 	site workspace.Site
 	read []string // no file loads twice
+	lost bool     // a mistake in a guard has cost all its hooks
 }
 
-// loadPlugin adds a plugin's hooks, and returns its name.
-func loadPlugin(c *hooks.Config, site workspace.Site, p plugin) string {
-	l := &pluginLoader{Config: c, plugin: p, site: site}
-	manifest, sound := l.manifest()
-	prefix := cmp.Or(manifest.Root.Get("name").Str(), p.name, filepath.Base(p.root))
-	if l.name = cmp.Or(p.name, prefix); !sound {
-		return l.name
+// loadPlugin adds the hooks, skills and MCP servers of a plugin that has been opened.
+func loadPlugin(c *hooks.Config, site workspace.Site, p plugin) {
+	if p.fault != nil {
+		c.Dropped = append(c.Dropped, *p.fault)
+		return
 	}
+	l, manifest := &pluginLoader{plugin: p, site: site}, p.manifest
 	l.readFile(hooksFile)
-	l.readDeclared(manifest)
-	l.readDeclared(p.entry)
+	l.readDeclared()
 	l.noteMisplaced()
+	l.readEntry()
+	if c.Dropped = append(c.Dropped, l.Dropped...); !l.lost {
+		c.Hooks = append(c.Hooks, l.Hooks...)
+	}
+	prefix := cmp.Or(manifest.Root.Get("name").Str(), p.name)
+	l.addServers(c, prefix)
 
 	folders := func(kind string) []string {
 		paths := slices.Concat([]string{kind}, declaredPaths(manifest.Root.Get(kind)), declaredPaths(p.entry.Root.Get(kind)))
@@ -58,64 +71,10 @@ func loadPlugin(c *hooks.Config, site workspace.Site, p plugin) string {
 		return paths
 	}
 	definitions := newDefinitions(c, site)
-	definitions.plugin, definitions.prefix = l.plugin, prefix+":"
+	definitions.root, definitions.prefix = p.root, prefix+":"
 	definitions.addSkills(pluginScope, folders("skills")...)
 	definitions.addCommands(pluginScope, folders("commands")...)
 	definitions.addSubagents(pluginScope, folders("agents")...)
-	return l.name
-}
-
-func (l *pluginLoader) source(name string) hooks.Source {
-	path := filepath.Join(l.root, name)
-	return hooks.Source{Scope: pluginScope, Path: path, Format: settingsFormat, Basis: hooks.Observed}
-}
-
-// manifest reads plugin.json, which is optional. A mistake in it costs the plugin.
-func (l *pluginLoader) manifest() (file hooks.File, sound bool) {
-	const lost = "The whole plugin is skipped, with all its hooks: "
-	var parsing hooks.Config
-	file = parsing.Open(l.site, l.source(manifestFile))
-	for _, d := range parsing.Dropped {
-		_, cause, _ := strings.Cut(d.Reason, ": ")
-		l.Drop(d.Place, d.Fault, d.Basis, lost+cause, d.Fix)
-		return file, false
-	}
-	if !file.Exists {
-		return file, true
-	}
-	m := checkManifest(file.Root)
-	if m != nil {
-		l.Drop(file.At(m.line), hooks.BadShape, hooks.Observed, lost+m.reason+".", m.fix)
-	}
-	return file, m == nil
-}
-
-func checkManifest(root *doc.Node) *mistake {
-	const nameFix = `Give it a "name" with no spaces, such as "my-plugin".`
-	switch name := root.Get("name"); {
-	case name.Str() == "":
-		return &mistake{1, "its manifest has no name", nameFix}
-	case strings.Contains(name.Text, " "):
-		return &mistake{name.Line, "its name has a space", nameFix}
-	}
-	for _, key := range []string{"hooks", "skills", "commands", "agents"} {
-		for _, item := range oneOrMany(root.Get(key)) {
-			if item.Is(doc.String) && !strings.HasPrefix(item.Text, "./") && (key != "skills" || item.Text != ".") {
-				reason := fmt.Sprintf("the path %q under %q does not start with ./", item.Text, key)
-				return &mistake{item.Line, reason, "Write it from the plugin's folder, starting with ./."}
-			}
-		}
-	}
-	for _, item := range oneOrMany(root.Get("hooks")) {
-		if stray, found := strayGuard(item, "/hooks"); found {
-			reason := stray.Key + ` is not directly under the manifest's "hooks" key`
-			return &mistake{stray.Line, reason, `Put the events straight under "hooks", with no second "hooks" round them.`}
-		}
-		if _, m := readEvents(new(hooks.Config), hooks.Place{}, item); m != nil {
-			return m
-		}
-	}
-	return nil
 }
 
 // oneOrMany is the items of a list, or else the value itself.
@@ -128,8 +87,51 @@ func oneOrMany(value *doc.Node) []*doc.Node {
 
 func declaredPaths(value *doc.Node) []string { return doc.Array(oneOrMany(value)...).Strings() }
 
-// readDeclared reads the "hooks" of a manifest or of a marketplace's entry: events, a path, or a list of those.
-func (l *pluginLoader) readDeclared(file hooks.File) {
+// readEntry reads the "hooks" of a marketplace's entry, which take the place of the plugin's own.
+func (l *pluginLoader) readEntry() {
+	events := l.entry.Root.Get("hooks")
+	if !events.Is(doc.Map) {
+		for _, path := range declaredPaths(events) {
+			if !slices.Contains(l.read, filepath.Clean(path)) {
+				l.Drop(l.entry.At(events.Line), hooks.WrongPlace, hooks.Observed,
+					"A marketplace's entry cannot name a file of hooks, so "+path+" is not read.", `Name it under "hooks" in the plugin's manifest.`)
+			}
+		}
+		return
+	}
+	l.Hooks = slices.DeleteFunc(l.Hooks, func(h hooks.Hook) bool {
+		if events.Get(h.Event) != nil {
+			l.Drop(h.Place, hooks.Shadowed, hooks.Observed,
+				"The plugin's entry in "+l.entry.File+" has hooks for "+h.Event+", which take the place of this one.", "Keep an event's hooks in one place.")
+		}
+		return events.Get(h.Event) != nil
+	})
+	l.addEvents(l.entry.Place, events)
+}
+
+// addServers adds the plugin's MCP servers, whose names start with the plugin's.
+func (l *pluginLoader) addServers(c *hooks.Config, name string) {
+	add := func(at hooks.Place, servers *doc.Node) {
+		named := &doc.Node{Kind: doc.Map}
+		for _, m := range cmp.Or(servers.Get("mcpServers"), servers).Fields() {
+			m.Key, m.Value = "plugin:"+name+":"+m.Key, m.Value.Rewrite(strings.NewReplacer("${"+rootVar+"}", l.root).Replace)
+			named.Members = append(named.Members, m)
+		}
+		c.AddServers(at, named)
+	}
+	for _, item := range append(oneOrMany(l.manifest.Root.Get("mcpServers")), doc.Value(".mcp.json")) {
+		if item.Is(doc.String) {
+			file := hooks.Peek(l.site, filepath.Join(l.root, item.Text), pluginScope)
+			add(file.Place, file.Root)
+		} else {
+			add(l.manifest.Place, item)
+		}
+	}
+}
+
+// readDeclared reads the manifest's "hooks": events, a path, or a list of those.
+func (l *pluginLoader) readDeclared() {
+	file := l.manifest
 	for _, item := range oneOrMany(file.Root.Get("hooks")) {
 		switch {
 		case !item.Is(doc.String):
@@ -155,22 +157,29 @@ func (l *pluginLoader) readFile(name string) bool {
 		l.read = append(l.read, name)
 	}
 	if stray, found := strayGuard(file.Root, ""); found {
-		l.Drop(file.At(stray.Line), hooks.BadShape, hooks.Observed,
-			"The whole file is skipped: "+stray.Key+` is not directly under the "hooks" key.`, wrapFix)
+		l.loseAll(file.Place, mistake{stray.Line, stray.Key + ` is not directly under the "hooks" key`, wrapFix})
+	} else if about := file.Root.Get("description"); about != nil && !about.Is(doc.String) {
+		l.Drop(file.At(about.Line), hooks.BadShape, hooks.Observed,
+			`The whole file is skipped: "description" should be text.`, "Put it in quotes, or remove it.")
 	} else if events := file.Root.Get("hooks"); events != nil && !events.Is(doc.Map) {
 		l.Drop(file.At(events.Line), hooks.BadShape, hooks.Observed,
 			`The whole file is skipped: "hooks" should be an object whose keys are events.`, hooks.GroupFix)
 	} else {
 		l.addEvents(file.Place, events)
-		noteUnwrapped(l.Config, file)
+		noteUnwrapped(&l.Config, file)
 	}
 	return file.Exists
 }
 
+func (l *pluginLoader) loseAll(at hooks.Place, m mistake) {
+	l.lost = true
+	l.Drop(at.At(m.line), hooks.BadShape, hooks.Observed, "All the plugin's hooks are skipped: "+m.reason+".", m.fix)
+}
+
 func (l *pluginLoader) addEvents(at hooks.Place, events *doc.Node) {
-	loaded, m := readEvents(l.Config, at, events)
+	loaded, m := readEvents(&l.Config, at, events)
 	if m != nil {
-		l.Drop(at.At(m.line), hooks.BadShape, hooks.Observed, "The whole file is skipped: "+m.reason+".", m.fix)
+		l.loseAll(at, *m)
 	}
 	for _, hook := range loaded {
 		hook.Plugin, hook.PluginID = l.root, l.id()

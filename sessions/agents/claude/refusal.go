@@ -27,12 +27,14 @@ type refusal struct {
 	replaces bool // of what the hook said, only continue: false counts
 }
 
-func fromCommand(run *hooks.Run, text string) string {
-	command := run.Text()
-	if run.PluginID != "" {
-		command = strings.ReplaceAll(command, "${"+rootVar+"}", run.Plugin)
+func fromCommand(run *hooks.Run, text string) string { return "[" + shownCommand(run) + "]: " + text }
+
+// shownCommand is a command as the program quotes it, with a plugin's root filled in.
+func shownCommand(run *hooks.Run) string {
+	if run.PluginID == "" {
+		return run.Text()
 	}
-	return "[" + command + "]: " + text
+	return strings.NewReplacer("${"+rootVar+"}", run.Plugin, "$"+rootVar, run.Plugin).Replace(run.Text())
 }
 
 // refusalIn finds the refusal in an answer, if it holds one.
@@ -97,7 +99,7 @@ func (j *judge) failedClosed(a answer, stderr string) *refusal {
 func (j *judge) refuse(r *refusal) {
 	run, event := r.run, j.Name
 	r.reason = strings.TrimRightFunc(r.reason, unicode.IsSpace)
-	blockingError := strings.TrimSpace(fmt.Sprintf("%s hook blocking error from command: \"%s\": %s", j.label, run.Text(),
+	blockingError := strings.TrimSpace(fmt.Sprintf("%s hook blocking error from command: \"%s\": %s", j.label, shownCommand(run),
 		r.reason))
 	switch {
 	case event == permissionRequest && r.byExit:
@@ -106,7 +108,7 @@ func (j *judge) refuse(r *refusal) {
 		if event == preToolUse && !r.bare {
 			r.reason = j.label + " hook error: " + r.reason
 		}
-		if event == preToolUse && r.byExit && run.PluginID != "" && run.Skill == "" {
+		if event == preToolUse && r.byExit && run.PluginID != "" {
 			r.reason += "\n\nThis hook comes from the " + run.PluginID + " plugin."
 		}
 		if j.refusal != nil && j.refusal.run != run {
@@ -129,7 +131,7 @@ func (j *judge) refuse(r *refusal) {
 		j.feedback = append(j.feedback, strings.TrimSpace("Stop hook feedback:\n"+r.reason))
 		j.out.Hear(run, r.words)
 		j.explain(run, hooks.Blocked, r.how+" sends the agent back to work."+cmp.Or(r.more, " The model is told why."))
-	case event == userPromptSubmit:
+	case event == userPromptSubmit || event == promptExpansion:
 		j.out.Denied, j.out.Ended = true, hooks.PromptRejected
 		j.out.Notify(run, r.words, event+" operation blocked by hook:\n"+r.reason)
 		j.explain(run, hooks.Blocked, r.how+" rejects the prompt. The user sees why; the model is never called.")

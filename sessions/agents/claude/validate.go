@@ -52,8 +52,8 @@ func (s *session) whyInvalid(out *hooks.Outcome, call hooks.Call) string {
 		out.Denied, out.Note = true, "The permission rule "+rule+" denies it."
 		return told
 	}
-	if call.Tool == skillTool && s.forUserOnly(skillName(call)) {
-		return "Skill " + skillName(call) + " cannot be used with Skill tool due to disable-model-invocation"
+	if call.Tool == skillTool {
+		return s.skillError(call)
 	}
 	if call.Tool != "Write" && call.Tool != "Edit" {
 		return ""

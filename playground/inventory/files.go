@@ -1,0 +1,102 @@
+package inventory
+
+import (
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"hooklab/sessions/agents"
+	"hooklab/sessions/doc"
+	"hooklab/sessions/hooks"
+	"hooklab/sessions/workspace"
+)
+
+var (
+	vendored = strings.Fields("node_modules bower_components vendor vendored third_party third-party .venv venv site-packages")
+	// fixture is a path among the inputs of tests, which are often broken on purpose.
+	fixture = regexp.MustCompile(`(^|/)(testdata|_*fixtures_*)/`)
+	// hookFile is the name of a file that may configure hooks.
+	hookFile = regexp.MustCompile(`(?i)(hooks?[^/]*|(^|/)hooks/[^/]*|settings[^/]*)\.jsonc?$`)
+)
+
+func isVendored(folder string) bool { return slices.Contains(vendored, folder) }
+
+func splitFixtures(all []string) (files, fixtures []string) {
+	for _, file := range all {
+		if fixture.MatchString(file) {
+			fixtures = append(fixtures, file)
+		} else {
+			files = append(files, file)
+		}
+	}
+	return files, fixtures
+}
+
+// subprojects are the folders below the top that have the folder of one of some agents, or a file that marks its use.
+func subprojects(files []string, candidates []hooks.Agent) (dirs []string) {
+	var names []string
+	for _, agent := range candidates {
+		p := agent.Profile()
+		for _, name := range append([]string{p.Folder}, p.Markers...) {
+			names = append(names, "/"+name+"/")
+		}
+	}
+	for _, file := range files {
+		file += "/"
+		for _, name := range names {
+			if dir, _, found := strings.Cut(file, name); found {
+				dirs = append(dirs, dir)
+			}
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(dirs)))
+}
+
+// noteUnread names the files of hooks that are in no group, and the folders that were not searched.
+func (inv *Inventory) noteUnread(listing workspace.Listing, files, fixtures []string) {
+	known := map[string]bool{}
+	for _, g := range inv.Groups {
+		for _, hook := range g.Config.Hooks {
+			known[hook.File] = true
+		}
+		for _, dropped := range g.Config.Dropped {
+			known[dropped.File] = true
+		}
+	}
+	for _, unread := range inv.NotExamined {
+		known[unread.File] = true
+	}
+	for _, file := range files {
+		if !known[file] && inv.holdsHooks(file) {
+			inv.note(file, "It holds hooks, but no agent that was examined loads them from there.")
+		}
+	}
+	for _, file := range fixtures {
+		if inv.holdsHooks(file) {
+			inv.note(file, "It lies among the fixtures of tests. Give its project's folder as --dir to examine it.")
+		}
+	}
+	for _, dir := range listing.Repositories {
+		if agents.Detect(filepath.Join(inv.Site.Project, dir)) != nil {
+			inv.note(dir, "It is a repository of its own. Give it as --dir to examine it.")
+		}
+	}
+	if listing.Err != nil {
+		inv.note(".", "Not all of its folders were searched: "+listing.Err.Error()+".")
+	}
+}
+
+// holdsHooks reports whether a file has handlers under the name of any agent's event.
+func (inv *Inventory) holdsHooks(file string) bool {
+	if filepath.Ext(file) != ".json" && filepath.Ext(file) != ".jsonc" || !hookFile.MatchString(file) {
+		return false
+	}
+	root := hooks.Peek(inv.Site, filepath.Join(inv.Site.Project, file), "").Root
+	return slices.ContainsFunc(append(root.Fields(), root.Get("hooks").Fields()...), func(m doc.Member) bool {
+		return len(m.Value.Elements()) > 0 && slices.ContainsFunc(agents.All, func(agent hooks.Agent) bool {
+			_, known := agent.Profile().Event(m.Key)
+			return known
+		})
+	})
+}
