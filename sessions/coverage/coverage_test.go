@@ -429,3 +429,18 @@ func BenchmarkTraceAThousandSteps(b *testing.B) {
 		traceSpec(b, spec(at, "./g.sh"))
 	}
 }
+
+func TestErrorsThatAScriptCatches(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct{ program, file, text, want string }{
+		{"python3", "g.py", "try:\n    {}['key']\nexcept Exception:\n    pass\n", "KeyError: 'key'"},
+		{"node", "g.js", "try {\n  null.key;\n} catch {}\n", "TypeError: Cannot read"},
+		{"node", "g.mjs", "try {\n  await import('./gone.mjs');\n} catch {}\n", "Cannot find module"},
+	} {
+		sessiontest.Need(t, c.program)
+		found := trace(t, c.program+" "+c.file, files{c.file: c.text}).Errors
+		if len(found) == 0 || found[0].File != c.file || found[0].Line != 2 || !strings.Contains(found[0].Text, c.want) {
+			t.Errorf("%s: got %+v, want %s on line 2", c.file, found, c.want)
+		}
+	}
+}

@@ -72,6 +72,11 @@ func (l *logReader) read(order int, record string) {
 		l.update(order, kind, id, fields[1])
 	case "line", "print", "exit", "crash":
 		l.line(order, kind, id, fields[1], fields[2])
+	case "error":
+		if line, err := strconv.Atoi(fields[1]); err == nil && l.scripts[id] != nil {
+			text := strings.TrimSpace(strings.Join(fields[2:], " "))
+			l.report.Errors = append(l.report.Errors, Error{l.names[id], line, text, len(l.events)})
+		}
 	case "started":
 		var file, program string
 		if _, err := fmt.Sscanf(rest, "%q %q", &file, &program); err == nil {

@@ -13,6 +13,8 @@ type Report struct {
 	Steps []Step `json:"steps"`
 	// Decided is nil if no line could be seen to decide.
 	Decided *Decision `json:"decided,omitempty"`
+	// Errors are those that Python or JavaScript raised, whether or not the script caught them.
+	Errors []Error `json:"-"`
 	// Differs, if set, says how the traced run ended otherwise than the run that it explains.
 	Differs string `json:"differs,omitempty"`
 	// Notes say what was not traced, and why.
@@ -48,6 +50,14 @@ type Step struct {
 	Status *int `json:"status,omitempty"`
 	// Tested says that the script branches on the status, as in an if or before && or ||.
 	Tested bool `json:"tested,omitempty"`
+}
+
+// Error is an exception, at the line that met it.
+type Error struct {
+	File  string
+	Line  int
+	Text  string // its type and message
+	Steps int    // how many steps came before it
 }
 
 // Decision is the line that decided a hook's answer.

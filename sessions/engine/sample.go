@@ -51,9 +51,8 @@ func (c *Conversation) send(o hooks.Occurrence, stdin string, out *hooks.Outcome
 	c.imagineTranscript(o)
 	sent, _ := doc.ParseJSON([]byte(stdin), doc.Lenient)
 	o.Payload = c.rules.Payload(o).Merge(sent)
-	if d := c.dispatch(o, stdin, out); d.Ask != nil {
-		out.Asked = true
-	}
+	d := c.dispatch(o, stdin, out)
+	out.Asked, out.Rewritten = out.Asked || d.Ask != nil, d.Input
 	for _, hook := range c.background {
 		hook.wait()
 	}

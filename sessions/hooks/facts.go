@@ -13,6 +13,10 @@ type Facts struct {
 	Subjects map[string][]string
 	// Tools, Fields and Variables are real, or once were, though no sample shows them.
 	Tools, Fields, Variables []string
+	// RareTools are in the Profile, but the agent usually does not offer them to the model.
+	RareTools []string
+	// ShellOptions are text keys that the model may add to a shell call, beside its command.
+	ShellOptions []string
 	// GroupKeys and HandlerKeys are the keys that the agent reads in a configuration.
 	GroupKeys, HandlerKeys []string
 	// Timeout names the key and unit of a hook's time limit, unless that is `"timeout", in seconds`.

@@ -179,6 +179,7 @@ func (Agent) Facts() hooks.Facts {
 			TaskCreate TaskUpdate TaskGet TaskList TaskOutput TaskStop TeamCreate TeamDelete EnterWorktree ExitWorktree`),
 		Fields:    strings.Fields("agent_id agent_type agent_transcript_path model mcp_server permission_mode title"),
 		Variables: []string{"CLAUDE_CODE_REMOTE"},
+		RareTools: []string{"Glob", "Grep"}, ShellOptions: []string{"description"},
 		GroupKeys: []string{"matcher", "hooks"},
 		HandlerKeys: append(slices.Sorted(maps.Keys(handlerShape.kinds)), strings.Fields(`type command shell onFailure
 			prompt model continueOnBlock url headers allowedEnvVars server tool input`)...),

@@ -1,6 +1,6 @@
 // Logs the lines that Node runs in a project's files. NODE_OPTIONS loads it first.
 //
-// Each line gets a breakpoint whose condition logs it and is false. V8's own coverage would be simpler, but it has
+// Each line gets a breakpoint whose condition logs it. V8's own coverage would be simpler, but it has
 // no order, and counts the rest of a block as run when a call in it throws or exits.
 'use strict';
 const fs = require('fs');
@@ -19,6 +19,7 @@ const session = new Session();
 let count = 0;
 let setExitCode;
 let crashed = false;
+let lastPoint;
 
 // A session on the same thread answers before post returns.
 function ask(method, params) {
@@ -74,7 +75,10 @@ globalThis[Symbol.for('hooklab')] = (index) => {
   if (count >= scope.limit) ask('Debugger.removeBreakpoint', { breakpointId: point.breakpointId });
   if (/\bexitCode\s*=[^=]/.test(point.text)) setExitCode = [point.id, point.line];
   write('line', point.id, point.line);
-  return false;
+  lastPoint = [point.id, point.line];
+  // V8 asks again when the line throws, and reports no error if the answer is false. A pause is slow, so they are few.
+  point.asked = (point.asked ?? 0) + 1;
+  return point.asked > 1 && count < 300;
 };
 
 // The innermost place in a stack that lies in the project.
@@ -138,8 +142,19 @@ for (const name of ['spawn', 'spawnSync', 'execFileSync']) {
     : [scope.launcher, ['/bin/sh', program, ...(Array.isArray(rest[0]) ? rest.shift() : [])], ...rest]);
 }
 
+// Node throws and catches errors of its own, so of those raised outside the project only a failure to load counts.
+function onError({ params }) {
+  const text = String(params.data?.description ?? params.data?.value).split('\n')[0].slice(0, 300);
+  const ours = [...files.values()].some((id) => id.endsWith(`x${params.callFrames[0]?.location.scriptId}`));
+  if (count < scope.limit && params.data && (ours || /ENOENT|ENXIO|EACCES|Cannot find|ERR_|Invalid regular/.test(text))) {
+    writeAt('error', lastPoint, text);
+  }
+  session.post('Debugger.resume');
+}
+
 session.connect();
 session.on('Debugger.scriptParsed', (message) => register(message, true));
 session.on('Debugger.scriptFailedToParse', (message) => register(message, false));
-session.on('Debugger.paused', () => session.post('Debugger.resume'));
+session.on('Debugger.paused', onError);
 session.post('Debugger.enable');
+session.post('Debugger.setPauseOnExceptions', { state: 'all' });

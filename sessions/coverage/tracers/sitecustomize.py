@@ -17,7 +17,7 @@ def trace(folder):
         scope = json.load(file)
     log = os.open(os.path.join(folder, "log"), os.O_WRONLY | os.O_APPEND)
     ids, seen = {}, set()
-    count, last_exit = 0, None
+    count, last_exit, last_error = 0, None, None
 
     def write(*fields):
         try:
@@ -58,7 +58,7 @@ def trace(folder):
         return on_line if id_of(frame.f_code.co_filename) else None
 
     def on_line(frame, event, arg):
-        nonlocal count, last_exit
+        nonlocal count, last_exit, last_error
         place = (ids[frame.f_code.co_filename], frame.f_lineno)
         if event == "line":
             count += 1
@@ -71,7 +71,17 @@ def trace(folder):
             last_exit = arg[1]  # the frames that it passes through did not decide
             code = last_exit.code or 0
             write("exit", *place, code % 256 if isinstance(code, int) else 1)
+        elif event == "exception" and isinstance(arg[1], Exception) and arg[1] is not last_error:
+            last_error = arg[1]
+            if count < scope["limit"] and not isinstance(last_error, (StopIteration, StopAsyncIteration)):
+                write("error", *place, describe(last_error))
         return on_line
+
+    def describe(error):
+        try:
+            return " ".join((type(error).__name__ + ": " + str(error)[:300]).split()).encode(errors="replace").decode()
+        except Exception:  # the script's own __str__ failed
+            return type(error).__name__
 
     def write_caller(kind, *more):
         frame = sys._getframe()
