@@ -27,7 +27,7 @@ type diagnosis struct {
 }
 
 func (d *diagnosis) examine(found *inventory.Inventory) {
-	d.Findings, d.Coverage = found.Examine(), found.Coverage
+	d.Findings, d.Coverage = doctor.Group(found.Examine()), found.Coverage
 }
 
 func doctorCommand(a *app) *cobra.Command {

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"hooklab/sessions/doc"
 	"hooklab/sessions/hooks"
 	"hooklab/sessions/workspace"
 )
@@ -31,11 +32,31 @@ type Finding struct {
 	Lab      string   `json:"lab"`
 	Agent    string   `json:"agent"`
 	Fixable  bool     `json:"fixable"`
+	// Basis says how the agent's part in it is known. A guess at what the author meant is assumed.
+	Basis hooks.Basis `json:"basis"`
+	// Places start with File and Line. Only Group makes findings that have more.
+	Places   []Place   `json:"places"`
+	Evidence *Evidence `json:"evidence,omitempty"` // set if it comes from a run
 	// Hooks are those that it concerns. There are none for something that did not load.
 	Hooks []Concern `json:"hooks"`
 	Edits []Edit    `json:"-"`
 
 	offset int // tells apart two faults on one line
+}
+
+// Place is a line that has the fault.
+type Place struct {
+	File string `json:"file"`
+	Line int    `json:"line"`
+}
+
+// Evidence is an event that shows a fault, and what came back. "hooklab fire EVENT --payload FILE" sends it again.
+type Evidence struct {
+	Event   string    `json:"event"`
+	Payload *doc.Node `json:"payload"`
+	Exit    int       `json:"exit"`
+	Stdout  string    `json:"stdout"`
+	Stderr  string    `json:"stderr"`
 }
 
 // Concern names a hook.
@@ -136,17 +157,38 @@ func Merge(found []Finding) []Finding {
 			merged = append(merged, f)
 		}
 		kept := &merged[len(merged)-1]
-		for _, hook := range f.Hooks {
-			if !slices.Contains(kept.Hooks, hook) {
-				kept.Hooks = append(kept.Hooks, hook)
-			}
-		}
-		if !slices.Equal(kept.Edits, f.Edits) {
+		if kept.Hooks = union(kept.Hooks, f.Hooks); !slices.Equal(kept.Edits, f.Edits) {
 			kept.Edits = nil // what suits one hook may not suit the other
 		}
-		kept.Fixable = len(kept.Edits) > 0
+		kept.Fixable, kept.Places = len(kept.Edits) > 0, []Place{{kept.File, kept.Line}}
 	}
 	return merged
+}
+
+// Group makes one finding of those that say the same in several places.
+func Group(found []Finding) []Finding {
+	grouped := []Finding{}
+	for _, f := range found {
+		i := slices.IndexFunc(grouped, func(g Finding) bool {
+			return g.Rule == f.Rule && g.Severity == f.Severity && g.Message == f.Message && g.Fix == f.Fix && g.Fixable == f.Fixable
+		})
+		if i < 0 {
+			grouped = append(grouped, f)
+			continue
+		}
+		g := &grouped[i]
+		g.Places, g.Hooks, g.Edits = union(g.Places, f.Places), union(g.Hooks, f.Hooks), union(g.Edits, f.Edits)
+	}
+	return grouped
+}
+
+func union[T comparable](all, more []T) []T {
+	for _, item := range more {
+		if !slices.Contains(all, item) {
+			all = append(slices.Clip(all), item)
+		}
+	}
+	return all
 }
 
 // Own is an agent's configuration without what it takes from the files of some others.

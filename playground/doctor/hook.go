@@ -1,6 +1,7 @@
 package doctor
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
 	"path/filepath"
@@ -145,7 +146,7 @@ func (p *parsedHook) report(s *source, offset int, severity Severity, format str
 // reportAt records a finding at a value in the hook's configuration, or else at the hook itself.
 func (p *parsedHook) reportAt(node *doc.Node, severity Severity, format string, args ...any) *Finding {
 	message := strings.ReplaceAll(fmt.Sprintf(format, args...), script.Hole, "…")
-	f := &Finding{Severity: severity, File: p.hook.File, Line: p.hook.Line, Message: message}
+	f := &Finding{Severity: severity, File: p.hook.File, Line: p.hook.Line, Message: message, Basis: cmp.Or(p.event.Basis, p.profile.Basis)}
 	if node != nil {
 		f.Line, f.offset = node.Line, node.Start
 	}

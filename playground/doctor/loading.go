@@ -17,7 +17,7 @@ const loadingLab = "never-loads"
 
 // dropped reports something that did not load. The loader's fault is the rule's name.
 func (c *agentConfig) dropped(d hooks.Dropped) Finding {
-	f := Finding{Rule: string(d.Fault), Severity: Error, File: d.File, Line: d.Line, Message: d.Reason, Lab: loadingLab, Agent: c.profile.ID, Hooks: []Concern{}}
+	f := Finding{Rule: string(d.Fault), Severity: Error, File: d.File, Line: d.Line, Message: d.Reason, Lab: loadingLab, Agent: c.profile.ID, Hooks: []Concern{}, Basis: d.Basis}
 	path := c.path(d.Place)
 	root, _ := doc.ParseJSON([]byte(c.text(path)), doc.Lenient)
 	switch f.Fix = d.Fix; {

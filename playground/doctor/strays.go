@@ -36,6 +36,7 @@ func (c *agentConfig) strays() (found []Finding) {
 	add := func(fault hooks.Fault, severity Severity, file, message, fix string) {
 		found = append(found, Finding{
 			Rule: string(fault), Severity: severity, File: file, Line: 1, Message: message, Fix: fix, Lab: loadingLab, Agent: c.profile.ID, Hooks: []Concern{},
+			Basis: c.profile.Basis,
 		})
 	}
 	for _, dir := range []string{c.profile.Folder, c.profile.Folder + "/hooks"} {

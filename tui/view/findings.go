@@ -23,11 +23,20 @@ func Finding(f doctor.Finding, width int) string {
 	}
 	width -= severityWidth
 	place := Paint(Bold, Wrap(fmt.Sprintf("%s:%d", f.File, f.Line), width))
+	var others []string
+	for _, at := range f.Places[min(1, len(f.Places)):] {
+		others = append(others, fmt.Sprintf("%s:%d", at.File, at.Line))
+	}
+	also := ""
+	if others != nil {
+		also = Hang(Muted.Render("Also "), someOf(others), width)
+	}
 	return Pad(label, severityWidth) + strings.TrimLeft(Indent(Lines(
-		place+"  "+Muted.Render(f.Rule),
+		place+"  "+Muted.Render(f.Rule+" · "+string(f.Basis)),
 		Wrap(f.Message, width),
 		Hang(Accent.Render("Fix  "), fix, width),
 		Hang(Muted.Render("Lab  "), "hooklab start "+f.Lab, width),
+		also,
 	), severityWidth), " ")
 }
 
@@ -36,24 +45,10 @@ func Findings(findings []doctor.Finding, width int) string {
 	return Blocks(findingList(findings, width), Mark(!doctor.Fails(findings))+" "+tally(findings)+".")
 }
 
-// findingList shows every fault. In a long list, those that say the same are shown once, with their places.
 func findingList(findings []doctor.Finding, width int) string {
 	var blocks []string
-	for _, alike := range groupBy(findings, func(f doctor.Finding) string {
-		if len(findings) <= maxNamed {
-			return fmt.Sprint(f)
-		}
-		return fmt.Sprintln(f.Rule, f.Severity, f.Message, f.Fix)
-	}) {
-		var places []string
-		for _, f := range alike[1:] {
-			places = append(places, fmt.Sprintf("%s:%d", f.File, f.Line))
-		}
-		block := Finding(alike[0], width)
-		if places != nil {
-			block = Lines(block, Indent(Hang(Muted.Render("Also "), someOf(places), width-severityWidth), severityWidth))
-		}
-		blocks = append(blocks, block)
+	for _, f := range doctor.Group(findings) {
+		blocks = append(blocks, Finding(f, width))
 	}
 	return Blocks(blocks...)
 }
