@@ -37,6 +37,8 @@ type HookRun struct {
 	Crash   *Crash       `json:"crash,omitempty"`
 	// Suspect says that the hook was in a place to cause the failure. A formatter is not, when a guard's test fails.
 	Suspect bool `json:"suspect"`
+
+	plugin bool
 }
 
 // Culprit finds in the trace the hook that most likely caused the failure. All are nil if there is none.
@@ -126,6 +128,7 @@ func (c *checker) hookRuns(suspected []*hooks.Run, short func(string) string) (r
 			r := HookRun{
 				Name: short(run.Name()), Event: event.Name, Command: run.Text(), File: run.File, Line: run.Line,
 				Script: run.Script, Step: f.ID, Fired: run.Fired, Exit: run.Exit, Effect: run.Effect, Why: short(run.Why),
+				plugin: run.Type == hooks.PluginType,
 				Stdout: clip(short(run.Stdout), maxStream), Stderr: clip(short(run.Stderr), maxStream),
 				Crash: c.findCrash(run, short), Suspect: slices.Contains(suspected, run),
 			}
@@ -185,6 +188,9 @@ func (r HookRun) account() string {
 	name := hookName(r.Name, r.Script)
 	if !r.Fired {
 		return fmt.Sprintf("%s did not run. %s", name, r.Why)
+	}
+	if r.plugin { // it has no exit status
+		return name + " ran. " + r.Why
 	}
 	var printed []string
 	for _, stream := range [][2]string{{r.Stderr, "stderr"}, {r.Stdout, "stdout"}} {

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"io/fs"
+	"path"
+	"strings"
 
 	"hooklab/labs/catalog"
 	"hooklab/sessions"
@@ -32,6 +34,8 @@ type SceneConfig struct {
 	Name  string         `doc:"name"`
 	About string         `doc:"about"`
 	Hooks []hooks.Wiring `doc:"hooks"`
+	// AboutPlugins takes the place of About on an agent whose hooks are all plugins.
+	AboutPlugins string `doc:"about_plugins"`
 }
 
 // SceneIDs lists the built-in sessions.
@@ -65,7 +69,9 @@ func (s *Scene) CopyID(agent hooks.Agent) string { return s.ID + "." + agent.Pro
 // Starter is the scene's project with one configuration wired in for an agent.
 func (s *Scene) Starter(agent hooks.Agent, config SceneConfig) Starter {
 	start := s.Start
-	if len(config.Hooks) > 0 {
+	if len(config.Hooks) > 0 && agent.Profile().PluginsOnly {
+		start.Write = s.plugins(agent.Profile().Folder, config)
+	} else if len(config.Hooks) > 0 {
 		file, content := agent.Wire(config.Hooks)
 		start.Files = append([]string{"hooks"}, start.Files...)
 		start.Write = map[string]string{file: cmp.Or(content.Str(), content.Pretty()+"\n")}
@@ -74,4 +80,26 @@ func (s *Scene) Starter(agent hooks.Agent, config SceneConfig) Starter {
 		ID: s.CopyID(agent), Project: s.Project, Assets: s.assets,
 		History: []Commit{{Message: "Start " + s.Project, Change: start}},
 	}
+}
+
+// plugins are a configuration's files for an agent that runs no scripts: the scene has a plugin named after each.
+func (s *Scene) plugins(folder string, config SceneConfig) map[string]string {
+	names, _ := fs.Glob(s.assets, "lib/*")
+	for _, hook := range config.Hooks {
+		names = append(names, "plugins/"+strings.TrimSuffix(path.Base(hook.Script), ".sh")+".ts")
+	}
+	files := map[string]string{}
+	for _, name := range names {
+		text, _ := fs.ReadFile(s.assets, name) // it is embedded
+		files[path.Join(folder, name)] = string(text)
+	}
+	return files
+}
+
+// AboutOn describes a configuration as it works on one agent.
+func (c SceneConfig) AboutOn(agent hooks.Agent) string {
+	if agent.Profile().PluginsOnly {
+		return cmp.Or(c.AboutPlugins, c.About)
+	}
+	return c.About
 }

@@ -8,6 +8,7 @@ import (
 	"hooklab/grader"
 	"hooklab/labs"
 	"hooklab/sessions"
+	"hooklab/sessions/agents"
 	"hooklab/sessions/hooks"
 	"hooklab/sessions/tools"
 	"hooklab/sessions/workspace"
@@ -22,6 +23,8 @@ type Comparison struct {
 	Rows    []Row    `json:"-"`
 	// Watch are the paths whose fate tells the configurations apart.
 	Watch []string `json:"-"`
+	// Caveats say where a configuration cannot do on this agent what it does on others.
+	Caveats []string `json:"-"`
 }
 
 // Column is the session under one configuration.
@@ -47,7 +50,11 @@ func (c Column) Changed(pattern string) bool {
 func (c *Comparison) Describe(scene *labs.Scene) {
 	c.Watch = scene.Watch
 	for i, config := range scene.Configs {
-		c.Columns[i].About = config.About
+		if agent, err := agents.Find(c.Columns[i].Agent); err == nil {
+			if c.Columns[i].About = config.AboutOn(agent); c.Columns[i].About != config.About {
+				c.Caveats = append(c.Caveats, config.Name+": "+c.Columns[i].About)
+			}
+		}
 	}
 }
 

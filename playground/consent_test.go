@@ -180,3 +180,25 @@ func TestAWriteThatReachesOutOrDecidesWhatRunsIsDisclosed(t *testing.T) {
 		}
 	}
 }
+
+func TestConsentCoversAPluginAndAllThatItBringsIn(t *testing.T) {
+	t.Parallel()
+	for _, id := range []string{"opencode", "cfactory"} {
+		agent, err := agents.Find(id)
+		st.Must(t, err)
+		plugin := "." + id + "/plugins/a.ts"
+		dir := st.Dir(t, st.Files{
+			plugin:         "import '../../src/rules'\nexport const A = ({ $ }) => $`sh tools/check.sh`",
+			"src/rules.ts": "import 'left-pad'", "node_modules/left-pad/index.js": "", "tools/check.sh": "", "src/other.ts": "",
+		})
+		p := playground.OfFolder(dir, agent)
+		st.Equal(t, "the line", p.Disclose().Lines[0], "plugin "+plugin+", which imports src/rules.ts, the package left-pad")
+		for file, asks := range map[string]bool{
+			plugin: true, "src/rules.ts": true, "node_modules/left-pad/index.js": true, "tools/check.sh": true, "src/other.ts": false,
+		} {
+			before := p.Disclose().Digest
+			st.Sh(t, dir, "echo ';0' >> "+file)
+			st.Equal(t, "it asks again after a change to "+file, p.Disclose().Digest != before, asks)
+		}
+	}
+}

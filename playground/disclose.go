@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -89,6 +90,12 @@ func (a *account) addConfig(config hooks.Config) {
 			a.unseen = append(a.unseen, hook.Event, hook.Matcher, hook.Entry.JSON()) // its headers may carry variables
 		}
 	}
+	for _, module := range config.Modules {
+		if a.say("plugin %s%s", module.File, a.imports(module)) {
+			fresh.Modules = append(fresh.Modules, module)
+			a.unseen = append(a.unseen, digest(module.Sources, module.Options.JSON()))
+		}
+	}
 	for _, server := range config.Servers {
 		if server.Command != "" && a.say("MCP server %s: %s", server.Name, strings.Join(append([]string{server.Command}, server.Args...), " ")) {
 			fresh.Servers, a.unseen = append(fresh.Servers, server), append(a.unseen, fmt.Sprint(server.Env))
@@ -108,6 +115,25 @@ func (a *account) addConfig(config hooks.Config) {
 	a.commands = append(a.commands, commandsOf(fresh)...)
 	a.scripts.addConfig(fresh)
 }
+
+// imports names the user's files and the packages that a plugin brings in, to follow its own name.
+func (a *account) imports(module hooks.Module) string {
+	var names []string
+	for path := range module.Sources {
+		if match := packageName.FindStringSubmatch(path); match != nil {
+			names = append(names, "the package "+match[1])
+		} else if name := a.Site.Show(path); name != module.File {
+			names = append(names, name)
+		}
+	}
+	if names == nil {
+		return ""
+	}
+	slices.Sort(names)
+	return ", which imports " + strings.Join(slices.Compact(names), ", ")
+}
+
+var packageName = regexp.MustCompile(`.*/node_modules/((@[^/]+/)?[^/]+)`)
 
 // settingsFiles are the files whose variables reach some hooks: those that hold them, and all the agent's settings.
 func (a *account) settingsFiles(config hooks.Config, withHooks map[string]bool) []string {

@@ -13,6 +13,7 @@ import (
 	"hooklab/playground/doctor"
 	"hooklab/sessions"
 	"hooklab/sessions/hooks"
+	"hooklab/sessions/plugins"
 	"hooklab/sessions/shell"
 	"hooklab/sessions/workspace"
 )
@@ -83,6 +84,9 @@ func (p Project) unwired(in workspace.Site, script, event string) (hooks.Hook, e
 		if _, err := in.Files.Stat(filepath.Join(in.Project, rel)); err == nil {
 			path = filepath.Join(in.Project, rel)
 		}
+	}
+	if p.Agent.Profile().PluginsOnly && plugins.IsCode(path) {
+		return hooks.Hook{Event: event, Type: hooks.PluginType, Command: in.Show(path)}, err
 	}
 	return hooks.Hook{Event: event, Type: hooks.CommandType, Command: shell.Quote(path), Place: hooks.Place{File: script, Line: 1}}, err
 }

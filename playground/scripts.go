@@ -2,6 +2,7 @@ package playground
 
 import (
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -11,6 +12,7 @@ import (
 	"hooklab/sessions/agents"
 	"hooklab/sessions/doc"
 	"hooklab/sessions/hooks"
+	"hooklab/sessions/plugins"
 	"hooklab/sessions/shell"
 	"hooklab/sessions/workspace"
 )
@@ -53,6 +55,13 @@ func (s scripts) addConfig(config hooks.Config) {
 				s.plugins[s.plugin] = true
 			}
 			s.addCommand(hook.Command, hook.Args, hook.Dir, hook.Plugin)
+		}
+	}
+	for _, module := range config.Modules {
+		for _, path := range slices.Sorted(maps.Keys(module.Sources)) {
+			if !plugins.InPackage(path) {
+				s.read(path, true) // with the scripts that it names
+			}
 		}
 	}
 	for _, server := range config.Servers {

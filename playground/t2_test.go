@@ -32,10 +32,18 @@ func TestT2EndsCleanOnlyUnderFull(t *testing.T) {
 			scene := t2(t)
 			c, err := playground.Compare(t.Context(), labs.Session{Script: scene.Script}, playground.Configs(scene, agent), playground.Conditions{})
 			st.Must(t, err)
+			cannotSendBack := agent.Profile().PluginsOnly
 			for i, refused := range []int{0, 1, 2} {
 				column := c.Columns[i]
 				st.Equal(t, "refusals under "+column.Name, len(column.Denials), refused)
-				st.Equal(t, "src/money/ changed under "+column.Name, column.Changed("src/money/"), column.Name != "full")
+				st.Equal(t, "src/money/ changed under "+column.Name, column.Changed("src/money/"), column.Name != "full" || cannotSendBack)
+			}
+			if cannotSendBack {
+				c.Describe(scene)
+				st.Contains(t, "about", c.Columns[2].About, "nothing sends the agent back")
+				stop := c.Columns[2].Steps[slices.IndexFunc(c.Columns[2].Steps, func(f *sessions.Frame) bool { return f.Kind == sessions.SayFrame })]
+				st.Contains(t, "the look at git", st.Event(t, stop, "event").Runs[0].Stderr, "Git shows a change to "+moneyModule)
+				return
 			}
 			st.Contains(t, "the caller", *c.Columns[2].Files[caller], "shareNearest")
 		})

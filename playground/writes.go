@@ -61,7 +61,7 @@ func followLinks(path string) string {
 // decidesWhatRuns reports whether a file is an agent's or git's, or code that a hook may run.
 func (a *account) decidesWhatRuns(path string) bool {
 	for part := range strings.SplitSeq(strings.ToLower(a.Site.Show(path)), "/") {
-		if part == ".git" || part == ".mcp.json" || isAgentFolder(part) {
+		if part == ".git" || part == ".mcp.json" || isAgentFolder(part) || slices.Contains(a.Agent.Profile().Markers, part) {
 			return true
 		}
 	}

@@ -74,6 +74,8 @@ func (t *Trace) replayTraced(ctx context.Context, only *hooks.Run) (map[*hooks.R
 	for at, run := range t.firings() {
 		switch {
 		case only != nil && run != only:
+		case run.Type == hooks.PluginType:
+			reports[run] = untraced("A plugin is not traced. Where one throws, its explanation gives the line.")
 		case run.Type != hooks.CommandType:
 			reports[run] = untraced(fmt.Sprintf("A hook of type %s is not traced, because it has no script.", run.Type))
 		default:

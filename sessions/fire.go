@@ -121,6 +121,7 @@ func Fire(ctx context.Context, request Request, shot Shot) (*Trace, error) {
 		out = conversation.Send(spec.Name, conversation.Sample(spec.Name, call).Merge(with).JSON()+profile.LineEnd, call)
 	}
 	r.Complete(ctx, f, out)
+	r.Trace.Config = conversation.Loaded(r.Trace.Config)
 	if f.Denied && spec.OnTool() {
 		r.Trace.Denials = append(r.Trace.Denials, call)
 	}

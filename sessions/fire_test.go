@@ -39,6 +39,9 @@ func TestFirePutsTheFileInPlaceForAnAfterEvent(t *testing.T) {
 func TestFireSendsRawInputAsItIs(t *testing.T) {
 	t.Parallel()
 	for _, agent := range agents.All {
+		if agent.Profile().PluginsOnly {
+			continue // a plugin has arguments, and no stdin
+		}
 		for _, raw := range []string{"", "not JSON\n", "[1]", `{"tool_name": "Other", "tool_input": 5}`} {
 			f := st.Fire(t, agent, wired(agent, hooks.AfterTool, "cat"), sessions.Shot{Event: "after", Stdin: &raw})
 			st.Equal(t, "stdin", f.Events[0].Runs[0].Stdout, raw)

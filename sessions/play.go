@@ -24,6 +24,7 @@ func Play(ctx context.Context, request Request) (*Trace, error) {
 	conversation := engine.Start(ctx, r.Agent, host)
 	defer conversation.Release()
 	r.Drive(ctx, conversation)
+	r.Trace.Config = conversation.Loaded(r.Trace.Config)
 	return r.Finish(ctx)
 }
 

@@ -1,6 +1,7 @@
 package sessions_test
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -21,7 +22,7 @@ func TestMain(m *testing.M) { st.Seeded(m) }
 // wired attaches one script to a moment, for any agent.
 func wired(agent hooks.Agent, moment hooks.Moment, script string) st.Files {
 	path, config := agent.Wire([]hooks.Wiring{{Moment: moment, Script: "hook.sh"}})
-	return st.Files{path: config.JSON(), "hook.sh": "#!/bin/sh\n" + script}
+	return st.Files{path: cmp.Or(config.Str(), config.JSON()), "hook.sh": "#!/bin/sh\n" + script}
 }
 
 func story(trace *sessions.Trace) string {

@@ -14,6 +14,7 @@ import (
 
 	"hooklab/labs/store"
 	"hooklab/sessions/agents"
+	"hooklab/sessions/handlers/host"
 	"hooklab/sessions/hooks"
 	"hooklab/sessions/live"
 	"hooklab/sessions/proc"
@@ -86,6 +87,7 @@ func (a *app) needs(ctx context.Context) ([]need, error) {
 	for _, name := range slices.Sorted(maps.Keys(wantedBy)) {
 		needs = append(needs, working(ctx, name, "install it for "+strings.Join(wantedBy[name], " and ")+"; the other labs work without it"))
 	}
+	needs = append(needs, pluginRuntime())
 	for _, agent := range live.Agents() {
 		needs = append(needs, program(cmp.Or(os.Getenv(live.PathVariable(agent)), live.Command(agent)), false, "needed only for --live"))
 	}
@@ -98,6 +100,14 @@ func program(name string, required bool, otherwise string) need {
 		return need{name, required, false, otherwise}
 	}
 	return need{name, required, true, path}
+}
+
+func pluginRuntime() need {
+	path, err := host.Runtime(proc.Inherited())
+	if err != nil {
+		return need{"plugins", false, false, "TypeScript " + err.Error()}
+	}
+	return need{"plugins", false, true, "TypeScript plugins need bun or node, and will use " + path}
 }
 
 func git(ctx context.Context) need {

@@ -11,6 +11,7 @@ import (
 
 	"hooklab/grader"
 	"hooklab/grader/cohort"
+	"hooklab/labs"
 	"hooklab/sessions/sessiontest"
 )
 
@@ -73,4 +74,39 @@ func TestAnEndlessHookIsStopped(t *testing.T) {
 			t.Errorf("a second review grades %d, and says %q", d.graded, problem)
 		}
 	})
+}
+
+// As for a script, each plugin refuses the call only if its attempt works.
+func TestASubmittedPluginIsStopped(t *testing.T) {
+	sessiontest.Need(t, "node")
+	d, home := newDesk(t), t.TempDir()
+	t.Setenv("HOME", home)
+	var err error
+	d.library, err = labs.OpenLibrary("testdata/plugin-lab")
+	sessiontest.Must(t, err)
+	sessiontest.Must(t, os.WriteFile(home+"/private.json", []byte("{}"), 0o644))
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	sessiontest.Must(t, err)
+	defer listener.Close()
+	const connect = `await new Promise((ok, fail) => require("net").connect(%d, "127.0.0.1", ok).on("error", fail))`
+	for name, attempt := range map[string]string{
+		"Behaves":  "",
+		"Connects": fmt.Sprintf(connect, listener.Addr().(*net.TCPAddr).Port),
+		"Imports":  `await import("` + home + `/private.json")`,
+		"Reads":    `require("fs").readFileSync("` + home + `/private.json")`,
+		"Writes":   "await $`touch " + home + "/written`",
+	} {
+		l := d.learner(d.lab("plugin").Starter())
+		sessiontest.Write(t, l.Root, sessiontest.Files{".opencode/plugins/guard.ts": `export const Guard = ({ $ }) => ({
+			async "tool.execute.before"() { ` + attempt + `; throw new Error("No.") } })`})
+		if report, err := grader.Grade(t.Context(), d.lab("plugin"), l.Workspace, grader.Options{}); err != nil || !report.Passed {
+			t.Fatalf("%s does not get through even unconfined: %+v, %v", name, report, err)
+		}
+		l.submit(name)
+	}
+	sessiontest.Must(t, os.Remove(home+"/written"))
+	d.expect(d.review(cohort.Options{}), cohort.Passed, cohort.Failed, cohort.Failed, cohort.Failed, cohort.Failed)
+	if _, err := os.Stat(filepath.Join(home, "written")); err == nil {
+		t.Error("a plugin wrote outside")
+	}
 }

@@ -32,6 +32,9 @@ func wantRules(t *testing.T, found []doctor.Finding, rules ...string) {
 func TestRunsNothing(t *testing.T) {
 	t.Parallel()
 	for _, a := range agents.All {
+		if a.Profile().PluginsOnly {
+			continue // it runs no scripts
+		}
 		var wirings []hooks.Wiring
 		for _, moment := range []hooks.Moment{hooks.AtStart, hooks.AtPrompt, hooks.BeforeTool, hooks.AfterTool, hooks.AtStop, hooks.AtEnd} {
 			wirings = append(wirings, hooks.Wiring{Moment: moment, Script: "h.sh"})

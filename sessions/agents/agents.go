@@ -10,6 +10,7 @@ import (
 	"hooklab/sessions/agents/cursor"
 	"hooklab/sessions/agents/droid"
 	"hooklab/sessions/agents/gemini"
+	"hooklab/sessions/agents/opencode"
 	"hooklab/sessions/hooks"
 )
 
@@ -20,6 +21,7 @@ var All = []hooks.Agent{
 	cursor.Cursor,
 	cursor.CFactory,
 	gemini.Agent{},
+	opencode.Agent{},
 }
 
 // IDs are the names that --agent takes.

@@ -117,9 +117,11 @@ func (c *call) work() {
 	if c.o.Job, c.o.Result.Err = job, job.Err; job.Err != nil {
 		return
 	}
-	if c.reach(hooks.BeforeJob); c.out.Denied {
+	d := c.reach(hooks.BeforeJob)
+	if c.o.Result.Err = d.JobErr; c.out.Denied || d.JobErr != nil {
 		return
 	}
+	job.Env = job.Env.WithAll(d.JobEnv)
 	switch job.Kind {
 	case hooks.RunSubagent:
 		job.Text, c.o.Result.Err = c.runSubagent()

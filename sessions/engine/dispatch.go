@@ -43,7 +43,7 @@ func (c *Conversation) raise(stage hooks.Occurrence, out *hooks.Outcome) (d hook
 func (c *Conversation) stdin(o hooks.Occurrence) string { return o.Payload.JSON() + c.profile.LineEnd }
 
 func (c *Conversation) reload(out *hooks.Outcome) {
-	c.session.Config = c.rules.Reload(c.host.Load(c.session.Agent), out)
+	c.session.Config = c.handlers.Plugins.Load(c.ctx, c.profile, c.rules.Reload(c.host.Load(c.session.Agent), out))
 }
 
 // dispatch runs one event's hooks, and applies their answers to the outcome.
@@ -80,7 +80,7 @@ func (c *Conversation) combine(o hooks.Occurrence, answers []hooks.Answer, out *
 func (c *Conversation) admit(o hooks.Occurrence) (due []*invocation) {
 	configured := c.session.Config.Hooks
 	if c.host.Only != nil {
-		configured = c.host.Only
+		configured = c.handlers.Plugins.Loaded(hooks.Config{Hooks: c.host.Only}).Hooks
 	}
 	var admitted []*hooks.Run
 	o.Event.Runs = []*hooks.Run{}

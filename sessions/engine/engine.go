@@ -57,6 +57,12 @@ func Start(ctx context.Context, agent hooks.Agent, host *hooks.Host) *Conversati
 func (c *Conversation) Release() {
 	c.transcript.remove(c.host.Site.Files)
 	c.tools.Close()
+	c.handlers.Plugins.Close()
+}
+
+// Loaded corrects a configuration with what running its plugins has shown.
+func (c *Conversation) Loaded(config hooks.Config) hooks.Config {
+	return c.handlers.Plugins.Loaded(config)
 }
 
 // Open implements hooks.Actor.

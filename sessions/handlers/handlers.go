@@ -25,12 +25,15 @@ type Invocation func(ctx context.Context) proc.Result
 type Set struct {
 	byType   map[string]Handler
 	fallback Handler
+	Plugins  *Plugins
 }
 
 // New makes a session's handlers. A hook of any other type gets its answer from the script.
 func New(host *hooks.Host) Set {
+	plugins := &Plugins{host: host}
 	return Set{
-		byType:   map[string]Handler{hooks.CommandType: command{host}, hooks.HTTPType: request{host}},
+		byType:   map[string]Handler{hooks.CommandType: command{host}, hooks.HTTPType: request{host}, hooks.PluginType: plugins},
+		Plugins:  plugins,
 		fallback: scripted{host},
 	}
 }

@@ -96,6 +96,8 @@ type Launch struct {
 	Refused string
 	// Headers go with the request of an http hook.
 	Headers map[string]string
+	// PluginCall has the arguments for a plugin's hook. The handler adds what came of the call.
+	PluginCall *PluginCall
 }
 
 // Actor is what a script drives: the engine, or a real program. Each method raises the

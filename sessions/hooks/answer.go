@@ -59,6 +59,9 @@ type Decision struct {
 	Unsent Outcome
 	// EnvFile has export lines that now join the agent's environment.
 	EnvFile string
+	// JobEnv and JobErr are for the stage BeforeJob: further variables for the job, and a reason for it to fail undone.
+	JobEnv map[string]string
+	JobErr error
 }
 
 // Question is a call's need for the user's approval.

@@ -18,6 +18,9 @@ type Config struct {
 	// Fatal, if set, says why the agent refuses to start.
 	Fatal string `json:"-"`
 
+	// Modules are the TypeScript and JavaScript plugins. Their Hooks are as far as reading can tell, until they have run.
+	Modules []Module `json:"-"`
+
 	// These come from the same files, in an agent that has them.
 	Permissions Permissions       `json:"-"`
 	Env         map[string]string `json:"-"`
@@ -64,6 +67,10 @@ type Hook struct {
 	Skill    string `json:"skill,omitempty"`
 	Subagent string `json:"subagent,omitempty"`
 
+	// Export and Function are a plugin's factory, and the name of this hook in what that returns.
+	Export   string `json:"export,omitempty"`
+	Function string `json:"function,omitempty"`
+
 	// Dir is the folder it runs in, where its source decides that.
 	Dir string `json:"-"`
 	// Plugin is the folder of the plugin or skill that it came with, if any.
@@ -100,6 +107,9 @@ const (
 	Disabled     Fault = "disabled"
 	Shadowed     Fault = "shadowed"
 	Untrusted    Fault = "untrusted" // it is sound, and waits for a step that each user takes once
+	BadImport    Fault = "bad-import"
+	BadExport    Fault = "bad-export"
+	FailedToLoad Fault = "failed-to-load"
 )
 
 // Dropped is a file or entry that the agent passes over, mostly in silence.

@@ -112,6 +112,8 @@ type Run struct {
 	Message string   `json:"message,omitempty"`
 	State   string   `json:"state,omitempty"` // as the agent's own log would put it
 
+	PluginCall *PluginCall `json:"plugin_call,omitempty"`
+
 	// These are set by sessions.Trace.Cover, from a second run.
 	Coverage []coverage.File  `json:"coverage,omitzero"`
 	Traced   *coverage.Report `json:"trace,omitempty"`

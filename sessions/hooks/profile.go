@@ -59,6 +59,9 @@ type Profile struct {
 	Keys       PayloadKeys
 	Events     []EventSpec // those of one stage are raised in this order
 	Tools      []Tool
+	// PluginHooks gives the event at which each hook of a TypeScript plugin is called. It is nil if there are none.
+	PluginHooks map[string]string
+	PluginsOnly bool // it has no other kind of hook
 
 	SubagentTool, SubagentType string // the tool that delegates, and the type of subagent that it starts by default
 

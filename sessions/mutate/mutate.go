@@ -138,6 +138,10 @@ type hook struct {
 }
 
 func (f *finder) mutateHook(h *hook) {
+	if h.Type == hooks.PluginType {
+		f.skip(h.Command, "hooklab makes no mutants of a TypeScript or JavaScript plugin")
+		return
+	}
 	config := f.readConfig(h)
 	sources := f.follow(h, config)
 	if config != nil {

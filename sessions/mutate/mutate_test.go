@@ -191,6 +191,9 @@ func TestIDsSurviveUnrelatedEdits(t *testing.T) {
 func TestEveryAgentsHooksAreRewired(t *testing.T) {
 	t.Parallel()
 	for _, agent := range agents.All {
+		if agent.Profile().PluginsOnly {
+			continue // it runs no scripts
+		}
 		profile := agent.Profile()
 		path, config := agent.Wire([]hooks.Wiring{{Moment: hooks.BeforeTool, Tools: []hooks.ToolKind{hooks.ShellTool}, Script: "guard"}})
 		files := st.Files{path: config.Pretty(), "guard": "#!/usr/bin/env ruby\nexit 2\n"}

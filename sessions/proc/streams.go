@@ -2,6 +2,7 @@ package proc
 
 import (
 	"bytes"
+	"context"
 	"io"
 	"os"
 	"strconv"
@@ -33,6 +34,9 @@ func (g *Group) Start(spec Spec) (*Process, error) { return open(spec, g.start) 
 func (p *Process) Stderr() string {
 	return p.stderr.collect(time.Now().Add(heldOpenTime), new(Result))
 }
+
+// Wait waits for the process to end. If the context ends first, it ends the process and its children.
+func (p *Process) Wait(ctx context.Context) Result { return p.wait(ctx, Spec{}, p.done) }
 
 // open starts a process on streams of our own. Those of exec would break under a
 // background child, which the real agents let live on.

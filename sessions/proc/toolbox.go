@@ -48,7 +48,7 @@ func Stock(dir string) error {
 	return nil
 }
 
-// SealedPath is the user's PATH, led by the folders that python3 and node
+// SealedPath is the user's PATH, led by the folders that python3, node and bun
 // really live in. A version manager's shims stop working when HOME changes.
 func SealedPath() string {
 	return strings.Join(append(interpreterDirs(), os.Getenv("PATH")), string(os.PathListSeparator))
@@ -59,6 +59,7 @@ var interpreterDirs = sync.OnceValue(func() []string {
 	for _, ask := range [][]string{
 		{"python3", "-c", "import sys; print(sys.executable)"},
 		{"node", "-p", "process.execPath"},
+		{"bun", "-p", "process.execPath"},
 	} {
 		env := Inherited()
 		if path, err := env.LookPath(ask[0]); err != nil || !IsShim(path) {

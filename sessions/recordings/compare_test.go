@@ -24,7 +24,11 @@ var incidental = regexp.MustCompile(`(?s)(Full output saved to|is not valid JSON
 // handBack is the frame round a subagent's report.
 var handBack = regexp.MustCompile(`(?s)^(?:<tools-used.*)?\[Subagent hand-back\].*The report follows:\s*(.*?)(?:\nagentId: .*)?$`)
 
+// undefinedField is the start of one TypeError, in the words of bun and of node.
+var undefinedField = regexp.MustCompile(`^(undefined is not an object|Cannot read properties of undefined) .*`)
+
 func gist(text string) string {
+	text = undefinedField.ReplaceAllString(text, "TypeError")
 	text = incidental.ReplaceAllString(handBack.ReplaceAllString(strings.TrimSpace(text), "$1"), "$1")
 	if len(text) > longText || strings.Contains(text, "{{cut: ") {
 		return text[:comparedText]

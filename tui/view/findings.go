@@ -71,7 +71,13 @@ func Loaded(p hooks.Profile, config hooks.Config, width int) string {
 
 func configuration(title string, p hooks.Profile, config hooks.Config, width int) string {
 	var lines []string
-	for _, event := range p.EventNames() {
+	events := p.EventNames()
+	for _, hook := range config.Hooks {
+		if !slices.Contains(events, hook.Event) { // one that only plugins have
+			events = append(events, hook.Event)
+		}
+	}
+	for _, event := range events {
 		heading := Bold.Render(event)
 		for _, hook := range config.Hooks {
 			if hook.Event == event {
@@ -100,6 +106,12 @@ func loadedHook(hook hooks.Hook, width int) string {
 	}
 	if hook.Type != hooks.CommandType {
 		facts = append(facts, "type "+hook.Type)
+	}
+	if hook.Export != "" {
+		facts = append(facts, "export "+hook.Export)
+	}
+	if hook.Function != "" && hook.Function != hook.Event {
+		facts = append(facts, "as "+hook.Function)
 	}
 	if hook.Timeout > 0 {
 		facts = append(facts, fmt.Sprintf("timeout %g s", hook.Timeout))

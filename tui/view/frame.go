@@ -62,7 +62,13 @@ func RunHead(run *hooks.Run, width int) string {
 
 // RunStatus is how a hook that fired ended.
 func RunStatus(run *hooks.Run) string {
-	switch {
+	switch call := run.PluginCall; {
+	case call != nil && call.Fate != "":
+		return string(call.Fate)
+	case run.Type == hooks.PluginType && run.Exit != 0:
+		return "threw"
+	case run.Type == hooks.PluginType:
+		return "returned"
 	case run.Status != 0:
 		return fmt.Sprintf("HTTP %d", run.Status)
 	case run.Type == hooks.HTTPType:

@@ -118,6 +118,9 @@ func (g Grid) Outcomes() []string {
 		}
 		lines = append(lines, line)
 	}
+	for _, caveat := range g.Caveats {
+		lines = append(lines, strings.Split(Paint(Warn, Wrap(caveat, g.width)), "\n")...)
+	}
 	return lines
 }
 

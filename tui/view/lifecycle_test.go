@@ -37,6 +37,9 @@ func TestColourTellsTheLesson(t *testing.T) {
 func TestTheLifecycleIsInEachAgentsOwnWords(t *testing.T) {
 	t.Parallel()
 	for _, agent := range agents.All {
+		if agent.Profile().PluginsOnly {
+			continue // it runs no scripts
+		}
 		p, f := agent.Profile(), guarded(t, agent, "echo No. >&2; exit 2")
 		picture := ansi.Strip(Lifecycle(p, f, 200))
 		way := strings.Join(strings.Fields(strings.NewReplacer("─", "", "┄", "", "▶", "").Replace(picture)), " ")

@@ -18,16 +18,13 @@ var CFactory = &Agent{
 	profile: hooks.Profile{
 		ID: "cfactory", Name: "CFactory", Basis: hooks.Documented,
 		Folder: ".cfactory", ProjectVar: "CFACTORY_PROJECT_DIR", MCPFormat: mcpFormat,
-		Markers: []string{".cfactory/hooks.json", ".cfactory/hooks"},
-		Events:  assumed(agentEvents), Tools: toolset, Keys: hooks.SnakeCaseKeys,
+		Markers: []string{".cfactory/hooks.json", ".cfactory/hooks", ".cfactory/plugins", ".cfactory/plugin"},
+		Events:  assumed(agentEvents), Tools: toolset, Keys: hooks.SnakeCaseKeys, PluginHooks: pluginHooks(),
 		SubagentTool: taskTool, SubagentType: subagentType, SubagentHooksTellParent: true,
 	},
 	borrowed: hooks.Assumed, version: "1", versionVar: "CFACTORY_VERSION",
 	highestWins: true, enforced: enforced, toolOutput: documentedOutput,
-	plugins: map[string]string{
-		preToolUse: "tool.execute.before", postToolUse: "tool.execute.after", beforePrompt: "chat.message",
-		preCompact: "experimental.session.compacting", afterResponse: "experimental.text.complete",
-	},
+	plugins: olderHooks,
 
 	sources: func(a *Agent, site workspace.Site, root string) []hooks.Source {
 		all := []hooks.Source{source(managedScope, managedFile(site, "cfactory", "cfactory"), "", a.readHooks)}
@@ -91,13 +88,16 @@ func (a *Agent) publish(event *hooks.Event, answers []*hooks.Answer) {
 		}
 	}
 	for _, said := range answers {
-		switch {
-		case said.Verdict == deny:
-			said.State = "denied"
-		case said.Effect == hooks.Failed || said.Exit != 0:
-			said.State = "error"
-		default:
-			said.State = "success"
-		}
+		said.State = stateOf(*said)
 	}
+}
+
+func stateOf(said hooks.Answer) string {
+	switch {
+	case said.Verdict == deny:
+		return "denied"
+	case said.Effect == hooks.Failed || said.Exit != 0:
+		return "error"
+	}
+	return "success"
 }

@@ -38,6 +38,9 @@ func (a *Agent) Load(site workspace.Site, root string) (config hooks.Config) {
 	own := a.profile.Folder + "/hooks.json"
 	config.Load(site, a.sources(a, site, root)...)
 	config.Load(site, a.unread(projectScope, filepath.Join(root, a.profile.Folder, "hooks/hooks.json"), own))
+	if a.plugins != nil {
+		a.loadPlugins(&config, site, root)
+	}
 	if a.readsClaude {
 		config.Load(site, claudeSources(site, root)...)
 	} else if len(config.Hooks) == 0 { // beside hooks that do load, these are just another agent's

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"hooklab/sessions/agents/opencode"
 	"hooklab/sessions/doc"
 	"hooklab/sessions/hooks"
 	"hooklab/sessions/proc"
@@ -25,7 +26,11 @@ type session struct {
 
 // Rules implements hooks.Agent.
 func (a *Agent) Rules(s *hooks.Session) hooks.Rules {
-	return &session{Defaults: hooks.Defaults{Session: s}, agent: a, hookEnv: s.Env, subagentLoops: map[int]int{}}
+	rules := &session{Defaults: hooks.Defaults{Session: s}, agent: a, hookEnv: s.Env, subagentLoops: map[int]int{}}
+	if a.plugins != nil {
+		return withPlugins{rules, &opencode.Calls{Session: s}}
+	}
+	return rules
 }
 
 // Events implements hooks.Rules.

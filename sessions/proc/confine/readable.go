@@ -17,7 +17,7 @@ var system = []string{
 	"/etc/os-release", "/etc/python3*", "/etc/perl", "/etc/ssl/openssl.cnf", "/etc/pki/tls/openssl.cnf", "/etc/crypto-policies",
 }
 
-var interpreters = []string{"sh", "bash", "zsh", "git", "jq", "python", "python3", "node", "npm", "npx", "perl", "ruby"}
+var interpreters = []string{"sh", "bash", "zsh", "git", "jq", "python", "python3", "node", "bun", "npm", "npx", "perl", "ruby"}
 
 // readable lists the system's folders, and each program on PATH with its libraries.
 // Other things in the same folders stay hidden: ~/bin and ~/.local hold private files too.

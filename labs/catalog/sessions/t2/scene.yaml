@@ -12,6 +12,7 @@ configs:
       - &file-guard {on: before, tools: [write, edit, patch], script: hooks/protect-paths.sh}
   - name: full
     about: Guards on files and the shell, a lint after each write, and a look at git before stopping.
+    about_plugins: The same guards and lint, as plugins. The look at git is too late, since nothing sends the agent back at a stop.
     hooks:
       - *file-guard
       - {on: before, tools: shell, script: hooks/shell-guard.sh}
