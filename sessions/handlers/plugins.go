@@ -225,7 +225,7 @@ func (p *Plugins) Prepare(run *hooks.Run, launch hooks.Launch) Invocation {
 	}
 	run.PluginCall = call
 	return func(ctx context.Context) proc.Result {
-		began, reply := time.Now(), m.load
+		reply := m.load
 		if m.load = (host.Reply{}); !reply.Fatal() {
 			request := host.Request{File: m.File, Export: hook.Export, Hook: hook.Function, Input: call.Input, Output: call.Output}
 			if call.Unawaited {
@@ -244,7 +244,7 @@ func (p *Plugins) Prepare(run *hooks.Run, launch hooks.Launch) Invocation {
 		if reply.Thrown != nil {
 			result.Exit, result.Stderr = 1, result.Stderr+reply.Thrown.Message+"\n"
 		}
-		result.Finished, result.Duration = time.Now(), time.Since(began)
+		result.Finished, result.Duration = time.Now(), reply.Took
 		return result
 	}
 }

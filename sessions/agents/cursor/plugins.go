@@ -41,20 +41,22 @@ func (a *Agent) loadPlugins(config *hooks.Config, site workspace.Site, root stri
 // withPlugins is the hooks.Rules of a program that calls plugins after the hooks of hooks.json. All of it is assumed.
 type withPlugins struct {
 	*session
-	older *opencode.Calls
+	older    *opencode.Calls
+	sentBack bool // by the latest event
 }
 
 // isOlder reports whether a hook is one of OpenCode's.
-func (s withPlugins) isOlder(run *hooks.Run) bool {
+func (s *withPlugins) isOlder(run *hooks.Run) bool {
 	_, own := s.agent.profile.Event(cmp.Or(run.Function, run.Event))
 	return run.Type == hooks.PluginType && !own
 }
 
 // Events adds those that only plugins have, where one has a hook for them.
-func (s withPlugins) Events(o hooks.Occurrence, out *hooks.Outcome) []hooks.EventSpec {
+func (s *withPlugins) Events(o hooks.Occurrence, out *hooks.Outcome) []hooks.EventSpec {
 	all := s.session.Events(o, out)
 	for _, event := range s.older.Events(s.forOlder(o)) {
-		if s.older.Hooked(event.Name) {
+		_, own := s.agent.profile.Event(s.agent.profile.PluginHooks[event.Name])
+		if !own && s.older.MayBeHooked(event.Name, o.Stage) {
 			event.Basis, event.Moment = hooks.Assumed, hooks.Aside
 			all = append(all, event)
 		}
@@ -63,7 +65,7 @@ func (s withPlugins) Events(o hooks.Occurrence, out *hooks.Outcome) []hooks.Even
 }
 
 // forOlder puts an occurrence's call in OpenCode's terms, for which an older hook was written.
-func (s withPlugins) forOlder(o hooks.Occurrence) hooks.Occurrence {
+func (s *withPlugins) forOlder(o hooks.Occurrence) hooks.Occurrence {
 	if o.Basis = hooks.Assumed; o.Payload.Get("tool_name") != nil && o.Call.Tool == "" {
 		o.Call = hooks.Call{Tool: o.Payload.Get("tool_name").Str(), Input: o.Payload.Get("tool_input")}
 	}
@@ -72,15 +74,23 @@ func (s withPlugins) forOlder(o hooks.Occurrence) hooks.Occurrence {
 }
 
 // Payload implements hooks.Rules.
-func (s withPlugins) Payload(o hooks.Occurrence) *doc.Node {
+func (s *withPlugins) Payload(o hooks.Occurrence) *doc.Node {
 	if _, own := s.agent.profile.Event(o.Name); !own {
 		return s.older.Payload(s.forOlder(o))
 	}
 	return s.session.Payload(o)
 }
 
+// Skip implements hooks.Rules.
+func (s *withPlugins) Skip(o hooks.Occurrence, run *hooks.Run, due []*hooks.Run) string {
+	if o.Stage == hooks.Stop && s.isOlder(run) && s.sentBack {
+		return "A stop hook has sent the agent back, so the session is not idle."
+	}
+	return s.session.Skip(o, run, due)
+}
+
 // Launch gives one of CFactory's own plugin hooks the payload as its input, and an empty answer as its output.
-func (s withPlugins) Launch(o hooks.Occurrence, run *hooks.Run) hooks.Launch {
+func (s *withPlugins) Launch(o hooks.Occurrence, run *hooks.Run) hooks.Launch {
 	switch {
 	case s.isOlder(run):
 		return s.older.Launch(s.forOlder(o), run)
@@ -91,7 +101,7 @@ func (s withPlugins) Launch(o hooks.Occurrence, run *hooks.Run) hooks.Launch {
 }
 
 // Decode implements hooks.Rules.
-func (s withPlugins) Decode(o hooks.Occurrence, run *hooks.Run) hooks.Answer {
+func (s *withPlugins) Decode(o hooks.Occurrence, run *hooks.Run) hooks.Answer {
 	if run.Type != hooks.PluginType {
 		return s.session.Decode(o, run)
 	}
@@ -122,7 +132,7 @@ func (s withPlugins) Decode(o hooks.Occurrence, run *hooks.Run) hooks.Answer {
 }
 
 // Combine applies the answers in CFactory's own form first, and then those of the older hooks.
-func (s withPlugins) Combine(o hooks.Occurrence, answers []hooks.Answer, out *hooks.Outcome) (d hooks.Decision) {
+func (s *withPlugins) Combine(o hooks.Occurrence, answers []hooks.Answer, out *hooks.Outcome) (d hooks.Decision) {
 	isOlder := func(a hooks.Answer) bool { return s.isOlder(a.Run) || a.Halt }
 	older := slices.DeleteFunc(slices.Clone(answers), func(a hooks.Answer) bool { return !isOlder(a) })
 	wasDenied := out.Denied
@@ -137,6 +147,7 @@ func (s withPlugins) Combine(o hooks.Occurrence, answers []hooks.Answer, out *ho
 		rewritten := hooks.Call{Tool: s.forOlder(o).Call.Tool, Input: further.Input}
 		d.Input = s.agent.Call(opencode.Agent{}.Profile().Action(rewritten)).Input
 	}
+	s.sentBack = out.StopBlocked
 	d.Skip, d.JobEnv, d.JobErr = further.Skip, further.JobEnv, further.JobErr
 	for _, a := range answers {
 		if a.Type == hooks.PluginType {

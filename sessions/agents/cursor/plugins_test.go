@@ -13,7 +13,7 @@ func TestCFactoryCallsPluginsBesideHooksJSON(t *testing.T) {
 	t.Parallel()
 	st.Need(t, "node")
 	trace := st.Play(t, cursor.CFactory, st.Files{
-		".cfactory/hooks.json": `{"version": 1, "hooks": {"preToolUse": [{"command": "if grep -q script; then echo by the script >&2; exit 2; fi"}]}}`,
+		".cfactory/hooks.json": `{"version": 1, "hooks": {"preToolUse": [{"command": "if grep -q refuse; then echo by the script >&2; exit 2; fi"}]}}`,
 		"~/.config/cfactory/plugin/older.js": `export const Older = () => ({
   "tool.execute.before"({ tool }, { args }) {
     if (tool === "write" && args.filePath.endsWith(".env")) throw new Error("by the older hook")
@@ -32,7 +32,7 @@ func TestCFactoryCallsPluginsBesideHooksJSON(t *testing.T) {
   postToolUse: () => ({ additional_context: "with context" }),
   stop(input, output) { if (input.loop_count === 0) output.followup_message = "once more" },
 })`,
-	}, `steps: [{shell: echo script}, {shell: echo throw}, {shell: echo set}, {write: {path: .env}}, {shell: echo old $WORD}, {say: Done}]`)
+	}, `steps: [{shell: echo refuse}, {shell: echo throw}, {shell: echo set}, {write: {path: .env}}, {shell: echo old $WORD}, {say: Done}]`)
 	st.Equal(t, "the prompt", strings.Join(trace.StartContext, ""), "Do the task. Be brief.")
 	for i, want := range []string{"by the script", "by a throw", "by the output", "by the older hook", "new set\nand after\nwith context", "once more"} {
 		st.Contains(t, "heard", trace.Steps[i].Heard(), want)

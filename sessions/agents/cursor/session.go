@@ -28,7 +28,7 @@ type session struct {
 func (a *Agent) Rules(s *hooks.Session) hooks.Rules {
 	rules := &session{Defaults: hooks.Defaults{Session: s}, agent: a, hookEnv: s.Env, subagentLoops: map[int]int{}}
 	if a.plugins != nil {
-		return withPlugins{rules, &opencode.Calls{Session: s}}
+		return &withPlugins{session: rules, older: &opencode.Calls{Session: s}}
 	}
 	return rules
 }

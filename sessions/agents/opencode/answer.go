@@ -170,7 +170,7 @@ func (c *Calls) Combine(o hooks.Occurrence, answers []hooks.Answer, out *hooks.O
 			out.IsError = out.IsError || hook == ToolAfter
 			return hooks.Combine(o, refusalOf(answers), out)
 		case hook == shellEnv && a.Final:
-			d.JobErr = errors.New(a.Reason.Words)
+			d.JobErr, out.Told = errors.New(a.Reason.Words), a.Reason.Words
 			out.Hear(a.Run, a.Reason.Words)
 		case a.Effect == hooks.Rewrote && hook == ToolBefore:
 			d.Input = a.JSON.Get("args")

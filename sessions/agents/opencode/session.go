@@ -42,15 +42,14 @@ func (c *Calls) Events(o hooks.Occurrence) []hooks.EventSpec {
 		all = append(all, bus)
 	}
 	return slices.DeleteFunc(all, func(e hooks.EventSpec) bool {
-		// Until the plugins have loaded, at the start, it is not known what hooks they have.
-		return e.Moment == hooks.Aside && !c.Hooked(e.Name) && (o.Stage != hooks.Start || !c.Hooked(hooks.OnLoad))
+		return e.Moment == hooks.Aside && !c.MayBeHooked(e.Name, o.Stage)
 	})
 }
 
-// Hooked reports whether a plugin has a hook for an event.
-func (c *Calls) Hooked(event string) bool {
+// MayBeHooked reports whether a plugin has a hook for an event. At the start none has run, so one may yet make it.
+func (c *Calls) MayBeHooked(event string, stage hooks.Stage) bool {
 	return slices.ContainsFunc(c.Session.Config.Hooks, func(h hooks.Hook) bool {
-		return h.Type == hooks.PluginType && h.Event == event
+		return h.Type == hooks.PluginType && (h.Event == event || h.Event == hooks.OnLoad && stage == hooks.Start)
 	})
 }
 

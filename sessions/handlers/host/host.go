@@ -42,6 +42,7 @@ type Process struct {
 	dir     string // has the scripts and bundles
 	marker  string
 	bundles int
+	ended   bool
 }
 
 // Request is a plugin to load, if it has a Bundle, or else a hook to call.
@@ -78,6 +79,7 @@ type Reply struct {
 	Status                    int
 	Unsupplied                []string
 	Stdout, Stderr            string
+	Took time.Duration
 }
 
 // Fatal reports whether the process is gone.
@@ -120,7 +122,8 @@ func (p *Process) Save(bundle *plugins.Bundle) (path string, err error) {
 }
 
 // Ask sends a request and waits for its reply. If the limit passes first, it ends the process.
-func (p *Process) Ask(ctx context.Context, request Request, limit time.Duration) Reply {
+func (p *Process) Ask(ctx context.Context, request Request, limit time.Duration) (reply Reply) {
+	defer func(began time.Time) { reply.Took = time.Since(began) }(time.Now())
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	replied := make(chan Reply, 1)
@@ -128,7 +131,6 @@ func (p *Process) Ask(ctx context.Context, request Request, limit time.Duration)
 		_ = json.NewEncoder(p.process.Stdin).Encode(request) // a process that has gone is seen in reading
 		replied <- p.read()
 	}()
-	var reply Reply
 	select {
 	case reply = <-replied:
 		if !reply.Fatal() {
@@ -171,6 +173,10 @@ func (p *Process) read() (reply Reply) {
 }
 
 func (p *Process) end() {
+	if p.ended {
+		return
+	}
+	p.ended = true
 	now, cancel := context.WithCancel(context.Background())
 	cancel()
 	p.process.Wait(now)
