@@ -64,7 +64,9 @@ func differences(want, got observed) (found []string) {
 		differ(at+"reached", w.Reached == nil, g.Reached == nil)
 		differ(at+"denied", w.Denied, g.Denied)
 		differ(at+"stop_blocked", w.StopBlocked, g.StopBlocked)
-		differ(at+"asked", w.Asked, g.Asked)
+		if endedByRefusal := w.Denied && w.Told == nil; w.Asked || !endedByRefusal { // OpenCode's do not record the question
+			differ(at+"asked", w.Asked, g.Asked)
+		}
 		differ(at+"aborted", w.Aborted, g.Aborted)
 		if w.Told != nil && g.Told != nil {
 			differ(at+"is_error", w.IsError, g.IsError)

@@ -79,7 +79,7 @@ type Reply struct {
 	Status                    int
 	Unsupplied                []string
 	Stdout, Stderr            string
-	Took time.Duration
+	Took                      time.Duration
 }
 
 // Fatal reports whether the process is gone.
