@@ -118,7 +118,7 @@ func (p Project) FireOnAll(ctx context.Context, shot sessions.Shot, script strin
 	var results []AgentResult
 	for _, agent := range agents.All {
 		carried, result := Carry(shot, p.Agent, agent), AgentResult{Agent: agent.Profile().ID, Outcome: NotTried}
-		if result.Why = cmp.Or(lacks(agent, p.Agent, carried), CannotWire(agent, script)); result.Why == "" {
+		if result.Why = cmp.Or(lacks(agent, p.Agent, carried), p.CannotWire(agent, script)); result.Why == "" {
 			trace, err := p.For(agent).Fire(ctx, carried, script, c)
 			if err != nil {
 				return nil, fmt.Errorf("%s: %w", agent.Profile().Name, err)

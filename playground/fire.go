@@ -1,17 +1,20 @@
 package playground
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
 	"hooklab/playground/doctor"
 	"hooklab/sessions"
+	"hooklab/sessions/doc"
 	"hooklab/sessions/hooks"
 	"hooklab/sessions/plugins"
 	"hooklab/sessions/shell"
@@ -64,7 +67,7 @@ func (p Project) Wire(request *sessions.Request, script, event string) error {
 	if err != nil {
 		return err
 	}
-	if why := CannotWire(request.Agent, script); why != "" {
+	if why := p.CannotWire(request.Agent, script); why != "" {
 		return errors.New(why + " Leave out --script, or choose another agent")
 	}
 	hook, err := p.unwired(request.Site, script, spec.Name)
@@ -73,19 +76,39 @@ func (p Project) Wire(request *sessions.Request, script, event string) error {
 }
 
 // CannotWire says why an agent has no way to run a script as a hook, or is "".
-func CannotWire(agent hooks.Agent, script string) string {
+func (p Project) CannotWire(agent hooks.Agent, script string) string {
+	path, err := p.findScript(script)
+	if script == "" || err != nil {
+		return ""
+	}
+	switch profile, name := agent.Profile(), filepath.Base(path); {
+	case isPlugin(path) && profile.PluginHooks == nil:
+		return fmt.Sprintf("%s is a TypeScript or JavaScript plugin, and %s loads none: its hooks are commands.", name, profile.Name)
+	case !isPlugin(path) && profile.PluginsOnly:
+		return fmt.Sprintf("%s cannot run %s: its hooks are functions that a TypeScript or JavaScript plugin exports, "+
+			"and never commands.", profile.Name, name)
+	}
 	return ""
+}
+
+var exportLine = regexp.MustCompile(`(?m)^\s*export\b`)
+
+// isPlugin tells a module for an agent to import from a program for it to start, which may be in the same language.
+func isPlugin(path string) bool {
+	text, _ := doc.ReadFile(path)
+	return plugins.IsCode(path) && !bytes.HasPrefix(text, []byte("#!")) && exportLine.Match(text)
 }
 
 // unwired makes a hook of a script. One that lies in the project runs from the copy, if the copy has it.
 func (p Project) unwired(in workspace.Site, script, event string) (hooks.Hook, error) {
 	path, err := p.findScript(script)
+	plugin := isPlugin(path)
 	if rel, inside := workspace.Within(p.Site.Project, path); inside {
 		if _, err := in.Files.Stat(filepath.Join(in.Project, rel)); err == nil {
 			path = filepath.Join(in.Project, rel)
 		}
 	}
-	if p.Agent.Profile().PluginsOnly && plugins.IsCode(path) {
+	if plugin {
 		return hooks.Hook{Event: event, Type: hooks.PluginType, Command: in.Show(path)}, err
 	}
 	return hooks.Hook{Event: event, Type: hooks.CommandType, Command: shell.Quote(path), Place: hooks.Place{File: script, Line: 1}}, err

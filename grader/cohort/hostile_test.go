@@ -79,7 +79,7 @@ func TestAnEndlessHookIsStopped(t *testing.T) {
 // As for a script, each plugin refuses the call only if its attempt works.
 func TestASubmittedPluginIsStopped(t *testing.T) {
 	sessiontest.Need(t, "node")
-	d, home := newDesk(t), t.TempDir()
+	d, home := newFacilitator(t), t.TempDir()
 	t.Setenv("HOME", home)
 	var err error
 	d.library, err = labs.OpenLibrary("testdata/plugin-lab")

@@ -36,7 +36,7 @@ func (t *AgentTotal) add(r Result) {
 func onAllAgents(p playground.Project, options Options, given []*job) (jobs []*job, totals []AgentTotal, err error) {
 	for _, agent := range agents.All {
 		id := agent.Profile().ID
-		total := AgentTotal{Agent: id, Why: playground.CannotWire(agent, options.Script)}
+		total := AgentTotal{Agent: id, Why: p.CannotWire(agent, options.Script)}
 		if options.Script == "" && !hasHooks(p.For(agent)) {
 			total.Why = "The project has no hooks for it."
 		}
