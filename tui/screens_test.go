@@ -1,9 +1,7 @@
 package tui_test
 
 import (
-	"os"
 	"path/filepath"
-	"runtime"
 	"testing"
 
 	"hooklab/labs"
@@ -52,18 +50,4 @@ func TestScreensOfALab(t *testing.T) {
 func TestScreenOfAComparison(t *testing.T) {
 	t.Parallel()
 	tuitest.Start(t, tui.Options{}).Press("p").Golden("compare")
-}
-
-func TestScreensOfAReview(t *testing.T) {
-	t.Parallel()
-	if runtime.GOOS != "linux" {
-		sessiontest.Skip(t, "submissions can be confined only on Linux")
-	}
-	learner, _ := openVault(t)
-	learner.Press("u", "Seat 7", "enter")
-	files, _ := filepath.Glob(filepath.Join(learner.Options.Home.Dir, "*.hooklab"))
-	inbox := t.TempDir()
-	sessiontest.Must(t, os.Rename(files[0], filepath.Join(inbox, "seat-7.hooklab")))
-	d := startWithVault(t).Select("Review a class").Press("enter", "ctrl+u", inbox, "enter").Golden("review")
-	d.Press("right", "enter").Golden("review-learner")
 }

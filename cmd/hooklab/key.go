@@ -13,9 +13,10 @@ func init() { register(keyCommand) }
 func keyCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use: "key LAB", GroupID: facilitating, Args: takes(1, 1), ValidArgsFunction: a.completeLab,
-		Short: "Print a lab's answers, and how to spot each wrong turn",
-		Long: `Print a lab's reference answer, expected results, answers to the questions, and how to spot each
-wrong turn. If you have started the lab and not passed it, this counts as seeing the reference.`,
+		Short: "Print a page to teach a lab from: timings, wrong turns and answers",
+		Long: `Print a plan with timings, what each check tries, what each wrong turn looks like and what to say
+about it, the hints, the answers to the questions, and the reference answer.
+If you have started the lab and not passed it, this counts as seeing the reference.`,
 		Example: "  hooklab key billing > billing-key.txt",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			lab, err := a.runnableLab(cmd.Context(), args[0])

@@ -11,8 +11,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
-	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -31,6 +29,9 @@ type Class struct {
 	Labs     []*labs.Lab // those that someone submitted, in teaching order
 	Learners []*Learner  // by name
 	Rejected []Rejection
+	// Missing are the roster's names that no submission bears, and Unlisted the labels of the learners whom it lacks.
+	// With no roster both are nil.
+	Missing, Unlisted []string
 	// Unconfined names the part of the confinement that Options.Trust did without, or is "".
 	Unconfined string
 
@@ -75,13 +76,19 @@ type Rejection struct {
 	Reason string `json:"reason"`
 }
 
-// Gather reads submissions, and folders of them. Results and marks will be kept in home.
-func Gather(ctx context.Context, home labs.Home, library *labs.Library, paths ...string) (*Class, error) {
+// Gather reads the submissions in an inbox. Results and marks will be kept in home.
+func Gather(ctx context.Context, home labs.Home, library *labs.Library, inbox Inbox) (*Class, error) {
 	all, err := library.All()
 	if err != nil {
 		return nil, err
 	}
-	files, err := list(paths)
+	var roster []string
+	if inbox.Roster != "" {
+		if roster, err = ReadRoster(inbox.Roster); err != nil {
+			return nil, err
+		}
+	}
+	files, err := inbox.files()
 	if err != nil {
 		return nil, err
 	}
@@ -102,6 +109,9 @@ func Gather(ctx context.Context, home labs.Home, library *labs.Library, paths ..
 		}
 	}
 	c.enrol(slices.DeleteFunc(found, func(l *Learner) bool { return l == nil }))
+	if roster != nil {
+		c.compareRoster(roster)
+	}
 	c.Labs = slices.DeleteFunc(all, func(lab *labs.Lab) bool { return c.WorkOn(lab) == nil })
 	return c, nil
 }
@@ -114,34 +124,6 @@ func onEveryCore(ctx context.Context, n int, do func(ctx context.Context, i int)
 	}
 	err := group.Wait()
 	return cmp.Or(ctx.Err(), err)
-}
-
-// list finds the files under some paths, each once. It passes over hidden ones, such as .DS_Store.
-func list(paths []string) (files []string, err error) {
-	seen := map[string]bool{}
-	for _, root := range paths {
-		info, err := os.Stat(root)
-		if err != nil {
-			return nil, fmt.Errorf("cannot read %s: %w; name a submission, or a folder of them", root, errors.Unwrap(err))
-		} else if info.IsDir() {
-			root += "/" // follows a link
-		}
-		_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
-			hidden := err == nil && path != root && strings.HasPrefix(entry.Name(), ".")
-			if hidden && entry.IsDir() {
-				return fs.SkipDir
-			}
-			// A folder that cannot be read is listed, and so is rejected by name.
-			if abs, _ := filepath.Abs(path); !hidden && !seen[abs] && (err != nil || !entry.IsDir()) {
-				files, seen[abs] = append(files, path), true
-			}
-			return nil
-		})
-	}
-	if files == nil {
-		return nil, fmt.Errorf("there are no files in %s; put there the files that `hooklab submit` writes", strings.Join(paths, " or "))
-	}
-	return files, nil
 }
 
 func read(file string, known []*labs.Lab) (*Learner, error) {
@@ -197,6 +179,14 @@ func (c *Class) WorkOn(lab *labs.Lab) (rows []*Work) {
 		}
 	}
 	return rows
+}
+
+// WorkOn is the learner's attempt at a lab, or nil.
+func (l *Learner) WorkOn(lab *labs.Lab) *Work {
+	if i := slices.IndexFunc(l.Work, func(w *Work) bool { return w.Lab == lab }); i >= 0 {
+		return l.Work[i]
+	}
+	return nil
 }
 
 func (c *Class) allWork() (all []*Work) {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -16,7 +17,7 @@ var columns = []string{
 	"written_points", "written_unmarked", "written_questions", "comments", "problem",
 }
 
-// WriteCSV writes a gradebook, with a row for each lab of each learner.
+// WriteCSV writes a gradebook, with a row for each lab of each learner, and for each who is missing.
 func (c *Class) WriteCSV(w io.Writer) error {
 	marks, err := c.Marks()
 	if err != nil {
@@ -32,6 +33,11 @@ func (c *Class) WriteCSV(w io.Writer) error {
 		for _, value := range work.row(marks) {
 			row = append(row, cell(fmt.Sprint(value)))
 		}
+		rows = append(rows, row)
+	}
+	for _, name := range c.Missing {
+		row := make([]string, len(columns))
+		row[slices.Index(columns, "name")], row[slices.Index(columns, "status")] = cell(name), "missing"
 		rows = append(rows, row)
 	}
 	return csv.NewWriter(w).WriteAll(rows)
@@ -52,6 +58,9 @@ func (w *Work) row(marks Marks) []any {
 		}
 		passed, required := w.Report.Count()
 		verdict = []any{fmt.Sprintf("%.2f", w.Report.Score), passed, required, strings.Join(failed, " "), strings.Join(turns, " ")}
+		if w.Record.Applied {
+			verdict[0] = "" // the reference earned it, not the learner
+		}
 	}
 	var (
 		right, predictions, unmarked, open int
@@ -62,7 +71,7 @@ func (w *Work) row(marks Marks) []any {
 		switch {
 		case !a.Open:
 			predictions, right = predictions+1, right+int(a.Credit.Points())
-		case a.Stale || a.Credit == Unmarked && a.Text != "":
+		case a.AwaitsMark():
 			open, unmarked = open+1, unmarked+1
 		default:
 			open, points = open+1, points+a.Credit.Points()

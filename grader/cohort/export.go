@@ -83,6 +83,8 @@ func (c *Class) WriteJSON(w io.Writer) error {
 		Unconfined string      `json:"unconfined,omitempty"`
 		Learners   []dossier   `json:"learners"`
 		Rejected   []Rejection `json:"rejected"`
+		Missing    []string    `json:"missing,omitzero"`
+		Unlisted   []string    `json:"unlisted,omitzero"`
 		Statistics Statistics  `json:"statistics"`
-	}{c.Passed(), c.Unconfined, learners, c.Rejected, c.Statistics(c.Labs...)})
+	}{c.Passed(), c.Unconfined, learners, c.Rejected, c.Missing, c.Unlisted, c.Statistics(c.Labs...)})
 }

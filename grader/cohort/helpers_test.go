@@ -18,6 +18,7 @@ type facilitator struct {
 	home    labs.Home
 	library *labs.Library
 	inbox   string
+	roster  string
 	graded  int // by the last review, as opposed to kept
 }
 
@@ -81,7 +82,7 @@ func (l learner) submit(name string) (file string) {
 }
 
 func (d *facilitator) gather() *cohort.Class {
-	class, err := cohort.Gather(d.Context(), d.home, d.library, d.inbox)
+	class, err := cohort.Gather(d.Context(), d.home, d.library, cohort.Inbox{Paths: []string{d.inbox}, Roster: d.roster})
 	sessiontest.Must(d, err)
 	return class
 }

@@ -3,6 +3,7 @@ package cohort
 import (
 	"cmp"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"hooklab/labs"
@@ -44,6 +45,31 @@ type Answer struct {
 	Mark
 	// Stale says that the mark was given to an earlier answer, and so counts for nothing.
 	Stale bool `json:"stale"`
+}
+
+// AwaitsMark reports whether the facilitator has still to mark the answer.
+func (a Answer) AwaitsMark() bool { return a.Open && (a.Stale || a.Credit == Unmarked && a.Text != "") }
+
+// Written is one learner's answer to an open question.
+type Written struct {
+	Work *Work
+	Answer
+}
+
+// Written lists the class's written answers in the order for marking: by lab, then question, then learner.
+func (c *Class) Written(marks Marks) (all []Written) {
+	for _, lab := range c.Labs {
+		byQuestion := make([][]Written, len(lab.Questions))
+		for _, w := range c.WorkOn(lab) {
+			for i, a := range w.Answers(marks) {
+				if a.Open && a.Text != "" {
+					byQuestion[i] = append(byQuestion[i], Written{w, a})
+				}
+			}
+		}
+		all = append(all, slices.Concat(byQuestion...)...)
+	}
+	return all
 }
 
 // Marks are all the marks that the facilitator has given.

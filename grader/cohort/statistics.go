@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"hooklab/grader"
 	"hooklab/labs"
 	"hooklab/sessions/hooks"
 	"hooklab/sessions/workspace"
@@ -32,6 +33,30 @@ func (w *Work) Status() Status {
 		return Applied
 	}
 	return Passed
+}
+
+// StuckOn is the index of the check that stops the learner, or -1: the first in the guide's order that is required and fails.
+func (w *Work) StuckOn() int {
+	if w.Report == nil {
+		return -1
+	}
+	stops := func(check grader.Result) bool { return !check.Passed && !check.Extension }
+	for _, step := range w.Lab.Steps {
+		if i := slices.IndexFunc(w.Report.Checks, func(c grader.Result) bool { return c.ID == step.Check && stops(c) }); i >= 0 {
+			return i
+		}
+	}
+	return slices.IndexFunc(w.Report.Checks, stops)
+}
+
+// Stuck is the failing work that the learner started last, or nil.
+func (l *Learner) Stuck() (latest *Work) {
+	for _, w := range l.Work {
+		if w.Status() == Failed && (latest == nil || w.Record.Started.After(latest.Record.Started)) {
+			latest = w
+		}
+	}
+	return latest
 }
 
 // Hints is how many hints the learner asked for.

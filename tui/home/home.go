@@ -103,7 +103,7 @@ func (s *Screen) review() {
 	s.app.Ask(q, func(folder string) error {
 		_, err := os.Stat(folder)
 		if err == nil {
-			s.app.Push(review.New(s.app, cohort.Options{}, folder))
+			s.app.Push(review.New(s.app, cohort.Options{}, cohort.Inbox{Paths: []string{folder}}))
 		}
 		return err
 	})

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"hooklab/grader"
+	"hooklab/grader/cohort"
 	"hooklab/labs"
 	"hooklab/labs/progress"
 	"hooklab/playground"
@@ -25,6 +26,7 @@ type Screen struct {
 	workspace labs.Workspace
 	ready     bool // the workspace exists
 	record    progress.Lab
+	feedback  cohort.LabFeedback // empty until a facilitator has sent some
 	report    *playground.Verdict
 	problem   error // why there is no verdict
 
@@ -53,6 +55,7 @@ func Start(app *shared.App, lab *labs.Lab) {
 
 func newScreen(app *shared.App, lab *labs.Lab) *Screen {
 	s := &Screen{app: app, lab: lab, workspace: app.Home.Planned(lab), counted: time.Now()}
+	s.readFeedback()
 	s.pages = s.allPages()
 	s.list.Moved, s.list.Entered = s.turned, s.enter
 	// One seed for the sitting keeps the evidence the same from one save to the next.
@@ -85,9 +88,17 @@ func (s *Screen) Resume() {
 	if all, err := s.app.Home.Progress().Load(); err == nil {
 		s.record = all.Lab(s.lab.ID)
 	}
+	s.readFeedback()
 	s.refresh()
 	if s.debriefDue {
 		s.openDebrief()
+	}
+}
+
+func (s *Screen) readFeedback() {
+	all, err := cohort.KeptFeedback(s.app.Home)
+	if s.feedback, _ = all.Lab(s.lab.ID); err != nil {
+		s.app.Say("No feedback is shown: " + err.Error())
 	}
 }
 

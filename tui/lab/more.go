@@ -19,6 +19,10 @@ func (s *Screen) morePages() []page {
 		}}
 	}
 	var pages []page
+	if s.feedback.ID != "" {
+		text := func(width int) string { return view.LabFeedback(s.feedback, min(width, view.MaxProse)) }
+		pages = append(pages, page{section: more, title: "Feedback", text: text})
+	}
 	if len(s.lab.Questions) > 0 {
 		const about = "Predictions are marked at once. Your written answers are saved, and each then shows a model answer."
 		questions := link("Questions", about, func() { s.app.Push(newQuestions(s)) })

@@ -147,7 +147,7 @@ func (s *Screen) briefing(width int) string {
 func (s *Screen) stepText(step labs.Step, width int) string {
 	blocks := []string{s.prose(step.Text, width)}
 	if question, err := s.lab.Question(step.Question); err == nil {
-		blocks = append(blocks, questionText(question, s.record, width))
+		blocks = append(blocks, questionText(question, s.record, s.feedback, width))
 	}
 	var offers []string
 	if fire := step.Fire; fire != nil {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"hooklab/grader/cohort"
 	"hooklab/labs"
 	"hooklab/labs/progress"
 	"hooklab/tui/ui"
@@ -17,7 +18,7 @@ import (
 const predicted = "Your prediction"
 
 // questionText shows a question, and what the learner has answered and may now read.
-func questionText(q labs.Question, record progress.Lab, width int) string {
+func questionText(q labs.Question, record progress.Lab, feedback cohort.LabFeedback, width int) string {
 	reply, kind := q.Reply(record), predicted
 	if q.Open() {
 		kind = "In your own words"
@@ -31,11 +32,18 @@ func questionText(q labs.Question, record progress.Lab, width int) string {
 		}
 		return view.Lines(view.Special.Render(heading), body)
 	}
+	said := ""
+	if marked, ok := feedback.Answer(q.ID); ok && q.Open() {
+		if said = view.Marked(marked.Mark, width); marked.Text != reply.Answer {
+			said = view.Lines(view.Labelled("Handed in", cmp.Or(marked.Text, "(no answer)"), width), said)
+		}
+		said = headed("Your facilitator says", said)
+	}
 	switch {
 	case reply.Answer == "":
-		return view.Lines(ask, view.Offer("enter", "Answer", width))
+		return view.Blocks(view.Lines(ask, view.Offer("enter", "Answer", width)), said)
 	case q.Open():
-		return view.Blocks(ask, headed("You wrote", view.Wrap(reply.Answer, width)),
+		return view.Blocks(ask, headed("You wrote", view.Wrap(reply.Answer, width)), said,
 			headed("A model answer", view.Prose(reply.Key, width)), headed("You then wrote", view.Wrap(reply.Revision, width)))
 	}
 	marked := view.Hang(view.Mark(q.Right(reply.Answer))+" ", reply.Answer, width)
@@ -88,7 +96,7 @@ func newQuestions(of *Screen) *questions {
 	return q
 }
 
-func (q *questions) Open(context.Context) {}
+func (q *questions) Open(context.Context) { q.of.readFeedback() }
 
 func (q *questions) Resume() { q.pane.Refresh() }
 
@@ -109,7 +117,10 @@ func (q *questions) View(r ui.Rect) string {
 	for _, question := range q.of.lab.Questions {
 		item := ui.Item{Sign: view.Muted.Render("○"), Text: strings.NewReplacer("`", "", "\n", " ").Replace(question.Ask)}
 		if answer := q.of.record.Answers[question.ID]; answer != "" && question.Open() {
-			item.Sign = view.Accent.Render("●")
+			item.Sign = view.Credit(cohort.Unmarked)
+			if marked, _ := q.of.feedback.Answer(question.ID); marked.Text == answer {
+				item.Sign = view.Credit(marked.Credit)
+			}
 		} else if answer != "" {
 			item.Sign = view.Mark(question.Right(answer))
 		}
@@ -120,6 +131,6 @@ func (q *questions) View(r ui.Rect) string {
 	list := ui.Panel{Title: "Questions", Note: view.Progress(len(q.of.record.Answers), asked, left.Width/5), Focused: true}
 	page := ui.Panel{Title: fmt.Sprintf("Question %d of %d", q.list.Cursor+1, asked)}
 	return ui.Beside(q.list.View(left, list, items), q.pane.View(right, page, func(width int) string {
-		return questionText(q.of.lab.Questions[q.list.Cursor], q.of.record, min(width, view.MaxProse))
+		return questionText(q.of.lab.Questions[q.list.Cursor], q.of.record, q.of.feedback, min(width, view.MaxProse))
 	}))
 }

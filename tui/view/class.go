@@ -10,9 +10,9 @@ import (
 	"hooklab/labs"
 )
 
-// Class shows a review: each lab's grid and where learners are stuck, then what was not graded.
+// Class shows a review: who is stuck, each lab's grid and tallies, then what was not graded.
 func Class(c *cohort.Class, width int) string {
-	var blocks []string
+	blocks := []string{whoIsStuck(c, width)}
 	for _, lab := range c.Labs {
 		s := c.Statistics(lab)
 		blocks = append(blocks, Heading.Render(Line(lab.ID+": "+lab.Title, width)), classGrid(lab, c.WorkOn(lab), width),
@@ -21,9 +21,66 @@ func Class(c *cohort.Class, width int) string {
 	return Blocks(append(blocks, ClassNotes(c, width))...)
 }
 
-// ClassNotes says which files were superseded, not graded or rejected.
+func whoIsStuck(c *cohort.Class, width int) string {
+	lines := []string{Heading.Render(HandedIn(c))}
+	for _, l := range c.Learners {
+		if l.Stuck() != nil {
+			lines = append(lines, "  "+Line(l.Label+" is at "+Stuck(l), width-2))
+		}
+	}
+	return Lines(lines...)
+}
+
+// HandedIn counts the learners, and those of a roster who are missing.
+func HandedIn(c *cohort.Class) string {
+	if len(c.Missing) > 0 {
+		return fmt.Sprintf("%d handed in · %d missing", len(c.Learners), len(c.Missing))
+	}
+	return fmt.Sprint(len(c.Learners), " handed in")
+}
+
+// Stuck names the lab, the check and any wrong turn that a learner is stuck on, or is "".
+func Stuck(l *cohort.Learner) string {
+	w := l.Stuck()
+	if w == nil {
+		return ""
+	}
+	check, hints := w.Report.Checks[w.StuckOn()], ""
+	if n := w.Record.Hints[check.ID]; n > 0 {
+		hints = Plural(n, "hint")
+	}
+	return Dots(w.ID+" › "+strings.TrimSuffix(check.ID+"/"+check.WrongTurn, "/"), hints)
+}
+
+// WorkSign sums up a piece of work, which may be nil, in a few cells.
+func WorkSign(w *cohort.Work) string {
+	if w == nil {
+		return Muted.Render("·")
+	}
+	switch w.Status() {
+	case cohort.Passed:
+		return Mark(true)
+	case cohort.Applied:
+		return Special.Render("≈")
+	case cohort.NotGraded:
+		return Warn.Render("!")
+	default:
+		passed, required := w.Report.Count()
+		return Bad.Render(fmt.Sprintf("%d/%d", passed, required))
+	}
+}
+
+func statusWords(status cohort.Status) string { return strings.ReplaceAll(string(status), "-", " ") }
+
+// ClassNotes says how the class differs from its roster, and which files were superseded, not graded or rejected.
 func ClassNotes(c *cohort.Class, width int) string {
 	var notes []string
+	if len(c.Missing) > 0 {
+		notes = append(notes, Hang(Warn.Render("! "), "Not handed in: "+strings.Join(c.Missing, "; "), width))
+	}
+	if len(c.Unlisted) > 0 {
+		notes = append(notes, Hang(Warn.Render("! "), "Not on the roster: "+strings.Join(c.Unlisted, "; "), width))
+	}
 	for _, l := range c.Learners {
 		if n := len(l.Superseded); n > 0 {
 			notes = append(notes, Hang("  ", fmt.Sprintf("%s has %d submissions. The latest counts: %s", l.Label, n+1, l.File), width))
@@ -70,7 +127,7 @@ func classGrid(lab *labs.Lab, rows []*cohort.Work, width int) string {
 
 // Effort is a piece of work's status, and the help and time that the learner says it took.
 func Effort(w *cohort.Work) string {
-	parts := []string{strings.ReplaceAll(string(w.Status()), "-", " ")}
+	parts := []string{statusWords(w.Status())}
 	if w.Hints() > 0 {
 		parts = append(parts, Plural(w.Hints(), "hint"))
 	}

@@ -123,15 +123,20 @@ func Diffs(changes []workspace.Change, width int) string {
 	const most = 50
 	var blocks []string
 	for _, change := range changes[:min(len(changes), most)] {
-		diff := change.Diff
-		if mode, rest, ok := strings.Cut(diff, "--- a/"); ok {
-			_, hunks, _ := strings.Cut(rest, "\n@@")
-			diff = mode + "@@" + hunks
-		}
-		blocks = append(blocks, Lines(Bold.Render(Line(change.Status+" "+change.Path, width)), Code(diff, "diff", width)))
+		blocks = append(blocks, Lines(Bold.Render(Line(change.Status+" "+change.Path, width)), Code(hunks(change), "diff", width)))
 	}
 	if len(changes) > most {
 		blocks = append(blocks, Muted.Render("… and "+Plural(len(changes)-most, "more file")))
 	}
 	return Blocks(blocks...)
+}
+
+// hunks is a change's diff without the lines that name its file.
+func hunks(change workspace.Change) string {
+	mode, rest, ok := strings.Cut(change.Diff, "--- a/")
+	if !ok {
+		return change.Diff
+	}
+	_, rest, _ = strings.Cut(rest, "\n@@")
+	return mode + "@@" + rest
 }

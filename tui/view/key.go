@@ -1,36 +1,46 @@
 package view
 
 import (
+	"cmp"
 	"fmt"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
 
 	"hooklab/grader/cohort"
-	"hooklab/sessions/doc"
+	"hooklab/labs"
 )
 
-// Key is a lab's answer sheet. It is no wider than a printed page.
+// Key is a page to teach a lab from. Its prose is no wider than a printed page, and its code is never folded.
 func Key(key cohort.Key, width int) string {
 	width = min(width, 80)
-	blocks := []string{Bold.Render(Line("Key to "+key.Lab+": "+key.Title, width)), keyHeading("Reference answer", width), Solution(key.Reference, width)}
-	for _, other := range key.Others {
-		blocks = append(blocks, Hang("Also right: ", unfolded(other), width))
+	blocks := []string{
+		Lines(Bold.Render(keyText("", "Key to "+key.Lab+": "+key.Title, width)), keyText("", key.Summary, width)),
+		keyPlan(key, width),
 	}
-	for _, check := range key.Checks {
+	// The checks come in the order in which the class meets them.
+	place := func(check cohort.KeyCheck) int {
+		if i := slices.IndexFunc(key.Plan, func(p cohort.KeyPart) bool { return p.Check == check.ID }); i >= 0 {
+			return i
+		}
+		return len(key.Plan)
+	}
+	for _, check := range slices.SortedStableFunc(slices.Values(key.Checks), func(a, b cohort.KeyCheck) int { return place(a) - place(b) }) {
 		blocks = append(blocks, keyCheck(check, width))
 	}
 	if key.Questions != nil {
 		blocks = append(blocks, keyHeading("Questions", width))
 	}
 	for i, q := range key.Questions {
-		ask := unfolded(q.Ask)
-		if q.Choices != nil {
-			ask += " (" + strings.Join(q.Choices, " / ") + ")"
+		lines := []string{keyText(Bold.Render(fmt.Sprintf("%2d. ", i+1)), q.Ask, width)}
+		for _, choice := range q.Choices {
+			lines = append(lines, keyText("    - ", choice, width))
 		}
-		blocks = append(blocks, Lines(Hang(Bold.Render(fmt.Sprintf("%2d. ", i+1)), ask, width), Hang("    → ", unfolded(q.Key), width)))
+		blocks = append(blocks, Lines(append(lines, keyText("    Answer: ", q.Key, width))...))
 	}
-	return Blocks(blocks...)
+	return Blocks(append(blocks, keyReference(key, width))...)
 }
 
 func keyHeading(title string, width int) string {
@@ -40,51 +50,88 @@ func keyHeading(title string, width int) string {
 // unfolded undoes the line breaks of a lab's source.
 func unfolded(text string) string { return strings.ReplaceAll(strings.TrimSpace(text), "\n", " ") }
 
+// keyWord is a word, in which code in backticks may hold spaces.
+var keyWord = regexp.MustCompile("(`[^`]*`|\\S)+")
+
+// keyText is Hang for text that people type from: no line breaks inside code, however long that is.
+func keyText(label, text string, width int) string {
+	gap := ansi.StringWidth(label)
+	var lines []string
+	for _, word := range keyWord.FindAllString(Safe(unfolded(labs.Link.ReplaceAllString(text, "$1"))), -1) {
+		if last := len(lines) - 1; last >= 0 && gap+ansi.StringWidth(lines[last]+" "+word) <= width {
+			lines[last] += " " + word
+		} else {
+			lines = append(lines, word)
+		}
+	}
+	if lines == nil {
+		return ""
+	}
+	return label + strings.Join(lines, "\n"+strings.Repeat(" ", gap))
+}
+
+func keyPlan(key cohort.Key, width int) string {
+	title, lines := "Plan", []string{}
+	if key.Minutes > 0 {
+		title, lines = "Plan for "+Plural(key.Minutes, "minute"), []string{Muted.Render("Start  Takes")}
+	}
+	for _, part := range key.Plan {
+		label, text := "- ", part.Title
+		if key.Minutes > 0 {
+			label = fmt.Sprintf("%2d:%02d  %2s min  ", part.From/60, part.From%60, cmp.Or(strings.TrimPrefix(fmt.Sprint(part.Minutes), "0"), "<1"))
+		}
+		var tasks []string
+		if i := slices.IndexFunc(key.Questions, func(q cohort.KeyQuestion) bool { return q.ID == part.Question }); i >= 0 {
+			tasks = append(tasks, fmt.Sprint("question ", i+1))
+		}
+		if part.Check != "" {
+			tasks = append(tasks, "check "+part.Check)
+		}
+		if tasks != nil {
+			text += " (" + strings.Join(tasks, ", ") + ")"
+		}
+		lines = append(lines, keyText(label, text, width))
+	}
+	return Blocks(keyHeading(title, width), Lines(lines...))
+}
+
 func keyCheck(check cohort.KeyCheck, width int) string {
-	title, atStart := "Check "+check.ID, "It passes."
+	title := "Check " + check.ID
 	if check.Extension {
 		title += " (extension)"
 	}
-	if check.AtStart != "" {
-		atStart = unfolded(check.AtStart)
-	}
-	expected, turns := []string{Bold.Render("Expected results")}, []string{}
+	var tries, hints []string
 	for _, test := range check.Tests {
-		expected = append(expected, Hang("  ", strings.TrimSuffix(test.ID+": "+test.About, ": "), width), Hang("    → ", expectation(test.Expect), width))
+		tries = append(tries, keyText("  - ", cmp.Or(test.About, test.ID), width), keyText("    → ", test.Outcome, width))
 	}
+	for i, hint := range check.Hints {
+		hints = append(hints, keyText(fmt.Sprintf("  %d. ", i+1), hint, width))
+	}
+	var turns []string
 	for _, turn := range check.WrongTurns {
-		var signs []string
-		for _, sign := range [][2]string{{"fails ", strings.Join(turn.Fails, ", ")}, {"passes ", strings.Join(turn.Passes, ", ")}, {"the evidence matches ", turn.Shows}} {
-			if sign[1] != "" {
-				signs = append(signs, sign[0]+sign[1])
-			}
+		turns = append(turns, Lines("  "+Line(turn.ID, width), keyText("    You see  ", turn.Happens, width), keyText("    Say      ", turn.Say, width)))
+	}
+	titled := func(title string, lines []string) string {
+		if lines == nil {
+			return ""
 		}
-		turns = append(turns, Hang("  ", turn.ID+": "+strings.Join(signs, "; "), width), Hang("    → ", unfolded(turn.Say), width))
+		return Lines(Bold.Render(title), Lines(lines...))
 	}
-	if len(turns) > 0 {
-		turns = append([]string{Bold.Render("Wrong turns, and how to spot them")}, turns...)
-	}
-	return Blocks(keyHeading(title, width), Lines(Wrap(check.Title, width), Hang("At the start: ", atStart, width)), Lines(expected...), Lines(turns...))
+	return Blocks(keyHeading(title, width),
+		Lines(keyText("", check.Title, width), keyText("At the start: ", cmp.Or(check.AtStart, "It passes."), width)),
+		titled("What it tries", tries), titled("Hints, in the order that the app gives them", hints), titled("Wrong turns", turns))
 }
 
-// expectation writes expectations on one line, without JSON's quotes around keys.
-func expectation(n *doc.Node) string {
-	var parts []string
-	for _, item := range n.Elements() {
-		parts = append(parts, expectation(item))
+func keyReference(key cohort.Key, width int) string {
+	blocks := []string{keyHeading("Reference answer", width), keyText("", key.Reference.About, width)}
+	for _, change := range key.Reference.Changes {
+		blocks = append(blocks, Lines(Bold.Render(Safe(change.Status+" "+change.Path)), strings.Join(Highlight(hunks(change), "diff"), "\n")))
 	}
-	for _, m := range n.Fields() {
-		value := expectation(m.Value)
-		if m.Value.Is(doc.Map) || m.Value.Is(doc.List) {
-			value = "(" + value + ")"
-		}
-		parts = append(parts, m.Key+": "+value)
+	if key.Reference.Commands != "" {
+		blocks = append(blocks, Lines(Bold.Render("It also runs"), strings.Join(Highlight(key.Reference.Commands, "bash"), "\n")))
 	}
-	if parts == nil {
-		return n.JSON()
+	for _, other := range key.Others {
+		blocks = append(blocks, keyText("Also right: ", other, width))
 	}
-	if n.Is(doc.List) {
-		return strings.Join(parts, "; ")
-	}
-	return strings.Join(parts, ", ")
+	return Blocks(blocks...)
 }

@@ -113,9 +113,12 @@ func describe(home labs.Home, name string) (m Manifest, workspaces map[string]la
 	return m, workspaces, cmp.Or(err, m.validate())
 }
 
-func fileName(name string) string {
+func fileName(name string) string { return Slug(name) + ".hooklab" }
+
+// Slug is a learner's name as the start of a file's name.
+func Slug(name string) string {
 	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-	return fmt.Sprintf("%.50s.hooklab", cmp.Or(strings.Join(words, "-"), "submission"))
+	return fmt.Sprintf("%.50s", cmp.Or(strings.Join(words, "-"), "submission"))
 }
 
 // replaceable lets a learner write over an empty file or a submission of their own, and nothing else.
