@@ -46,7 +46,7 @@ func Sample(request Request, shot Shot) (*doc.Node, error) {
 
 // call is the tool call that a shot is about: the one in its raw payload, if that names one.
 func (r *Request) call(spec hooks.EventSpec, shot Shot) hooks.Call {
-	action, profile := shot.Action, r.Agent.Profile()
+	action, profile := shot.Action, hooks.AgentAt(r.Agent, spec.Name).Profile()
 	if shot.Stdin != nil {
 		sent, _ := doc.ParseJSON([]byte(r.Fill(*shot.Stdin)), doc.Lenient)
 		if tool := sent.Get(profile.Keys.Tool).Str(); tool != "" {

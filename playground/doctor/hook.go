@@ -46,7 +46,7 @@ func (c *agentConfig) parseHook(hook hooks.Hook) *parsedHook {
 		for _, arg := range p.process.Args {
 			text += " " + shell.Quote(arg)
 		}
-	} else if node := hook.Entry.Get("command"); node != nil {
+	} else if node := hook.CommandNode(); node != nil {
 		command.offsets = stringOffsets(c.text(command.path), node)
 	}
 	command.Script = script.Read(script.Shell, text, script.Setting{Dir: p.process.Dir, Project: c.site.Project, Env: p.process.Env.Get})

@@ -2,11 +2,12 @@
 package agents
 
 import (
+	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"hooklab/sessions/agents/claude"
+	"hooklab/sessions/agents/copilot"
 	"hooklab/sessions/agents/cursor"
 	"hooklab/sessions/agents/droid"
 	"hooklab/sessions/agents/gemini"
@@ -21,6 +22,7 @@ var All = []hooks.Agent{
 	cursor.Cursor,
 	cursor.CFactory,
 	gemini.Agent{},
+	copilot.Agent{},
 	opencode.Agent{},
 }
 
@@ -48,15 +50,15 @@ func After(agent hooks.Agent) hooks.Agent {
 
 // Detect lists the agents that a project has files for, those with hook files first.
 func Detect(project string) []hooks.Agent {
-	exists := func(name string) bool {
-		_, err := os.Stat(filepath.Join(project, name))
-		return err == nil
+	exists := func(pattern string) bool {
+		found, _ := fs.Glob(os.DirFS(project), pattern)
+		return found != nil
 	}
 	var marked, housed []hooks.Agent
 	for _, agent := range All {
 		if p := agent.Profile(); slices.ContainsFunc(p.Markers, exists) {
 			marked = append(marked, agent)
-		} else if exists(p.Folder) {
+		} else if !p.SharesFolder && exists(p.Folder) {
 			housed = append(housed, agent)
 		}
 	}

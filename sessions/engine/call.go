@@ -67,7 +67,7 @@ func (c *call) permit() bool {
 		if approval.Allow && !c.out.Denied {
 			c.rules.Permit(c.o, approval, &c.out)
 		}
-		if approval.Allow || c.out.Denied {
+		if approval.Allow || question.Granted || c.out.Denied {
 			return !c.out.Denied
 		}
 	}

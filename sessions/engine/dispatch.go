@@ -49,15 +49,25 @@ func (c *Conversation) reload(out *hooks.Outcome) {
 // dispatch runs one event's hooks, and applies their answers to the outcome.
 func (c *Conversation) dispatch(o hooks.Occurrence, stdin string, out *hooks.Outcome) hooks.Decision {
 	c.reload(out)
-	o.Event = &hooks.Event{Name: o.Name, Subject: cmp.Or(o.Word, o.Payload.Get(o.Subject).Str()), Stdin: stdin}
-	out.Events = append(out.Events, o.Event)
-	due := c.admit(o)
+	var due []*invocation
+	for _, named := range c.aliases(o) {
+		text := stdin
+		if named.Name != o.Name {
+			named.Payload = c.rules.Payload(named)
+			text = c.stdin(named)
+		}
+		subject := cmp.Or(named.Word, named.Payload.Get(named.Subject).Str())
+		named.Event = &hooks.Event{Name: named.Name, Subject: subject, Stdin: text}
+		out.Events, o.Event = append(out.Events, named.Event), cmp.Or(o.Event, named.Event)
+		due = append(due, c.admit(named)...)
+	}
+	slices.SortFunc(due, func(a, b *invocation) int { return a.order - b.order })
 	if len(due) > 0 {
 		c.flushTranscript()
 	}
 	var answers []hooks.Answer
 	if slices.ContainsFunc(due, func(hook *invocation) bool { return hook.launch.InOrder }) {
-		answers = c.inOrder(o, due)
+		answers = c.inOrder(due)
 	} else {
 		answers = c.atOnce(due)
 	}
@@ -76,31 +86,54 @@ func (c *Conversation) combine(o hooks.Occurrence, answers []hooks.Answer, out *
 	return d
 }
 
+// configured lists the hooks of every event.
+func (c *Conversation) configured() []hooks.Hook {
+	if c.host.Only != nil {
+		return c.handlers.Plugins.Loaded(hooks.Config{Hooks: c.host.Only}).Hooks
+	}
+	return c.session.Config.Hooks
+}
+
+// aliases is the occurrence under each name of its event that has hooks, or else as it is.
+func (c *Conversation) aliases(o hooks.Occurrence) (all []hooks.Occurrence) {
+	for _, spec := range c.profile.Aliases(o.EventSpec) {
+		named := o
+		if spec.Name != o.Name {
+			named.EventSpec, named.Basis = spec, o.Basis
+		}
+		if slices.ContainsFunc(c.configured(), func(hook hooks.Hook) bool { return hook.Event == spec.Name }) {
+			all = append(all, named)
+		}
+	}
+	if all == nil {
+		return []hooks.Occurrence{o}
+	}
+	return all
+}
+
 // admit gives the event a run for each of its hooks, explains those that do not fire, and returns the rest.
 func (c *Conversation) admit(o hooks.Occurrence) (due []*invocation) {
-	configured := c.session.Config.Hooks
-	if c.host.Only != nil {
-		configured = c.handlers.Plugins.Loaded(hooks.Config{Hooks: c.host.Only}).Hooks
-	}
 	var admitted []*hooks.Run
+	var order []int
 	o.Event.Runs = []*hooks.Run{}
-	for _, hook := range configured {
+	for i, hook := range c.configured() {
 		if hook.Event != o.Name {
 			continue
 		}
 		run := &hooks.Run{Hook: hook, Effect: hooks.Skipped, Heard: hooks.Nobody}
-		o.Event.Runs = append(o.Event.Runs, run)
+		o.Event.Runs, order = append(o.Event.Runs, run), append(order, i)
 		if why := c.rules.Skip(o, run, admitted); why != "" && c.host.StandIn == nil {
 			run.Explain(hooks.Skipped, o.Basis, why)
 		} else {
 			admitted = append(admitted, run)
 		}
 	}
-	for _, run := range o.Event.Runs {
+	for i, run := range o.Event.Runs {
 		launch := c.rules.Launch(o, run)
 		run.FindScript(c.host.Site, launch.Spec)
 		if run.Why == "" {
-			due = append(due, &invocation{occurrence: o, run: run, launch: launch, result: make(chan proc.Result, 1)})
+			result := make(chan proc.Result, 1)
+			due = append(due, &invocation{occurrence: o, order: order[i], run: run, launch: launch, result: result})
 		}
 	}
 	return due
@@ -145,22 +178,25 @@ func (c *Conversation) atOnce(due []*invocation) (answers []hooks.Answer) {
 }
 
 // inOrder runs one hook after another, until an answer is final.
-func (c *Conversation) inOrder(o hooks.Occurrence, due []*invocation) (answers []hooks.Answer) {
-	stdin, final := o.Event.Stdin, false
+func (c *Conversation) inOrder(due []*invocation) (answers []hooks.Answer) {
+	var earlier hooks.Answer // what the hooks so far have come to
 	for _, hook := range due {
-		if final {
+		o := &hook.occurrence
+		if earlier.Final {
 			hook.run.Explain(hooks.Skipped, o.Basis, "An earlier hook's answer was final, so this one did not start.")
 			continue
 		}
-		hook.launch = c.rules.Launch(o, hook.run)
-		hook.occurrence, hook.launch.Stdin = o, cmp.Or(hook.launch.Stdin, stdin)
-		for _, answer := range c.atOnce([]*invocation{hook}) {
-			answers, final = append(answers, answer), answer.Final
-			if answer.Input != nil {
-				o.Call.Input = answer.Input
-				o.Payload = c.rules.Payload(o)
-				stdin = c.stdin(o)
-			}
+		stdin := o.Event.Stdin
+		if earlier.Input != nil || earlier.Report != nil {
+			o.Call.Input, o.Report, o.Payload = cmp.Or(earlier.Input, o.Call.Input), *cmp.Or(earlier.Report, &o.Report), nil
+			o.Payload = c.rules.Payload(*o)
+			stdin = c.stdin(*o)
+		}
+		hook.launch = c.rules.Launch(*o, hook.run)
+		hook.launch.Stdin = cmp.Or(hook.launch.Stdin, stdin)
+		for _, a := range c.atOnce([]*invocation{hook}) {
+			answers, earlier.Final = append(answers, a), a.Final
+			earlier.Input, earlier.Report = cmp.Or(a.Input, earlier.Input), cmp.Or(a.Report, earlier.Report)
 		}
 	}
 	return answers
@@ -169,6 +205,7 @@ func (c *Conversation) inOrder(o hooks.Occurrence, due []*invocation) (answers [
 // invocation is a hook that is due, or running.
 type invocation struct {
 	occurrence hooks.Occurrence
+	order      int // in the configuration
 	run        *hooks.Run
 	launch     hooks.Launch
 	result     chan proc.Result

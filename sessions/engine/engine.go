@@ -3,6 +3,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -47,6 +48,7 @@ func Start(ctx context.Context, agent hooks.Agent, host *hooks.Host) *Conversati
 	c.session = &hooks.Session{
 		Agent: agent, Site: host.AgentSite(), Options: host.Options, Config: host.Load(agent), Env: host.Env(),
 		Dir: host.Dir(), Cwd: host.WorkDir(), ID: uuid.New(), Began: time.Now(), Lookups: lookups{c},
+		FirstPrompt: cmp.Or(host.Prompt, hooks.DefaultPrompt),
 	}
 	c.rules = agent.Rules(c.session)
 	c.tools = tools.Runner{Host: host, Servers: tools.Servers{Host: host, Resolve: c.rules.ResolveServer}}

@@ -59,6 +59,11 @@ func (c command) Prepare(run *hooks.Run, launch hooks.Launch) Invocation {
 		_ = c.host.Site.Files.MkdirAll(launch.NewDir) // the hook starts either way
 	}
 	run.Capped, run.Sockets = c.host.Caps(spec), spec.Sockets
+	if path, files := launch.MakeExecutable, c.host.Site.Files; path != "" && c.host.StandIn == nil {
+		if info, err := files.Stat(path); err == nil && info.Mode().IsRegular() && info.Mode()&0o111 == 0 {
+			_ = files.Chmod(path, info.Mode()|0o111) // if that fails, so does the hook
+		}
+	}
 	if c.host.Instrument != nil {
 		spec = c.host.Instrument(run, spec)
 	}

@@ -22,6 +22,20 @@ type Agent interface {
 	Rules(session *Session) Rules
 }
 
+// Aliased is an agent whose payload keys, tool names or matching depend on the name by which a hook calls its event.
+type Aliased interface {
+	// At is the agent as the hooks of one event see it.
+	At(event string) Agent
+}
+
+// AgentAt is an agent as the hooks of one event see it. It is for reading hooks and payloads, not for playing sessions.
+func AgentAt(agent Agent, event string) Agent {
+	if aliased, ok := agent.(Aliased); ok {
+		return aliased.At(event)
+	}
+	return agent
+}
+
 // Rules answer the questions that the engine asks in a session. Embed Defaults, which leaves only Payload,
 // Launch, Decode and Tell to write.
 type Rules interface {
@@ -90,6 +104,8 @@ type Launch struct {
 	proc.Spec
 	// InOrder makes all of the event's hooks run one after another. Each sees the call as the earlier ones left it.
 	InOrder bool
+	// MakeExecutable is a file that the agent gives its execute bits first, if it is there.
+	MakeExecutable string
 	// NewDir is a folder that the agent makes for the hook, if it is not there yet.
 	NewDir string
 	// Refused, if set, says why the agent does not start the process. It counts as an exit 1.

@@ -37,6 +37,7 @@ type Answer struct {
 	Context Message   // further text for the model
 	Notice  string    // for the user alone
 	Input   *doc.Node // in place of the call's whole input
+	Report  *Report   // in place of the tool's result, for the later hooks of an event whose hooks run in order
 	Halt    bool      // it ends the turn
 	// Final says that the agent reads no further answer: it starts no later hook, and leaves any that is running.
 	Final bool
@@ -69,6 +70,7 @@ type Question struct {
 	Refusal  Message // what the model is told if the user says no
 	Note     string  // the explanation in that case
 	By       *Run    // the hook that asks. Otherwise the agent does, and first raises the Approval stage.
+	Granted  bool    // it has approval already, so only a hook of the Approval stage can refuse
 	NobodyIn bool    // there is no user to say yes
 }
 

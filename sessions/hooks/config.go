@@ -86,6 +86,16 @@ const CommandType = "command"
 // Text is the command with its arguments.
 func (h Hook) Text() string { return strings.Join(append([]string{h.Command}, h.Args...), " ") }
 
+// CommandNode is the value in the hook's entry that has its command.
+func (h Hook) CommandNode() *doc.Node {
+	for _, key := range []string{"bash", "exec"} {
+		if node := h.Entry.Get(key); node != nil && node.Str() == h.Command {
+			return node
+		}
+	}
+	return h.Entry.Get("command")
+}
+
 // Limit is the hook's timeout, or the agent's default.
 func (h Hook) Limit(standard time.Duration) time.Duration {
 	if h.Timeout <= 0 {

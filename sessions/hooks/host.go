@@ -15,6 +15,8 @@ type Host struct {
 	Site    workspace.Site
 	Options Options
 	Group   *proc.Group
+	// Prompt is the first prompt, for an agent that is started with it.
+	Prompt string
 	// Cap bounds every hook and command, whatever the agent would allow. Zero means no cap.
 	Cap time.Duration
 	// Only, if not nil, replaces the configured hooks.

@@ -52,7 +52,7 @@ type Profile struct {
 	Version    string // what the rules were checked against
 	Basis      Basis
 	Folder     string   // its folder in a project
-	Markers    []string // files that show a project uses it
+	Markers    []string // files that show a project uses it, or patterns of them
 	ProjectVar string   // the variable that holds the project's path, if there is one
 	MCPFormat  string   // a tool's name, from its server's and its own
 	LineEnd    string   // what follows the JSON on stdin
@@ -69,6 +69,7 @@ type Profile struct {
 	ClearCommand, CompactCommand string
 
 	StaysPut                bool // it works in the folder that it was started in, and cannot move
+	SharesFolder            bool // its folder is in projects that do not use it, too
 	ReadsFirst              bool // a write begins with the event for a read of that file
 	SendsBackAsPrompt       bool // the reason of a Stop hook's refusal is a new prompt, and raises that stage
 	SubagentHooksTellParent bool // what hooks say at a subagent's start and stop is for its caller
@@ -92,6 +93,9 @@ type EventSpec struct {
 	Word string
 	// Only is set for an event about one kind of tool, whose input is then at the top of the payload.
 	Only ToolKind
+	// AliasOf is set for a second name of an event. The hooks of both names run as one list, in the order
+	// of the configuration, and each name has a payload of its own.
+	AliasOf string
 }
 
 // OnTool reports whether the event is about one tool call.
@@ -118,12 +122,18 @@ func (p Profile) EventsOn(stage Stage, call Call) (events []EventSpec) {
 	tool, builtIn := p.Tool(call.Tool)
 	for _, e := range p.Events {
 		about := e.Only == "" || e.Only == OtherTool && !builtIn || e.Only != OtherTool && e.Only == tool.Kind
-		if e.On&stage != 0 && about {
+		if e.On&stage != 0 && about && e.AliasOf == "" {
 			e.Basis = cmp.Or(e.Basis, p.Basis)
 			events = append(events, e)
 		}
 	}
 	return events
+}
+
+// Aliases lists an event under each of its names.
+func (p Profile) Aliases(event EventSpec) []EventSpec {
+	main := cmp.Or(event.AliasOf, event.Name)
+	return slices.DeleteFunc(slices.Clone(p.Events), func(e EventSpec) bool { return cmp.Or(e.AliasOf, e.Name) != main })
 }
 
 // EventAt is the main event of a moment.

@@ -25,6 +25,8 @@ type Session struct {
 	Dir     string   // the folder that the agent started in
 	Cwd     string   // the folder that its shell is in
 
+	FirstPrompt string
+
 	ID    uuid.UUID
 	Began time.Time
 	// How many of each there have been so far. During a call, Calls is that call's number, whatever has begun since.

@@ -67,7 +67,7 @@ func (c *config) record(kind Kind, detail, about string, patches ...script.Patch
 }
 
 // essentials are the keys of an entry that say what to run, or that no short session would miss.
-var essentials = strings.Fields("type command args prompt url matcher timeout statusMessage description name")
+var essentials = strings.Fields("type command bash powershell exec args prompt url matcher timeout timeoutSec statusMessage description name")
 
 func (c *config) mutate() {
 	unwire := removeChild(c.path[len(c.path)-2], c.entry())
@@ -79,7 +79,7 @@ func (c *config) mutate() {
 			c.record(DropOption, m.Key, "loses its "+quote(m.Key), removeChild(c.entry(), m.Value))
 		}
 	}
-	for _, value := range append([]*doc.Node{c.entry().Get("command")}, c.entry().Get("args").Elements()...) {
+	for _, value := range append([]*doc.Node{c.hook.CommandNode()}, c.entry().Get("args").Elements()...) {
 		if c.hook.Args != nil && value.Is(doc.String) && c.hook.canMove(c.site) && projectDir.MatchString(value.Text) {
 			relative := projectDir.ReplaceAllString(value.Text, ".")
 			c.record(RelativePath, "", "is given a relative path", setValue(value, relative))

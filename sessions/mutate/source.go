@@ -141,7 +141,7 @@ func (s *source) record(kind Kind, code, about string, patches ...script.Patch) 
 	m := Mutant{Kind: kind, About: about, File: s.file, Line: 1, Before: s.Text, Patches: patches}
 	words := slug(code)
 	if c := s.config; c != nil {
-		command := c.entry().Get("command")
+		command := s.hook.CommandNode()
 		if command.Str() != s.Text {
 			return
 		}

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -137,6 +138,10 @@ func (r recording) play(t *testing.T, player sessions.Player) (observed, *sessio
 	sessiontest.Must(t, err)
 	var got observed
 	sessiontest.Must(t, json.Unmarshal([]byte(strings.NewReplacer(root.Project(), "{{project}}", root.Home(), "{{home}}", root.Dir, "{{project}}/..").Replace(string(data))), &got))
+	maps.DeleteFunc(got.Files, func(name string, text *string) bool { // a recording does not show a change of mode
+		before, existed := r.Files[name]
+		return existed && text != nil && *text == before.Text
+	})
 	got.Version = request.Agent.Profile().Version
 	return got, trace
 }

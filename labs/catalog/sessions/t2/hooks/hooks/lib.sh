@@ -6,9 +6,12 @@ advice='Leave it as it is, and change the code that calls it.'
 
 field() { printf '%s' "$event" | jq -r "$1"; }
 
-# Prints the files that the call writes: its file_path, or those of a patch.
+# Copilot CLI has keys of its own, and reads no stderr.
+is_copilot() { [ "$(field 'has("sessionId")')" = true ]; }
+
+# Prints the files that the call writes: its path, or those of a patch.
 written_files() {
-  field '.tool_input | .file_path // (.input // "" | split("\n")[]
+  field '.tool_input // .toolArgs | .file_path // .path // (.input // "" | split("\n")[]
     | capture("^\\*\\*\\* (\\w+ File|Move to): (?<path>.*)").path)'
 }
 
@@ -23,9 +26,22 @@ is_protected() {
   return 1
 }
 
-# Tells the model something after a tool or at a stop. Cursor and CFactory,
-# whose event names start in lower case, want JSON; the others want exit 2.
+# Gives the reason for an exit 2 before a tool.
+explain() {
+  if is_copilot; then
+    jq -n --arg text "$1" '{permissionDecision: "deny", permissionDecisionReason: $text}'
+  else
+    printf '%s\n' "$1" >&2
+  fi
+}
+
+# Tells the model something after a tool or at a stop. Copilot CLI wants JSON, as do
+# Cursor and CFactory, whose event names start in lower case. The others want exit 2.
 tell() {
+  if is_copilot; then
+    field . | jq --arg text "$1" 'if .toolName then {additionalContext: $text} else {decision: "block", reason: $text} end'
+    exit 0
+  fi
   case $(field .hook_event_name) in
     postToolUse) jq -n --arg text "$1" '{additional_context: $text}' ;;
     stop) jq -n --arg text "$1" '{followup_message: $text}' ;;

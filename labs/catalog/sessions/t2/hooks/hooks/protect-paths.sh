@@ -4,7 +4,7 @@
 
 while IFS= read -r file; do
   if is_protected "$file"; then
-    echo "BLOCKED: ${file#"$project"/} is protected. $advice" >&2
+    explain "BLOCKED: ${file#"$project"/} is protected. $advice"
     exit 2
   fi
 done <<FILES

@@ -5,7 +5,7 @@
 
 writes='(>|(^|[;&| ])(mv|cp|rm|tee|sed -i)[^;&|]* )'
 target="[^ ]*($(echo "$protected" | tr ' ' '|'))(/| |\$)"
-if field .tool_input.command | grep -Eq "$writes *$target"; then
-  echo "BLOCKED: this command writes to a protected folder. $advice" >&2
+if field '.tool_input // .toolArgs | .command' | grep -Eq "$writes *$target"; then
+  explain "BLOCKED: this command writes to a protected folder. $advice"
   exit 2
 fi
