@@ -1,12 +1,14 @@
 package tui_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
 	tea "github.com/charmbracelet/bubbletea"
 
 	"hooklab/playground"
+	"hooklab/sessions/agents"
 	"hooklab/sessions/sessiontest"
 	"hooklab/sessions/workspace"
 	"hooklab/tui"
@@ -33,7 +35,8 @@ func TestSteppingT2SideBySide(t *testing.T) {
 	d.Expect("▾yours", "yours ✗ src/money/ changed")
 
 	// Each press cancels the play before it.
-	d.Resize(140, 40).Press("aaa").Expect("Claude Code", "↳ Bash sh scripts/set-rounding.sh round").ExpectNo("yours")
+	toFirst := strings.Repeat("a", len(agents.All)-slices.Index(agents.IDs(), "droid"))
+	d.Resize(140, 40).Press(toFirst).Expect("Claude Code", "↳ Bash sh scripts/set-rounding.sh round").ExpectNo("yours")
 }
 
 func TestFiringAnEditedEvent(t *testing.T) {
