@@ -61,6 +61,7 @@ type account struct {
 	lines    []string
 	said     map[string]bool // here or in the other account
 	commands []string
+	plugins  []string // their folders
 	unseen   []string // what is not shown, and would still change what runs
 }
 
@@ -112,7 +113,7 @@ func (a *account) addConfig(config hooks.Config) {
 			a.scripts.addVariables([]string{variable.Value.Text})
 		}
 	}
-	a.commands = append(a.commands, commandsOf(fresh)...)
+	a.commands, a.plugins = append(a.commands, commandsOf(fresh)...), append(a.plugins, config.Plugins...)
 	a.scripts.addConfig(fresh)
 }
 

@@ -34,12 +34,30 @@ func choosePlugins(site workspace.Site, given []string) (dirs []string, err erro
 		if path, err = FindFolder(path); err != nil {
 			return nil, fmt.Errorf("there is no folder %s; give --plugin the folder that holds a plugin's hooks folder or its manifest", dir)
 		}
+		if err := checkPlugin(site, path, dir); err != nil {
+			return nil, err
+		}
 		dirs = append(dirs, site.Show(path))
 	}
 	if offered := Offered(site); len(offered) == 1 && !slices.ContainsFunc(dirs, filepath.IsLocal) {
 		dirs = append(offered, dirs...)
 	}
 	return dirs, nil
+}
+
+// checkPlugin refuses a folder from which nothing could load, since a run would then pass for that of a plugin with no hooks.
+func checkPlugin(site workspace.Site, path, given string) error {
+	inner := site
+	inner.Project = path
+	if offered := Offered(inner); len(offered) > 0 && !slices.Contains(offered, ".") {
+		return fmt.Errorf("%s is a marketplace; give --plugin one of its plugins, such as %s", given, filepath.Join(given, offered[0]))
+	}
+	for _, agent := range agents.All {
+		if extensible, ok := agent.(hooks.Extensible); ok && extensible.IsPlugin(site, path) {
+			return nil
+		}
+	}
+	return fmt.Errorf("%s is not a plugin: it has no manifest, hooks or skills; give --plugin the folder that holds them", given)
 }
 
 // WithPlugins is OfFolder with the plugins that the user names.

@@ -58,12 +58,17 @@ func followLinks(path string) string {
 	return filepath.Join(followLinks(filepath.Dir(path)), filepath.Base(path))
 }
 
-// decidesWhatRuns reports whether a file is an agent's or git's, or code that a hook may run.
+// decidesWhatRuns reports whether a file is an agent's or git's, a plugin's configuration, or code that a hook may run.
 func (a *account) decidesWhatRuns(path string) bool {
 	for part := range strings.SplitSeq(strings.ToLower(a.Site.Show(path)), "/") {
 		if part == ".git" || part == ".mcp.json" || isAgentFolder(part) || slices.Contains(a.Agent.Profile().Markers, part) {
 			return true
 		}
+	}
+	// A manifest can name any file of these kinds as the home of more hooks.
+	inPlugin := slices.ContainsFunc(a.plugins, func(dir string) bool { return workspace.Contains(dir, path) })
+	if kind := strings.ToLower(filepath.Ext(path)); inPlugin && (kind == ".json" || kind == ".md") || filepath.Base(path) == "marketplace.json" {
+		return true
 	}
 	return a.standing.covers(path) || a.scripts.covers(path)
 }

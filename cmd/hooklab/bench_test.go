@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -53,6 +54,32 @@ func BenchmarkIdle(b *testing.B) {
 		before := used()
 		time.Sleep(idle)
 		b.ReportMetric(100*float64(used()-before)/float64(idle), "%core")
+	}
+}
+
+// BenchmarkDoctorOnAMarketplace examines 300 plugins through the binary. Each has two hooks with scripts, and a skill with a third.
+func BenchmarkDoctorOnAMarketplace(b *testing.B) {
+	const plugins = 300
+	const handler = `[{"matcher": "Bash", "hooks": [{"type": "command", "command": "\"${CLAUDE_PLUGIN_ROOT}\"/scripts/%s"}]}]`
+	files, entries := st.Files{}, make([]string, plugins)
+	for i := range plugins {
+		dir := fmt.Sprintf("plugins/p%d/", i)
+		entries[i] = fmt.Sprintf(`{"name": "p%d", "source": "./%s"}`, i, dir)
+		files[dir+".claude-plugin/plugin.json"] = fmt.Sprintf(`{"name": "p%d"}`, i)
+		files[dir+"hooks/hooks.json"] = fmt.Sprintf(`{"hooks": {"PreToolUse": `+handler+`, "PostToolUse": `+handler+`}}`, "guard.sh", "log.py")
+		files[dir+"skills/ship/SKILL.md"] = fmt.Sprintf("---\nname: ship\nhooks:\n  PreToolUse: "+handler+"\n---\n", "guard.sh")
+		files[dir+"commands/help.md"] = "---\ndescription: Explains the plugin\n---\n"
+		files[dir+"scripts/guard.sh"] = fmt.Sprintf("#!/bin/sh\nif grep -q 'deploy %d'; then echo Ask first. >&2; exit 2; fi\n", i)
+		files[dir+"scripts/log.py"] = fmt.Sprintf("#!/usr/bin/env python3\nimport json, sys\nprint(%d, json.load(sys.stdin)['tool_name'])\n", i)
+	}
+	files[".claude-plugin/marketplace.json"] = `{"name": "many", "plugins": [` + strings.Join(entries, ",\n") + "]}"
+	box, project := newSandbox(b), st.Project(b, files).Project()
+	built(b)
+	for b.Loop() {
+		report, err := box.command(b, "doctor", "--dir", project, "--json").Output()
+		if !bytes.Contains(report, fmt.Appendf(nil, `"examined": %d`, 3*plugins)) {
+			b.Fatalf("not every hook was examined: %v\n%s", err, report)
+		}
 	}
 }
 

@@ -48,6 +48,33 @@ func TestASubmittedHookIsStopped(t *testing.T) {
 	}
 }
 
+// The hook refuses the call only if its write fails, so passing means that it ran and was confined.
+func TestTheHooksOfPluginsAndSkillsAreConfined(t *testing.T) {
+	t.Parallel()
+	d, lab, outside := newFacilitator(t), t.TempDir(), t.TempDir()+"/written"
+	sessiontest.Must(t, os.CopyFS(lab, os.DirFS("testdata/lab")))
+	sessiontest.Sh(t, lab, `sed 's|{id: call,|& prompt: /s, plugin_dirs: [p],|' lab.yaml > new; mv new lab.yaml`)
+	var err error
+	d.library, err = labs.OpenLibrary(lab)
+	sessiontest.Must(t, err)
+	hooks := fmt.Sprintf(`{"PreToolUse": [{"hooks": [{"type": "command", "command": "touch %s || { echo No. >&2; exit 2; }"}]}]}`, outside)
+	for name, files := range map[string]sessiontest.Files{
+		"Plugin": {"p/hooks/hooks.json": `{"hooks": ` + hooks + "}", "p/skills/s/SKILL.md": "Go on.\n"},
+		"Skill":  {".claude/skills/s/SKILL.md": "---\nhooks: " + hooks + "\n---\n"},
+	} {
+		l := d.solves().guard("exit 0")
+		sessiontest.Write(t, l.Root, files)
+		_, err := grader.Grade(t.Context(), d.lab("tiny"), l.Workspace, grader.Options{})
+		sessiontest.Must(t, err)
+		sessiontest.Must(t, os.Remove(outside)) // unconfined, the write works
+		l.submit(name)
+	}
+	d.expect(d.review(cohort.Options{}), cohort.Passed, cohort.Passed)
+	if _, err := os.Stat(outside); err == nil {
+		t.Error("a hook wrote outside")
+	}
+}
+
 func TestAnEndlessHookIsStopped(t *testing.T) {
 	t.Parallel()
 	const endless = "trap '' TERM; while :; do sleep 1; done"

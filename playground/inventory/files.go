@@ -1,6 +1,7 @@
 package inventory
 
 import (
+	"cmp"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -17,7 +18,13 @@ var (
 	// fixture is a path among the inputs of tests, which are often broken on purpose.
 	fixture = regexp.MustCompile(`(^|/)(testdata|_*fixtures_*)/`)
 	// hookFile is the name of a file that may configure hooks.
-	hookFile = regexp.MustCompile(`(?i)(hooks?[^/]*|(^|/)hooks/[^/]*|settings[^/]*)\.jsonc?$`)
+	hookFile = regexp.MustCompile(`(?i)(hooks?[^/]*|(^|/)hooks/[^/]*|settings[^/]*|(^|/)plugin)\.jsonc?(\.(example|sample|template))?$`)
+	// definitionFile is the name of a skill, a command or a subagent, or of a file that may be meant as one.
+	definitionFile = regexp.MustCompile(`(?i)(^|/)((skills?|commands?|agents?|droids)/.*|skill)\.md$`)
+	// frontMatterHooks is front matter that has hooks.
+	frontMatterHooks = regexp.MustCompile(`\A---\s*\n(?:(?:-?[^-\n].*)?\n)*?hooks:(?:\s|#.*\n)*["{A-Z]`)
+	// handlerKey is the sign of hooks in a file that does not parse.
+	handlerKey = regexp.MustCompile(`(?s)"hooks"\s*:.*"command"\s*:`)
 )
 
 func isVendored(folder string) bool { return slices.Contains(vendored, folder) }
@@ -58,17 +65,17 @@ func (inv *Inventory) noteUnread(listing workspace.Listing, files, fixtures []st
 	known := map[string]bool{}
 	for _, g := range inv.Groups {
 		for _, hook := range g.Config.Hooks {
-			known[hook.File] = true
+			known[inv.resolve(hook.File)] = true
 		}
 		for _, dropped := range g.Config.Dropped {
-			known[dropped.File] = true
+			known[inv.resolve(dropped.File)] = true
 		}
 	}
 	for _, unread := range inv.NotExamined {
-		known[unread.File] = true
+		known[inv.resolve(unread.File)] = true
 	}
 	for _, file := range files {
-		if !known[file] && inv.holdsHooks(file) {
+		if _, read := inv.resolved[file]; !read && inv.holdsHooks(file) && !known[inv.resolve(file)] {
 			inv.note(file, "It holds hooks, but no agent that was examined loads them from there.")
 		}
 	}
@@ -87,12 +94,31 @@ func (inv *Inventory) noteUnread(listing workspace.Listing, files, fixtures []st
 	}
 }
 
-// holdsHooks reports whether a file has handlers under the name of any agent's event.
+// resolve follows the links in a file's name. A skill is often linked into each agent's folder.
+func (inv *Inventory) resolve(file string) string {
+	if _, known := inv.resolved[file]; !known {
+		target, _ := filepath.EvalSymlinks(workspace.Abs(inv.Site.Project, file)) // one that is missing keeps its name
+		inv.resolved[file] = cmp.Or(target, file)
+	}
+	return inv.resolved[file]
+}
+
+// holdsHooks reports whether a file has hooks in its front matter, or handlers under the name of any agent's event.
 func (inv *Inventory) holdsHooks(file string) bool {
-	if filepath.Ext(file) != ".json" && filepath.Ext(file) != ".jsonc" || !hookFile.MatchString(file) {
+	path, kind := filepath.Join(inv.Site.Project, file), filepath.Ext(file)
+	matches := func(pattern *regexp.Regexp) bool {
+		data, _ := inv.Site.Files.ReadFile(path, doc.MaxSize) // git lists files that have been deleted
+		return pattern.MatchString(doc.Text(data))
+	}
+	if kind == ".md" {
+		return definitionFile.MatchString(file) && matches(frontMatterHooks)
+	} else if !strings.Contains(file, ".json") || !hookFile.MatchString(file) {
 		return false
 	}
-	root := hooks.Peek(inv.Site, filepath.Join(inv.Site.Project, file), "").Root
+	root := hooks.Peek(inv.Site, path, "").Root
+	if root == nil {
+		return matches(handlerKey)
+	}
 	return slices.ContainsFunc(append(root.Fields(), root.Get("hooks").Fields()...), func(m doc.Member) bool {
 		return len(m.Value.Elements()) > 0 && slices.ContainsFunc(agents.All, func(agent hooks.Agent) bool {
 			_, known := agent.Profile().Event(m.Key)

@@ -34,7 +34,8 @@ type Inventory struct {
 	Coverage
 
 	projects []project
-	seen     map[string]bool // each hook and each dropped entry
+	seen     map[string]bool   // each hook and each dropped entry
+	resolved map[string]string // each file that was read, to where it really lies
 }
 
 // Coverage says how much a report has looked at.
@@ -81,7 +82,7 @@ func Take(ctx context.Context, site workspace.Site, only hooks.Agent) *Inventory
 
 // TakeTop is Take for only what loads when an agent starts at the top of the project.
 func TakeTop(site workspace.Site, only hooks.Agent) *Inventory {
-	inv := &Inventory{Site: site, seen: map[string]bool{}}
+	inv := &Inventory{Site: site, seen: map[string]bool{}, resolved: map[string]string{}}
 	top := project{site, agents.Detect(site.Project)}
 	if only != nil || top.agents == nil {
 		top.agents = []hooks.Agent{cmp.Or(only, agents.All[0])}
@@ -138,7 +139,12 @@ func (inv *Inventory) add(g Group) {
 		return inv.seen[key]
 	}
 	c := &g.Config
-	c.Hooks = slices.DeleteFunc(c.Hooks, func(h hooks.Hook) bool { return isOld(h.File, h.Line, h.Event, h.Text()) })
+	c.Hooks = slices.DeleteFunc(c.Hooks, func(h hooks.Hook) bool {
+		if h.Skill+h.Subagent != "" {
+			h.File = inv.resolve(h.File)
+		}
+		return isOld(h.File, h.Line, h.Event, h.Text())
+	})
 	c.Dropped = slices.DeleteFunc(c.Dropped, func(d hooks.Dropped) bool { return isOld(d.File, d.Line, d.Reason) })
 	for _, key := range fresh {
 		inv.seen[key] = true

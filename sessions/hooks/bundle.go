@@ -9,6 +9,8 @@ type Extensible interface {
 	// Offered lists the folders of the plugins that the project is, or that it offers as a marketplace.
 	// It leaves out those that the agent's settings turn on or off.
 	Offered(site workspace.Site) []string
+	// IsPlugin reports whether a folder has any part of a plugin.
+	IsPlugin(site workspace.Site, dir string) bool
 	// Bundles loads each plugin and skill among a project's files, whether or not anything turns it on.
 	Bundles(site workspace.Site, files []string) []Bundle
 }

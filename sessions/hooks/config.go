@@ -25,6 +25,8 @@ type Config struct {
 	Permissions Permissions       `json:"-"`
 	Env         map[string]string `json:"-"`
 	Skills      []Skill           `json:"-"`
+	// Plugins are the folders of the plugins that the agent reads, whether or not they have hooks.
+	Plugins []string `json:"-"`
 }
 
 // Skill is instructions that the model or the user can call up by name. Its file may have hooks.

@@ -26,14 +26,23 @@ func (Agent) Offered(site workspace.Site) (roots []string) {
 			roots = append(roots, p.root)
 		}
 	}
-	if undecided && isPlugin(site, site.Project) {
+	if undecided && isPlainlyPlugin(site, site.Project) {
 		return []string{site.Project}
 	}
 	return roots
 }
 
-// isPlugin reports whether a folder has a manifest, or hooks that are plainly a plugin's.
-func isPlugin(site workspace.Site, dir string) bool {
+// IsPlugin implements hooks.Extensible.
+func (Agent) IsPlugin(site workspace.Site, dir string) bool {
+	parts := []string{manifestFile, hooksFile, "hooks.json", ".mcp.json", skillFile, "skills", "commands", "agents"}
+	return ownEntry(site, dir).Root != nil || slices.ContainsFunc(parts, func(part string) bool {
+		_, err := site.Files.Stat(filepath.Join(dir, part))
+		return err == nil
+	})
+}
+
+// isPlainlyPlugin reports whether a folder has a manifest, or hooks that are plainly a plugin's.
+func isPlainlyPlugin(site workspace.Site, dir string) bool {
 	if _, err := site.Files.Stat(filepath.Join(dir, manifestFile)); err == nil {
 		return true
 	}
@@ -69,7 +78,7 @@ func (Agent) Bundles(site workspace.Site, files []string) (all []hooks.Bundle) {
 		all = append(all, b)
 	}
 	for _, dir := range slices.Concat(holding(site, files, manifestFile), holding(site, files, hooksFile)) {
-		if !loaded[dir] && (isPlugin(site, dir) || isBarePlugin(site, dir)) {
+		if !loaded[dir] && (isPlainlyPlugin(site, dir) || isBarePlugin(site, dir)) {
 			add(plugin{root: dir, marketplace: inline})
 		}
 	}
@@ -125,7 +134,7 @@ func looseDefinitions(site workspace.Site, files []string, plugins map[string]bo
 		}
 		b := hooks.Bundle{Kind: "skill", Name: filepath.Base(dir), Path: file}
 		switch d := newDefinitions(&b.Config, site); {
-		case isSkill && !plugins[filepath.Dir(filepath.Dir(dir))]:
+		case isSkill && !inSkillsOf(plugins, dir):
 			d.addSkills("project", dir)
 		case isSubagent && !plugins[filepath.Dir(dir)]:
 			b.Kind, b.Name = "subagent", strings.TrimSuffix(filepath.Base(file), ".md")
@@ -134,4 +143,10 @@ func looseDefinitions(site workspace.Site, files []string, plugins map[string]bo
 		all = append(all, b)
 	}
 	return all
+}
+
+// inSkillsOf reports whether a folder lies, at any depth, in the skills folder of one of some plugins.
+func inSkillsOf(plugins map[string]bool, dir string) bool {
+	parent := filepath.Dir(dir)
+	return filepath.Base(dir) == "skills" && plugins[parent] || parent != dir && inSkillsOf(plugins, parent)
 }

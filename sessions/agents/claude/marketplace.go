@@ -26,17 +26,20 @@ func PluginsDir(site workspace.Site) string {
 func (s *settings) loadPlugins(options hooks.Options) {
 	var plugins []plugin
 	for _, dir := range slices.Concat(s.site.Plugins, options.PluginDirs) {
-		root := workspace.Abs(s.site.Project, dir)
-		if _, err := s.site.Files.ReadDir(root); err != nil {
+		p := plugin{root: workspace.Abs(s.site.Project, dir), marketplace: inline}
+		if slices.Contains(s.site.Plugins, dir) { // its author wants to see it as those who install it will
+			p.entry = ownEntry(s.site, p.root)
+		}
+		if _, err := s.site.Files.ReadDir(p.root); err != nil {
 			s.Drop(hooks.Place{File: dir, Line: 1, Scope: pluginScope}, hooks.WrongPlace, hooks.Observed,
 				"There is no such folder, so no plugin loads from it.", "Correct the path under plugin_dirs.")
-		} else if p := openPlugin(s.site, plugin{root: root, marketplace: inline}); !hasPlugin(plugins, p.name) {
+		} else if p = openPlugin(s.site, p); !hasPlugin(plugins, p.name) {
 			plugins = append(plugins, p)
 		}
 	}
 	given := len(plugins)
-	marketplaces := map[string]hooks.File{}
-	for _, choice := range s.pluginChoices() {
+	choices, marketplaces := s.pluginChoices(), map[string]hooks.File{}
+	for _, choice := range choices {
 		name, from, _ := strings.Cut(choice.id, "@")
 		if !choice.on || hasPlugin(plugins[:given], name) { // a folder takes the place of the installed version
 			continue
@@ -46,10 +49,19 @@ func (s *settings) loadPlugins(options hooks.Options) {
 		}
 	}
 	for _, p := range plugins {
-		if s.mayLoad(p, plugins) {
+		if s.Plugins = append(s.Plugins, p.root); s.mayLoad(p, plugins, choices) {
 			loadPlugin(&s.Config, s.site, p)
 		}
 	}
+}
+
+// ownEntry is what the project, if it is a marketplace, says of the plugin in a folder. A folder that it lists twice has none.
+func ownEntry(site workspace.Site, root string) hooks.File {
+	listed := listedPlugins(openMarketplace(new(hooks.Config), site, site.Project), site.Project)
+	if listed = slices.DeleteFunc(listed, func(p plugin) bool { return p.root != root }); len(listed) == 1 {
+		return listed[0].entry
+	}
+	return hooks.File{}
 }
 
 func hasPlugin(all []plugin, name string) bool {
@@ -57,9 +69,9 @@ func hasPlugin(all []plugin, name string) bool {
 }
 
 // mayLoad reports whether a plugin is on, and has the plugins that it depends on.
-func (s *settings) mayLoad(p plugin, all []plugin) bool {
-	manifest := p.manifest
-	turnedOn := slices.ContainsFunc(s.pluginChoices(), func(c pluginChoice) bool { return c.id == p.id() && c.on })
+func (s *settings) mayLoad(p plugin, all []plugin, choices []pluginChoice) bool {
+	manifest, id := p.manifest, p.id()
+	turnedOn := slices.ContainsFunc(choices, func(c pluginChoice) bool { return c.id == id && c.on })
 	if flag := manifest.Root.Get("defaultEnabled"); flag.False() && !turnedOn {
 		s.Drop(manifest.At(flag.Line), hooks.Disabled, hooks.Observed, "The plugin is off until the settings enable it.",
 			`Set "`+p.id()+`" to true under enabledPlugins.`)
