@@ -76,7 +76,7 @@ func caseFiles(t *testing.T, a hooks.Agent, event, matcher, form, body string) s
 		name, text, _ := strings.Cut(part, "\n")
 		files[name] = text
 	}
-	root := `"$` + a.Profile().ProjectVar + `"/`
+	root := `"${` + a.Profile().ProjectVar + `}"/`
 	handler := doc.Object("type", "command", "command", root+"ok.sh")
 	switch body = parts[0]; form {
 	case "cmd":

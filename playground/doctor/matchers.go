@@ -40,6 +40,9 @@ func deadMatcher(p *parsedHook) {
 	}
 	_, invalid := hooks.Pattern(matcher, "")
 	switch alive := slices.ContainsFunc(known, func(name string) bool { return p.agent.Matches(matcher, name) }); {
+	case !alive && slices.ContainsFunc(known, func(name string) bool { return hooks.MatchesPattern(matcher, name) && !p.agent.Matches(".*", name) }):
+		never(Error, "is a pattern, and on "+p.event.Name+" a matcher is compared as one whole word").
+			fix("Remove the matcher, or write a group for each that you want of " + strings.Join(known, ", ") + ".")
 	case p.agent.Matches(matcher, "\x01"): // it matches anything
 	case p.event.Subject+p.event.Word == "":
 		p.reportAt(p.setting("matcher"), Note, "%s takes no matcher, so the hook fires every time.", p.event.Name).fix("Remove the matcher, and test in the script.")

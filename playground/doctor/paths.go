@@ -3,10 +3,12 @@ package doctor
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"hooklab/sessions/hooks"
 	"hooklab/sessions/hooks/script"
+	"hooklab/sessions/shell"
 	"hooklab/sessions/workspace"
 )
 
@@ -56,6 +58,9 @@ func unquotedPath(p *parsedHook) {
 		} else if !inside {
 			continue
 		}
+		if name, bare := strings.CutPrefix(s.spelling(use.Span), "$"); bare && s.inline() && slices.Contains(p.facts.Prequoted, name) {
+			continue
+		}
 		result := "the command gets half a path"
 		for _, l := range s.Launches {
 			if l.Start <= use.Start && use.End <= l.End {
@@ -69,6 +74,27 @@ func unquotedPath(p *parsedHook) {
 		p.report(s, use.Start, severity, "%s is not quoted. %s: %s.", name, when, result).
 			fix("Put it in double quotes.", p.replace(s, use.Span, `"`+name+`"`))
 	}
+}
+
+// quotedTwice finds a variable in double quotes that the agent will add its own quotes to.
+func quotedTwice(p *parsedHook) {
+	mended, name := p.hook.Command, ""
+	for _, use := range slices.Backward(shell.QuotedWithoutBraces(p.hook.Command)) {
+		if slices.Contains(p.facts.Prequoted, use.Name) {
+			name, mended = use.Name, mended[:use.Start]+"${"+use.Name+"}"+mended[use.End:]
+		}
+	}
+	if name == "" {
+		return
+	}
+	severity, when := Warning, "If the project's path has a space,"
+	if strings.Contains(p.site.Project, " ") {
+		severity, when = Error, "The project's path has a space, so"
+	}
+	const message = "%s puts $%s into the command already quoted. %s those quotes become part of the path, and %s."
+	node := p.hook.Entry.Get("command")
+	p.reportAt(node, severity, message, p.profile.Name, name, when, p.failing(127, "not found")).
+		fix("Write ${"+name+"}, with braces, which is left to the shell.", p.rewrite(node, mended))
 }
 
 func missingScript(p *parsedHook) {

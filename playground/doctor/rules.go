@@ -20,6 +20,7 @@ var rules = []rule{
 	{id: "relative-path", lab: "paths", check: relativePath},
 	{id: "hard-coded-path", lab: "paths", check: hardCodedPath},
 	{id: "unquoted-path", lab: "paths", check: unquotedPath},
+	{id: "quoted-twice", lab: "paths", check: quotedTwice},
 	{id: "missing-script", lab: "paths", check: missingScript},
 	{id: "missing-program", lab: "fail-closed", check: missingProgram},
 	{id: "not-executable", lab: "paths", check: notExecutable},

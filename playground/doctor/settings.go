@@ -64,13 +64,30 @@ func keyOwner(key string) string {
 	return ""
 }
 
+// shortTimeout reports seconds that were written where an agent counts milliseconds.
+func shortTimeout(p *parsedHook, node *doc.Node) {
+	result := "its answer is lost"
+	if p.guards() {
+		result = "nothing is refused"
+	}
+	const message = "The timeout is in milliseconds, so the hook is ended after %s, most likely before it answers, and %s."
+	f := p.reportAt(node, Warning, message, p.hook.Limit(0), result)
+	if f.fix("Remove it, or give the hook a second or more."); node.Float() >= 1 {
+		meant := node.Float() * 1000
+		f.fix("If seconds were meant, write "+doc.Value(meant).Text+".", p.rewrite(node, meant))
+	}
+}
+
 func timeoutUnit(p *parsedHook) {
-	seconds := p.hook.Timeout
+	seconds, node := p.hook.Timeout, p.hook.Entry.Get("timeout")
+	// Half a second may be meant. 600 is ten minutes in seconds, and nothing round in milliseconds.
+	if inMillis := seconds > 0 && node != nil && node.Float() != seconds; inMillis && (seconds <= 0.3 || seconds == 0.6) {
+		shortTimeout(p, node)
+	}
 	// 1800 and 3600 are round as minutes, and not as milliseconds.
 	if seconds < 1000 || seconds <= 2*time.Hour.Seconds() && math.Mod(seconds, 500) != 0 {
 		return
 	}
-	node := p.hook.Entry.Get("timeout")
 	if node.Float() != seconds {
 		return // the agent counts in another unit
 	}

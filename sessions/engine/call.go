@@ -138,7 +138,14 @@ func (c *call) work() {
 // abort ends the turn with no further model call. Stop hooks run, but cannot revive it.
 func (c *call) abort() {
 	c.out.Told = ""
-	if c.out.Forget(); c.decision.AbortSkipsStop || c.subagent != nil {
+	if c.out.Forget(); !c.decision.AbortSkipsStop {
+		c.lateStop(&c.out, "The turn was aborted, and a Stop hook cannot revive it.")
+	}
+}
+
+// lateStop raises the Stop stage of a turn that is over whatever its hooks say.
+func (c *Conversation) lateStop(out *hooks.Outcome, why string) {
+	if c.subagent != nil {
 		return
 	}
 	var late hooks.Outcome
@@ -147,8 +154,8 @@ func (c *call) abort() {
 	late.Forget()
 	for _, run := range late.Runs() {
 		if run.Effect == hooks.Blocked {
-			run.Explain(hooks.Ignored, run.Basis, "The turn was aborted, and a Stop hook cannot revive it.")
+			run.Explain(hooks.Ignored, run.Basis, why)
 		}
 	}
-	c.out.Events = append(c.out.Events, late.Events...)
+	out.Events = append(out.Events, late.Events...)
 }

@@ -37,6 +37,9 @@ func (c *Conversation) raise(stage hooks.Occurrence, out *hooks.Outcome) (d hook
 			break
 		}
 	}
+	if d.EndsWithStop {
+		c.lateStop(out, "The model was not called. hooklab does not model the retry that this refusal would bring.")
+	}
 	return d
 }
 

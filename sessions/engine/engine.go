@@ -210,11 +210,12 @@ func (l lookups) Tracked(path string) bool {
 	return listed != ""
 }
 
-func (l lookups) Ignored(path string) bool {
+func (l lookups) Ignored(path, ignoreFile string) bool {
 	if l.host.StandIn != nil {
 		return false
 	}
-	listed, _ := workspace.Repo{Dir: l.host.Site.Project}.Line(l.ctx, "check-ignore", "--no-index", "--", l.host.Site.Show(path))
+	repo := workspace.Repo{Dir: l.host.Site.Project}
+	listed, _ := repo.Line(l.ctx, "-c", "core.excludesFile="+ignoreFile, "check-ignore", "--no-index", "--", l.host.Site.Show(path))
 	return listed != ""
 }
 

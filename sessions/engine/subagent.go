@@ -83,6 +83,11 @@ func (c *Conversation) stopSubagent(text string, out *hooks.Outcome) {
 	s.said, c.session.Calls = text, s.number
 	c.transcribe(hooks.Occurrence{Stage: hooks.Reply, Text: cmp.Or(text, hooks.DefaultSay)})
 	limit := c.raise(hooks.Occurrence{Stage: s.stage, Call: s.call, Text: text, SentBack: s.sentBack}, out).SendBackLimit
+	if rules, ok := c.rules.(hooks.Returner); ok && s.stage == hooks.SubagentStop {
+		inARow := c.inARow
+		returned := c.Use(rules.Return(text))
+		out.Events, out.StopBlocked, c.inARow = append(out.Events, returned.Events...), returned.IsError && !s.finished, inARow
+	}
 	s.sentBack++
 	c.inARow++
 	switch {

@@ -99,6 +99,12 @@ type Overlapper interface {
 	Overlaps(call Call) bool
 }
 
+// Returner is implemented by the Rules of an agent whose subagents end by calling a tool, which hooks see.
+type Returner interface {
+	// Return is the call by which the subagent at work gives its result. If it fails, the subagent is sent back.
+	Return(result string) Call
+}
+
 // Launch is how the agent starts one hook. Stdin is the event's payload, unless it is set.
 type Launch struct {
 	proc.Spec

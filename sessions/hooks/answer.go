@@ -54,6 +54,8 @@ type Decision struct {
 
 	// AbortSkipsStop says that a turn which the outcome calls Aborted ends without the Stop stage.
 	AbortSkipsStop bool
+	// EndsWithStop says that the turn which these hooks have ended still reaches the Stop stage.
+	EndsWithStop bool
 	// SendBackLimit is how many times in a row the model can be sent back. Zero is no limit.
 	SendBackLimit int
 	// Unsent is what a later prompt carries, if the model is not sent back after all.

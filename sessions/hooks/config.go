@@ -141,6 +141,7 @@ type Server struct {
 	Place
 	Env     map[string]string `json:"-"`
 	EnvFile string            `json:"-"`
+	Entry   *doc.Node         `json:"-"` // as it is written, with the keys that only one agent has
 }
 
 // RewriteCommand returns the server with its command and arguments passed through change.
@@ -183,6 +184,7 @@ func (c *Config) AddServers(at Place, servers *doc.Node) {
 			continue
 		}
 		server := Server{Name: m.Key, Place: at.At(m.Line), Env: map[string]string{}, EnvFile: m.Value.Get("envFile").Str()}
+		server.Entry = m.Value
 		if kind := m.Value.Get("type").Str(); kind == "" || kind == "stdio" {
 			server.Command, server.Args = m.Value.Get("command").Str(), m.Value.Get("args").Strings()
 		}

@@ -17,6 +17,8 @@ type Facts struct {
 	RareTools []string
 	// ShellOptions are text keys that the model may add to a shell call, beside its command.
 	ShellOptions []string
+	// Prequoted are the variables that the agent itself puts into a command, in quotes, where they have no braces.
+	Prequoted []string
 	// GroupKeys and HandlerKeys are the keys that the agent reads in a configuration.
 	GroupKeys, HandlerKeys []string
 	// Timeout names the key and unit of a hook's time limit, unless that is `"timeout", in seconds`.

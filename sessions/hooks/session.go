@@ -51,8 +51,8 @@ type Lookups interface {
 	ServerTools(server Server) ([]string, error)
 	// Tracked reports whether git tracks a file.
 	Tracked(path string) bool
-	// Ignored reports whether git's ignore patterns cover a path, tracked or not.
-	Ignored(path string) bool
+	// Ignored reports whether the project's .gitignore files, or the agent's own file of that form, cover a path.
+	Ignored(path, ignoreFile string) bool
 	// TempFile names a file in a folder that lasts as long as the session.
 	TempFile(name string) string
 }

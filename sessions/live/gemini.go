@@ -54,8 +54,9 @@ var (
 // geminiCLI is the adapter for Gemini CLI.
 type geminiCLI struct {
 	process proc.Spec
-	log     string // the observer's, a line for each hook that has ended
-	logged  int    // how many of its lines have been reported
+	log     string            // the observer's, a line for each hook that has ended
+	logged  int               // how many of its lines have been reported
+	home    *strings.Replacer // puts the user's home for the scratch one
 
 	rules  *engine.Conversation // of the first step, since the program loads its hooks once
 	exit   int
@@ -101,11 +102,14 @@ func prepareGemini(in setting) (adapter, error) {
 		"--allowed-mcp-server-names=hooklab", // with no name at all, remote servers would be allowed too
 	}
 	for _, server := range in.config.Servers {
-		if server.Command != "" {
+		if server.Command != "" && gemini.Approves(host.Options, server) { // to name a server also approves its tools
 			args = append(args, "--allowed-mcp-server-names="+server.Name)
 		}
 	}
-	g := &geminiCLI{process: proc.Spec{Args: args, Dir: host.Dir(), Env: env}, log: observer + ".log"}
+	g := &geminiCLI{
+		process: proc.Spec{Args: args, Dir: host.Dir(), Env: env}, log: observer + ".log",
+		home: strings.NewReplacer(in.scratch, site.Home),
+	}
 	return g, errors.Join(workspace.WriteFile(observer, geminiObserver, 0o600), geminiHome(in))
 }
 

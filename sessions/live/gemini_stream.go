@@ -21,8 +21,9 @@ import (
 const geminiBadSettings, geminiUntrusted = 52, 55
 
 var (
-	hookContext  = regexp.MustCompile(`(?s)(?:\n\n)?<hook_context>(.*?)</hook_context>`)
-	processGroup = regexp.MustCompile(`\nProcess Group PGID: \d+`)
+	hookContext   = regexp.MustCompile(`(?s)(?:\n\n)?<hook_context>(.*?)</hook_context>`)
+	geminiRefusal = regexp.MustCompile(`^Tool execution (blocked: |denied by policy)`)
+	processGroup  = regexp.MustCompile(`\nProcess Group PGID: \d+`)
 )
 
 // read implements adapter. The observer logs a hook before the program goes on, so a request ends a step at once.
@@ -134,11 +135,11 @@ func (g *geminiCLI) outcome(s step) hooks.Outcome {
 }
 
 // hear fills in what the model was sent, from its next request.
-func (*geminiCLI) hear(out *hooks.Outcome, s step) {
+func (g *geminiCLI) hear(out *hooks.Outcome, s step) {
 	sent := strings.Join(s.next.texts, "\n")
 	if s.stage == hooks.BeforeCall {
-		sent, out.IsError = processGroup.ReplaceAllString(s.next.result, ""), s.next.failed
-		out.Denied = out.IsError && out.Ran == nil && strings.HasPrefix(sent, "Tool execution blocked: ")
+		sent, out.IsError = processGroup.ReplaceAllString(g.home.Replace(s.next.result), ""), s.next.failed
+		out.Denied = out.IsError && out.Ran == nil && geminiRefusal.MatchString(sent)
 		if !out.IsError {
 			out.Ran = cmp.Or(out.Ran, &s.call) // with hooks switched off there is no AfterTool to say so
 		}

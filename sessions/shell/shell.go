@@ -79,6 +79,31 @@ func Stages(command string) (stages []string) {
 	return append(stages, strings.TrimSpace(command[from:]))
 }
 
+// Variable is a variable's name, and the bytes of a command line that expand it.
+type Variable struct {
+	Name       string
+	Start, End uint
+}
+
+// QuotedWithoutBraces lists each $NAME that stands in double quotes, in order.
+func QuotedWithoutBraces(command string) (found []Variable) {
+	file, err := syntax.NewParser().Parse(strings.NewReader(command), "")
+	if err != nil {
+		return nil
+	}
+	for node := range syntax.Preorder(file) {
+		if quoted, ok := node.(*syntax.DblQuoted); ok {
+			for _, part := range quoted.Parts {
+				if v, ok := part.(*syntax.ParamExp); ok && v.Short && v.Param != nil {
+					found = append(found, Variable{v.Param.Value, v.Pos().Offset(), v.End().Offset()})
+				}
+			}
+		}
+	}
+	slices.SortFunc(found, func(a, b Variable) int { return int(a.Start) - int(b.Start) })
+	return found
+}
+
 func writesFile(r *syntax.Redirect) bool {
 	output := []syntax.RedirOperator{syntax.RdrOut, syntax.AppOut, syntax.RdrAll, syntax.AppAll, syntax.RdrClob, syntax.RdrInOut}
 	// >& names a file unless a descriptor follows.

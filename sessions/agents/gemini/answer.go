@@ -29,9 +29,9 @@ func output(run *hooks.Run) *doc.Node {
 	case root != nil:
 		return root
 	case run.Exit == 0 || run.Process.Signalled:
-		return doc.Object("systemMessage", text)
+		return doc.Object("decision", "allow", "systemMessage", text)
 	case run.Exit == 1:
-		return doc.Object("systemMessage", "Warning: "+text)
+		return doc.Object("decision", "allow", "systemMessage", "Warning: "+text)
 	default:
 		return doc.Object("decision", "deny", "reason", text)
 	}
@@ -146,6 +146,9 @@ func (s *session) Combine(o hooks.Occurrence, answers []hooks.Answer, out *hooks
 	var halts, denies bool
 	for _, a := range answers {
 		out.Notify(a.Run, a.Notice, a.Notice)
+		if o.Name == beforeModel || o.Name == afterModel { // here a later hook's keys replace an earlier one's
+			halts, denies = halts && a.JSON.Get("continue") == nil, denies && a.JSON.Get("decision") == nil
+		}
 		halts, denies = halts || a.Halt, denies || a.Verdict == hooks.Deny
 		if d.Input = cmp.Or(specific(a, "tool_input"), d.Input); a.Verdict == hooks.Ask {
 			d.Ask = &a
@@ -166,11 +169,21 @@ func (s *session) Combine(o hooks.Occurrence, answers []hooks.Answer, out *hooks
 	case o.Name == beforeTool:
 		return s.rewrite(o, d, out)
 	default:
+		undo(answers)
 		s.addContext(o, answers, out)
 		return hooks.Decision{}
 	}
 	overrule(answers, hooks.Blocked, "Another hook refused, and a refusal beats every other answer.")
-	return hooks.Decision{}
+	return hooks.Decision{EndsWithStop: o.Name == beforeModel}
+}
+
+// undo explains the refusals and halts of an event that goes on all the same.
+func undo(answers []hooks.Answer) {
+	for _, a := range answers {
+		if a.Halt || a.Verdict == hooks.Deny {
+			a.Explain(hooks.Ignored, a.Basis, "On this event a later hook's answer replaces an earlier one's.")
+		}
+	}
 }
 
 func refuse(o hooks.Occurrence, reason string, out *hooks.Outcome) {

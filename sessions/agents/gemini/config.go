@@ -3,12 +3,15 @@ package gemini
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"math"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/joho/godotenv"
 
 	"hooklab/sessions/doc"
 	"hooklab/sessions/hooks"
@@ -27,6 +30,7 @@ type loader struct {
 	site     workspace.Site
 	off      *hooks.Place           // of the hooksConfig.enabled that counts, if it is false
 	disabled map[string]hooks.Place // names in any hooksConfig.disabled
+	broken   map[string]hooks.Place // by event, a matcher that is not text
 }
 
 // UserFolder is where the user's own settings and extensions are.
@@ -46,7 +50,7 @@ func SystemSettings(site workspace.Site) string {
 // Load implements hooks.Agent.
 func (Agent) Load(site workspace.Site, dir string) hooks.Config {
 	system := SystemSettings(site)
-	l := loader{site: site, disabled: map[string]hooks.Place{}}
+	l := loader{site: site, disabled: map[string]hooks.Place{}, broken: map[string]hooks.Place{}}
 	user := filepath.Join(UserFolder(site), "settings.json")
 	l.settings("system", filepath.Join(filepath.Dir(system), "system-defaults.json"))
 	l.settings("user", user)
@@ -115,6 +119,19 @@ func (l *loader) groups(at hooks.Place, event doc.Member, extension string) {
 	if event.Value.Is(doc.Map) && extension == "" { // merging the settings puts a lone group in a list
 		event.Value = doc.Array(event.Value)
 	}
+	if event.Value.Is(doc.List) {
+		groups := slices.Clone(event.Value.Items)
+		for i, group := range groups {
+			if matcher := group.Get("matcher"); matcher != nil && !matcher.Is(doc.String) {
+				groups[i] = group.Without("matcher")
+				empty := slices.Contains([]string{"null", "false", "0"}, matcher.JSON())
+				if spec, _ := profile.Event(event.Key); spec.Subject != "" && !empty {
+					l.broken[event.Key] = at.At(matcher.Line)
+				}
+			}
+		}
+		event.Value = doc.Array(groups...)
+	}
 	loaded, mistakes := hooks.ReadGroups(at, event, checkHandler)
 	for _, mistake := range mistakes {
 		l.Drop(at.At(mistake.Line), hooks.BadShape, hooks.Observed,
@@ -182,12 +199,36 @@ func enabledIn(dir string, overrides []string) bool {
 	return true
 }
 
+// envFile reads the nearest .env file, whose variables reach hooks and commands.
+func envFile(site workspace.Site, dir string) map[string]string {
+	folders := []string{dir}
+	for dir != filepath.Dir(dir) {
+		dir = filepath.Dir(dir)
+		folders = append(folders, dir)
+	}
+	for _, folder := range append(folders, site.Home) {
+		for _, name := range []string{".gemini/.env", ".env"} {
+			if data, err := site.Files.ReadFile(filepath.Join(folder, name), doc.MaxSize); err == nil {
+				variables, _ := godotenv.UnmarshalBytes(data)
+				return variables
+			}
+		}
+	}
+	return nil
+}
+
 func (l *loader) switchOff() {
 	if l.off != nil && len(l.Hooks) > 0 {
 		l.Drop(*l.off, hooks.Disabled, hooks.Observed,
 			fmt.Sprintf("hooksConfig.enabled is false here, which turns off the hooks of every file (%d).", len(l.Hooks)),
 			"Remove it if they should run.")
 		l.Hooks = nil
+	}
+	for _, event := range slices.Sorted(maps.Keys(l.broken)) {
+		l.Drop(l.broken[event], hooks.BadShape, hooks.Observed,
+			"This matcher is not text, which keeps every "+event+" hook of every file from running.",
+			`Write it as one string, such as "write_file|replace".`)
+		l.Hooks = slices.DeleteFunc(l.Hooks, func(hook hooks.Hook) bool { return hook.Event == event })
 	}
 	l.Hooks = slices.DeleteFunc(l.Hooks, func(hook hooks.Hook) bool {
 		at, disabled := l.disabled[cmp.Or(hook.Entry.Get("name").Str(), hook.Command)]

@@ -25,8 +25,10 @@ const (
 	afterAgent    = "AfterAgent"
 	sessionEnd    = "SessionEnd"
 
+	completeTask = "complete_task"
+
 	// modelCall has the stages after which the model is called.
-	modelCall = hooks.Prompt | hooks.AfterBatch
+	modelCall = hooks.Prompt | hooks.SubagentStart | hooks.AfterBatch
 )
 
 var profile = hooks.Profile{
@@ -34,6 +36,7 @@ var profile = hooks.Profile{
 	Folder: ".gemini", Markers: []string{settingsFile, ".gemini/hooks.json", ".gemini/hooks"},
 	ProjectVar: "GEMINI_PROJECT_DIR", MCPFormat: "mcp_%s_%s", Keys: hooks.SnakeCaseKeys,
 	SubagentTool: "invoke_agent", SubagentType: "generalist", StaysPut: true, SendsBackAsPrompt: true,
+	ClearCommand: "/clear", CompactCommand: "/compress",
 	Events: []hooks.EventSpec{
 		{Name: sessionStart, Moment: hooks.AtStart, On: hooks.Start, Subject: "source"},
 		{Name: beforeAgent, Moment: hooks.AtPrompt, On: hooks.Prompt, Blocks: true},
@@ -42,7 +45,7 @@ var profile = hooks.Profile{
 		{Name: afterAgent, Moment: hooks.AtStop, On: hooks.Stop, Blocks: true},
 		{Name: sessionEnd, Moment: hooks.AtEnd, On: hooks.End, Subject: "reason"},
 		{Name: notification, Moment: hooks.Aside, On: hooks.Approval},
-		{Name: preCompress, Moment: hooks.Aside, On: modelCall | hooks.BeforeCompact, Subject: "trigger"},
+		{Name: preCompress, Moment: hooks.Aside, On: modelCall&^hooks.SubagentStart | hooks.BeforeCompact, Subject: "trigger"},
 		{Name: beforeModel, Moment: hooks.Aside, On: modelCall, Blocks: true},
 		{Name: toolSelection, Moment: hooks.Aside, On: modelCall},
 		{Name: afterModel, Moment: hooks.Aside, On: hooks.Requested | hooks.Reply},
@@ -62,6 +65,7 @@ var profile = hooks.Profile{
 		{Name: "glob", Kind: hooks.OtherTool, Required: []string{"pattern"}},
 		{Name: "grep_search", Kind: hooks.OtherTool, Required: []string{"pattern"}},
 		{Name: "invoke_agent", Kind: hooks.OtherTool, Required: []string{"agent_name", "prompt"}},
+		{Name: completeTask, Kind: hooks.OtherTool},
 		{Name: "web_fetch", Kind: hooks.OtherTool, Required: []string{"prompt"}},
 		{Name: "google_web_search", Kind: hooks.OtherTool, Required: []string{"query"}},
 		{Name: "activate_skill", Kind: hooks.OtherTool, Required: []string{"name"}},
@@ -112,10 +116,10 @@ func (Agent) Facts() hooks.Facts {
 	return hooks.Facts{
 		LoopField: "stop_hook_active", Subjects: triggers,
 		Tools: []string{
-			"read_many_files", "ask_user", "exit_plan_mode", "complete_task", "get_internal_docs",
-			"read_mcp_resource", "list_mcp_resources",
+			"read_many_files", "ask_user", "exit_plan_mode", "get_internal_docs", "read_mcp_resource", "list_mcp_resources",
 		},
 		Fields:      []string{"mcp_context", "original_request_name"},
+		Prequoted:   []string{profile.ProjectVar, "GEMINI_CWD", "CLAUDE_PROJECT_DIR"},
 		GroupKeys:   []string{"matcher", "sequential", "hooks"},
 		HandlerKeys: []string{"type", "command", "timeout", "name", "description", "env"},
 		Timeout:     `"timeout", in milliseconds`,

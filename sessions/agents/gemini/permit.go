@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -12,6 +13,9 @@ import (
 	"hooklab/sessions/shell"
 	"hooklab/sessions/workspace"
 )
+
+const planOnly = "Tool execution denied by policy. You are in Plan Mode and cannot modify source code. " +
+	"You may ONLY use write_file or replace to save plans to the designated plans directory as .md files."
 
 // ApprovalMode is the --approval-mode for a script, which may use Claude Code's words.
 func ApprovalMode(options hooks.Options) string {
@@ -26,16 +30,27 @@ func ApprovalMode(options hooks.Options) string {
 	return "default"
 }
 
+// Approves reports whether a server's tools run without a question.
+func Approves(options hooks.Options, server hooks.Server) bool {
+	mode := ApprovalMode(options)
+	return mode == "yolo" || mode != "plan" && server.Entry.Get("trust").True()
+}
+
 // needsApproval reports whether the approval mode has the user asked before a tool runs.
 func (s *session) needsApproval(name string) bool {
-	tool, builtIn := profile.Tool(name)
+	if server, _, isMCP := profile.ServerOf(name, s.Config.Servers); isMCP {
+		return !Approves(s.Options, server)
+	}
+	tool, _ := profile.Tool(name)
 	switch mode := ApprovalMode(s.Options); {
 	case mode == "yolo":
 		return false
-	case tool.Kind == hooks.WriteTool, tool.Kind == hooks.EditTool, name == "web_fetch":
+	case tool.Kind == hooks.WriteTool, tool.Kind == hooks.EditTool:
+		return mode == "default" // plan mode refuses, and does not ask
+	case name == "web_fetch":
 		return mode != "auto_edit"
 	}
-	return !builtIn || tool.Kind == hooks.ShellTool || name == "activate_skill"
+	return tool.Kind == hooks.ShellTool || name == "activate_skill"
 }
 
 func (s *session) exists(name string) bool {
@@ -54,11 +69,16 @@ func (s *session) Validate(call hooks.Call, out *hooks.Outcome) bool {
 	case s.Options.Mode != hooks.Interactive && s.needsApproval(call.Tool):
 		out.Note = "Headless, Gemini CLI leaves out the tools that need approval, so no hook sees the call or can allow it."
 	default:
-		out.Told = s.invalid(call)
+		if out.Told = s.invalid(call); out.Told != "" {
+			out.Note = "Gemini CLI's own check of the arguments fails the call, before any hook sees it."
+		}
 	}
 	out.IsError = out.Told != ""
 	return !out.IsError
 }
+
+// offLimits finds the names in a path that no tool but the shell may touch.
+var offLimits = regexp.MustCompile(`(?i)(^|/)(\.git|\.env|node_modules|gha-creds-[^/]*\.json)[ .]*([:/]|$)`)
 
 // invalid is a tool's own objection to its arguments, or "".
 func (s *session) invalid(call hooks.Call) string {
@@ -74,21 +94,26 @@ func (s *session) invalid(call hooks.Call) string {
 		}
 	}
 	path := workspace.Abs(s.Dir, call.Input.Get(cmp.Or(tool.Path, "dir_path")).Str())
+	within, inside := workspace.Within(s.Site.Files.Resolve(s.Dir), s.Site.Files.Resolve(path))
 	switch {
 	case tool.Kind == hooks.ShellTool && strings.TrimSpace(call.Input.Get("command").Str()) == "":
 		return "Command cannot be empty."
-	case builtIn && !s.Site.Files.Contains(s.Dir, path):
+	case builtIn && (!inside || offLimits.MatchString(within)):
 		return fmt.Sprintf("Path not in workspace: Attempted path %q resolves outside the allowed workspace directories: "+
 			"%s or the project temp directory: %s", path, s.Dir, s.stateDir())
-	case tool.Kind == hooks.ReadTool && s.Ignored(path):
+	case tool.Kind == hooks.ReadTool && s.Ignored(path, filepath.Join(s.Dir, ".geminiignore")):
 		return "File path '" + path + "' is ignored by configured ignore patterns."
 	}
 	return ""
 }
 
 // Permit implements hooks.Rules. A hook's allow spares the user no question.
-func (s *session) Permit(o hooks.Occurrence, d hooks.Decision, _ *hooks.Outcome) *hooks.Question {
+func (s *session) Permit(o hooks.Occurrence, d hooks.Decision, out *hooks.Outcome) *hooks.Question {
 	switch {
+	case !d.Skip && ApprovalMode(s.Options) == "plan" && profile.Action(o.Call).Writes():
+		out.Refuse(planOnly)
+		out.Note = "Plan mode refuses the change, whatever the hooks said."
+		return nil
 	case d.Ask == nil && !s.needsApproval(o.Call.Tool):
 		return nil
 	case s.Options.Mode != hooks.Interactive:
@@ -122,6 +147,8 @@ func (s *session) permissionRequest(call hooks.Call) *doc.Node {
 		title := map[hooks.JobKind]string{hooks.WriteFile: "Confirm Write: ", hooks.EditFile: "Confirm Edit: "}[job.Kind]
 		need, details = "editing", doc.Object("type", "edit", "title", title+s.Site.Show(job.Path),
 			"fileName", filepath.Base(job.Path), "filePath", job.Path)
+	case job.Kind == hooks.ReadFile:
+		details = details.With("title", "Confirm: ReadFile", "prompt", s.Site.Show(job.Path))
 	case job.Kind == hooks.RunCommand, call.Tool == "":
 		var programs []string
 		for _, words := range shell.Read(job.Text, nil).Commands {

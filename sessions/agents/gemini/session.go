@@ -11,6 +11,7 @@ import (
 
 	"hooklab/sessions/doc"
 	"hooklab/sessions/hooks"
+	"hooklab/sessions/proc"
 	"hooklab/sessions/shell"
 )
 
@@ -25,7 +26,8 @@ const (
 // session is Gemini CLI's hooks.Rules.
 type session struct {
 	hooks.Defaults
-	startContext string      // in its frame, to go ahead of the first prompt
+	started      proc.Env    // the environment before any .env file, from which settings are filled in
+	startContext string      // in its frame, to go ahead of the next prompt
 	prompt       string      // the user's latest
 	replies      []string    // the model's since then
 	messages     []*doc.Node // the text of the whole conversation
@@ -37,7 +39,13 @@ func (Agent) Rules(s *hooks.Session) hooks.Rules {
 	if s.Options.Untrusted && s.Options.Mode != hooks.Interactive {
 		s.Config.Fatal = cmp.Or(s.Config.Fatal, "Headless, Gemini CLI refuses to start in an untrusted folder (status 55).")
 	}
-	return &session{Defaults: hooks.Defaults{Session: s}}
+	started := s.Env
+	for name, value := range envFile(s.Site, s.Dir) {
+		if _, set := started.Lookup(name); !set {
+			s.Env = s.Env.With(name, value)
+		}
+	}
+	return &session{Defaults: hooks.Defaults{Session: s}, started: started}
 }
 
 // Reload keeps what was loaded at the start.
@@ -46,13 +54,13 @@ func (s *session) Reload(hooks.Config, *hooks.Outcome) hooks.Config { return s.C
 // Events also notes what was said, which later payloads repeat.
 func (s *session) Events(o hooks.Occurrence, out *hooks.Outcome) []hooks.EventSpec {
 	switch {
-	case out.Ended != "":
+	case out.Ended != "", o.Stage == hooks.AfterBatch && o.Call.Tool == completeTask && !o.Report.Failed:
 		return nil
 	case o.Stage == hooks.Prompt && o.SentBack > 0:
 		s.sentBackAt = s.Calls
 		s.messages = append(s.messages, doc.Object("role", "user", "content", o.Text))
 	case o.Stage == hooks.Prompt:
-		s.prompt, s.replies = s.promptOf(o), nil
+		s.prompt, s.startContext, s.replies = s.startContext+o.Text, "", nil
 		s.messages = append(s.messages, doc.Object("role", "user", "content", s.prompt))
 	case o.Stage == hooks.Reply:
 		s.replies = append(s.replies, o.Text)
@@ -63,10 +71,10 @@ func (s *session) Events(o hooks.Occurrence, out *hooks.Outcome) []hooks.EventSp
 }
 
 func (s *session) promptOf(o hooks.Occurrence) string {
-	if s.Prompts == 1 && o.SentBack == 0 {
-		return s.startContext + o.Text
+	if o.SentBack > 0 {
+		return o.Text
 	}
-	return o.Text
+	return cmp.Or(s.prompt, o.Text)
 }
 
 // stateDir is where Gemini CLI keeps a project's transcripts and plans.
@@ -81,7 +89,7 @@ func (s *session) Payload(o hooks.Occurrence) *doc.Node {
 		"cwd", s.Dir, "hook_event_name", o.Name, "timestamp", time.Now().UTC().Format("2006-01-02T15:04:05.000Z"))
 	switch o.Name {
 	case sessionStart:
-		return p.With("source", "startup")
+		return p.With("source", o.Source())
 	case beforeAgent:
 		return p.With("prompt", s.promptOf(o))
 	case beforeTool:
@@ -91,10 +99,10 @@ func (s *session) Payload(o hooks.Occurrence) *doc.Node {
 		return p.Merge(s.mcpContext(o.Call))
 	case afterAgent:
 		return p.With("prompt", cmp.Or(s.prompt, hooks.DefaultPrompt),
-			"prompt_response", cmp.Or(strings.Join(s.replies, "\n"), o.Text),
+			"prompt_response", cmp.Or(strings.Join(s.replies, "\n"), o.Text, "[no response text]"),
 			"stop_hook_active", o.SentBack > 0 && s.sentBackAt == s.Calls)
 	case sessionEnd:
-		return p.With("reason", "exit")
+		return p.With("reason", cmp.Or(o.Trigger, "exit"))
 	case notification:
 		return p.Merge(s.permissionRequest(o.Call))
 	case preCompress:
@@ -137,7 +145,7 @@ var variable = regexp.MustCompile(`\$(?:(\w+)|\{([^}]+?)(:-[^}]*)?\})`)
 func (s *session) expand(text string) string {
 	return variable.ReplaceAllStringFunc(text, func(written string) string {
 		parts := variable.FindStringSubmatch(written)
-		if value, set := s.Env.Lookup(parts[1] + parts[2]); set {
+		if value, set := s.started.Lookup(parts[1] + parts[2]); set {
 			return value
 		}
 		if fallback, given := strings.CutPrefix(parts[3], ":-"); given {
@@ -145,6 +153,16 @@ func (s *session) expand(text string) string {
 		}
 		return written
 	})
+}
+
+var special = regexp.MustCompile("[#!$&()*,:;<=>?@[\\\\\\]^`{|}]")
+
+// quote makes a path one word as Gemini CLI does. Within double quotes, its quotes and most backslashes stay.
+func quote(path string) string {
+	if strings.ContainsAny(path, " \t\n\"'") {
+		return shell.Quote(path)
+	}
+	return special.ReplaceAllString(path, `\$0`)
 }
 
 // Launch implements hooks.Rules.
@@ -156,7 +174,7 @@ func (s *session) Launch(o hooks.Occurrence, run *hooks.Run) hooks.Launch {
 	hook, env := run.Hook, s.Env.With(own...)
 	hook.Command = s.expand(hook.Command)
 	for pair := range slices.Chunk(own, 2) { // each goes in quoted, whatever quotes are round it
-		hook.Command = strings.ReplaceAll(hook.Command, "$"+pair[0], shell.Quote(pair[1]))
+		hook.Command = strings.ReplaceAll(hook.Command, "$"+pair[0], quote(pair[1]))
 	}
 	for _, m := range run.Entry.Get("env").Fields() {
 		env = env.With(m.Key, s.expand(m.Value.Text))

@@ -33,6 +33,19 @@ func (*session) Delegation(task hooks.Subagent) hooks.Call {
 	return hooks.Call{Tool: profile.SubagentTool, Input: input}
 }
 
+// Return implements hooks.Returner. The built-in subagent wraps its result, and the user's own do not.
+func (s *session) Return(result string) hooks.Call {
+	if s.Subagent.Type == profile.SubagentType {
+		return hooks.Call{Tool: completeTask, Input: doc.Object("result", doc.Object("response", result))}
+	}
+	return hooks.Call{Tool: completeTask, Input: doc.Object("result", result)}
+}
+
+// Overlaps implements hooks.Overlapper.
+func (*session) Overlaps(call hooks.Call) bool {
+	return !profile.Action(call).Writes() && !call.Input.Get("wait_for_previous").True()
+}
+
 // mcpContext is the part of a payload that describes the server of an MCP call.
 func (s *session) mcpContext(call hooks.Call) *doc.Node {
 	server, tool, isMCP := profile.ServerOf(call.Tool, s.Config.Servers)
@@ -54,6 +67,8 @@ func (s *session) Job(call hooks.Call) hooks.Job {
 	switch {
 	case job.Kind == hooks.RunCommand && substitution.MatchString(job.Text):
 		job.Kind, job.Text = hooks.Respond, injection
+	case call.Tool == completeTask:
+		job.Kind, job.Text = hooks.Respond, "Output submitted and task completed."
 	case job.Kind == hooks.RunCommand:
 		job.Env, job.Timeout = job.Env.With("GEMINI_CLI", "1"), commandTimeout
 	case call.Tool == "list_directory":
@@ -82,6 +97,8 @@ func (*session) Tell(o hooks.Occurrence) hooks.Report {
 	switch kind := o.Job.Kind; {
 	case o.Result.Err != nil:
 		return failure(o)
+	case o.Call.Tool == completeTask:
+		return success(text, text, text)
 	case kind == hooks.Respond:
 		return success(text, text, "Blocked: command substitution detected in shell command.")
 	case o.Call.Tool == "run_shell_command":
@@ -92,6 +109,9 @@ func (*session) Tell(o hooks.Occurrence) hooks.Report {
 		return success(untrusted(text), parts(untrusted(text)), text)
 	case kind == hooks.RunSubagent:
 		name := o.Call.Input.Get("agent_name").Str()
+		if name == profile.SubagentType {
+			text = doc.Object("response", text).Pretty()
+		}
 		told := fmt.Sprintf("Subagent '%s' finished.\nTermination Reason: GOAL\nResult:\n%s", name, text)
 		return success(told, parts(told), doc.Object("isSubagentProgress", true, "agentName", name, "result", text))
 	case kind == hooks.Search:
