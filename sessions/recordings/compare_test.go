@@ -54,9 +54,9 @@ func differences(want, got observed) (found []string) {
 	differ("the context at the start", gists(append(want.Start.Context, want.StartContext...)), gists(got.Start.Context))
 	if want.Start.PromptSent != nil { // Droid's recordings say only how its process ended
 		differ("whether the prompt was sent", *want.Start.PromptSent, *got.Start.PromptSent)
-	}
-	if want.Ended != "" || want.HookRuns != nil { // only Claude Code reports it
-		differ("the ending", cmp.Or(want.Ended, hooks.PromptRejected), got.Ended)
+		if want.Ended != "" || want.HookRuns != nil { // not every program reports it
+			differ("the ending", cmp.Or(want.Ended, hooks.PromptRejected), got.Ended)
+		}
 	}
 	differ("the number of steps", len(want.Steps), len(got.Steps))
 	for i := range min(len(want.Steps), len(got.Steps)) {
