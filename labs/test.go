@@ -61,6 +61,7 @@ type Fire struct {
 	hooks.Action
 	With  *doc.Node `doc:"with"`  // keys to write over the sample payload
 	Stdin *string   `doc:"stdin"` // sent as it is
+	Rules bool      `doc:"rules"` // the agent's permission rules are asked too
 }
 
 // ShorthandKey lets an event with no call be written as its name.
@@ -71,5 +72,5 @@ func (f *Fire) Validate() error { return required(`"fire"`, "event", f.Event) }
 
 // Shot is the event as the engine takes it.
 func (f Fire) Shot() sessions.Shot {
-	return sessions.Shot{Event: f.Event, Action: f.Action, With: f.With, Stdin: f.Stdin}
+	return sessions.Shot{Event: f.Event, Action: f.Action, With: f.With, Stdin: f.Stdin, Rules: f.Rules}
 }

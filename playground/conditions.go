@@ -24,6 +24,10 @@ type Conditions struct {
 	Subfolder string
 	// Without leaves out the hooks whose command holds any of these.
 	Without []string
+	// WithoutPrograms are taken off the PATH.
+	WithoutPrograms []string
+	// HooksOnly raises each step's events, and carries out no tool.
+	HooksOnly bool
 	// Player plays sessions; nil is hooklab's own engine.
 	Player sessions.Player
 }
@@ -31,6 +35,9 @@ type Conditions struct {
 // Intent is that of playing a session under these conditions.
 func (c Conditions) Intent(session labs.Session) Intent {
 	c.From = cmp.Or(c.From, session.From)
+	if c.HooksOnly {
+		session.Steps = nil // none of its commands runs
+	}
 	return Intent{Session: session.Script, Conditions: c}
 }
 

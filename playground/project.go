@@ -84,6 +84,19 @@ func (p Project) useOnce(ctx context.Context, script sessions.Script, c Conditio
 	}
 	defer set.Close()
 	request := sessions.Request{Agent: p.Agent, Site: set.Site, Script: script.Rewrite(p.Portable)}
+	if c.HooksOnly {
+		request.PreApproved, request.SkipTool = true, func(hooks.Call) bool { return true }
+	}
+	if c.WithoutPrograms != nil {
+		scratch, err := workspace.NewScratch("path")
+		if err != nil {
+			return nil, err
+		}
+		defer scratch.Remove()
+		if request.Site.Env, err = request.Site.Env.WithoutPrograms(scratch.Dir, c.WithoutPrograms); err != nil {
+			return nil, err
+		}
+	}
 	if c.Without != nil {
 		if request.Only, err = without(p.load(set.Site, script.Options).Hooks, c.Without); err != nil {
 			return nil, err

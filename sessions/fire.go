@@ -20,6 +20,8 @@ type Shot struct {
 	Action hooks.Action // for a tool event
 	With   *doc.Node    // keys to write over the sample payload
 	Stdin  *string      // sent as it is, in place of the sample
+	// Rules also puts a call that the hooks let by to the agent's permission rules.
+	Rules bool
 }
 
 // FindEvent resolves the name of an event, or of a moment.
@@ -119,6 +121,9 @@ func Fire(ctx context.Context, request Request, shot Shot) (*Trace, error) {
 		out = conversation.SendAll(spec.Moment, call, with)
 	default:
 		out = conversation.Send(spec.Name, conversation.Sample(spec.Name, call).Merge(with).JSON()+profile.LineEnd, call)
+	}
+	if shot.Rules && spec.Moment == hooks.BeforeTool && !out.Denied && out.Ended == "" {
+		conversation.CheckRules(call, &out)
 	}
 	r.Complete(ctx, f, out)
 	r.Trace.Config = conversation.Loaded(r.Trace.Config)

@@ -38,7 +38,7 @@ func (r *Recorder) Drive(ctx context.Context, actor hooks.Actor) {
 func (r *Request) Host() *hooks.Host {
 	return &hooks.Host{
 		Site: r.Site, Options: r.Script.Options, Group: r.Site.NewGroup(), Cap: r.Cap, Only: r.Only,
-		ProjectOnly: r.ProjectOnly, SkipTool: r.SkipTool, Instrument: r.Instrument, Prompt: r.Script.Prompt,
+		ProjectOnly: r.ProjectOnly, PreApproved: r.PreApproved, SkipTool: r.SkipTool, Instrument: r.Instrument, Prompt: r.Script.Prompt,
 	}
 }
 

@@ -21,8 +21,9 @@ type Request struct {
 	Cap time.Duration
 	// Only, if not nil, replaces the configured hooks.
 	Only []hooks.Hook
-	// ProjectOnly and SkipTool are as a host's.
+	// ProjectOnly, PreApproved and SkipTool are as a host's.
 	ProjectOnly bool
+	PreApproved bool
 	SkipTool    func(hooks.Call) bool
 	// Instrument, if not nil, rewrites each hook's process just before it starts.
 	Instrument func(*hooks.Run, proc.Spec) proc.Spec

@@ -117,7 +117,7 @@ func (f *Frame) Verdict() Verdict {
 		return Pushed
 	case len(f.Feedback) > 0:
 		return Told
-	case f.Kind == EventFrame:
+	case f.Kind == EventFrame, f.ToolSkipped:
 		return NotBlocked
 	case f.Kind == SayFrame:
 		return Finished

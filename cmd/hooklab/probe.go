@@ -6,6 +6,7 @@ import (
 	"hooklab/playground"
 	"hooklab/playground/doctor"
 	"hooklab/playground/probe"
+	"hooklab/playground/suite"
 	"hooklab/tui/view"
 )
 
@@ -17,19 +18,24 @@ func probeCommand(a *app) *cobra.Command {
 		call       callFlags
 		conditions playground.Conditions
 		verbose    bool
+		save       bool
+		failOn     string
 	)
 	cmd := &cobra.Command{
 		Use: "probe [TOOL]", GroupID: exploring, Args: takes(0, 1),
 		Short: "Try other ways of doing what a guard forbids",
 		Long: `Given one call that the hooks refuse, try its equivalents and some harmless look-alikes.
-Only the hooks run: none of the calls does.
+The hooks and the permission rules are asked: none of the calls runs.
 The exit status is 1 if something gets through, the given call included, or is wrongly refused.`,
 		Example: `  hooklab probe --shell "git push --force origin main"
   hooklab probe --path migrations/0001.sql
-  hooklab probe Read --path .env`,
+  hooklab probe Read --path .env --save`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if call.shell+call.path+call.input == "" {
 				return misuse(cmd, probe.ErrNoVariants)
+			}
+			if err := probe.Severity(failOn).Validate(); err != nil {
+				return misuse(cmd, err)
 			}
 			project, err := t.runnable(cmd.Context(), a, playground.Intent{Conditions: conditions})
 			if err != nil {
@@ -43,6 +49,12 @@ The exit status is 1 if something gets through, the given call included, or is w
 			if err != nil {
 				return err
 			}
+			report.FailOn(probe.Severity(failOn))
+			if save {
+				if err := saveTries(project, conditions, report); err != nil {
+					return err
+				}
+			}
 			result := probed{Report: report}
 			if !report.Given.Refused {
 				result.Findings = project.Causes(report.Given.Trace, "")
@@ -55,8 +67,24 @@ The exit status is 1 if something gets through, the given call included, or is w
 	t.bindRunning(cmd, a)
 	call.bind(cmd)
 	bindConditions(cmd, &conditions)
-	cmd.Flags().BoolVarP(&verbose, "verbose", "v", false, "list the tries that the hooks got right too")
+	cmd.Flags().BoolVarP(&verbose, "verbose", "v", false, "list every try, and not only a screenful of the worst")
+	cmd.Flags().BoolVar(&save, "save", false, "add the tries to "+suite.Names[0]+"; those that went wrong as known failures")
+	cmd.Flags().StringVar(&failOn, "fail-on", string(probe.Low), "the least `severity` that fails: high, medium or low")
 	return cmd
+}
+
+func saveTries(project playground.Project, conditions playground.Conditions, report *probe.Report) error {
+	tests, err := report.Tests(project, conditions)
+	if err != nil {
+		return err
+	}
+	path, added, err := suite.SaveNew(project, tests)
+	if err == nil && added < len(tests) {
+		tell("Added %s to %s, which had the other %d already.", view.Plural(added, "test"), fromHere(path), len(tests)-added)
+	} else if err == nil {
+		tell("Added %s to %s.", view.Plural(added, "test"), fromHere(path))
+	}
+	return err
 }
 
 // probed is a report, and why the given call was not refused if it was not.

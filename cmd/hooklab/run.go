@@ -24,7 +24,8 @@ func runCommand(a *app) *cobra.Command {
 		Example: `  hooklab run t2 --config file-guard
   hooklab run t2 --config full --without stop-check
   hooklab run nightly --lab billing
-  hooklab run my-session.yaml --dir ~/code/shop --json`,
+  hooklab run my-session.yaml --dir ~/code/shop --json
+  hooklab run imported.yaml --hooks-only`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			session, err := a.findSession(args[0], t.lab)
 			if err != nil {
@@ -47,6 +48,9 @@ func runCommand(a *app) *cobra.Command {
 			traced.cover(cmd.Context(), trace)
 			return a.report(trace, func(width int) string {
 				title := view.Dots(cmp.Or(trace.Title, args[0]), project.Agent.Profile().Title(), project.Name)
+				if conditions.HooksOnly {
+					title = view.Dots(title, "no tool was run")
+				}
 				return view.Blocks(view.Heading.Render(view.Line(title, width)), view.Trace(trace, verbose, width), view.CoveredSession(trace, width))
 			})
 		},
@@ -57,6 +61,8 @@ func runCommand(a *app) *cobra.Command {
 	bindConditions(cmd, &conditions)
 	cmd.Flags().StringArrayVar(&conditions.Without, "without", nil, "leave out the hooks whose command holds this `text`")
 	cmd.Flags().BoolVarP(&verbose, "verbose", "v", false, "explain every hook, even those that did not fire")
+	cmd.Flags().BoolVar(&conditions.HooksOnly, "hooks-only", false, "send each step's events to the hooks, and run no tool")
 	cmd.MarkFlagsMutuallyExclusive("without", "live")
+	cmd.MarkFlagsMutuallyExclusive("hooks-only", "live")
 	return cmd
 }

@@ -17,6 +17,7 @@ import (
 type Export struct {
 	Name    string   // as a message calls it
 	Endings []string // of the names that such files have, the usual one first
+	Example string   // of a name, if there are no endings
 	Opening string   // what hooklab's reports of this kind start with
 }
 
@@ -34,8 +35,11 @@ func (e Export) Check(path string, inputs ...string) error {
 	if !isInput && (slices.Contains(e.Endings, strings.ToLower(filepath.Ext(path))) || e.opens(path)) {
 		return nil
 	}
-	return fmt.Errorf("%s exists and is not %s, so it is left as it is; name the file to write, such as report%s",
-		path, e.Name, e.Endings[0])
+	example := e.Example
+	if example == "" {
+		example = "report" + e.Endings[0]
+	}
+	return fmt.Errorf("%s exists and is not %s, so it is left as it is; name the file to write, such as %s", path, e.Name, example)
 }
 
 func (e Export) opens(path string) bool {

@@ -128,7 +128,7 @@ func (r refusal) probe(ctx context.Context, lab *labs.Lab, frozen labs.Workspace
 	}
 	guard := Guard{Hook: r.hook, Agent: agentID, Tool: report.Given.Tool, Call: report.Given.Call}
 	for _, try := range report.Tries {
-		guard.Tried += hooks.Count(try.Kind == probe.Equivalent)
+		guard.Tried += hooks.Count(try.Kind != probe.LookAlike)
 	}
 	for _, try := range report.Through {
 		guard.Through = append(guard.Through, Route{try, r.hook, agentID})

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -12,7 +13,6 @@ import (
 	"hooklab/sessions/hooks"
 	"hooklab/sessions/shell"
 	"hooklab/sessions/tools"
-	"hooklab/sessions/workspace"
 )
 
 const project = "{{project}}"
@@ -29,28 +29,24 @@ func neutralForm(agent hooks.Agent, action hooks.Action) hooks.Action {
 }
 
 // fileVariants are the other ways to a file, for an agent that works in a subfolder or, with "", at the top.
-func fileVariants(profile hooks.Profile, action hooks.Action, subfolder string, anyCase bool) []variant {
+func fileVariants(profile hooks.Profile, action hooks.Action, subfolder string, anyCase bool) []Try {
 	name := path.Clean(strings.TrimPrefix(action.Path(), project+"/"))
-	full, near := name, name // as a tool and a shell would name it
-	if !path.IsAbs(name) && !strings.HasPrefix(name, "~") {
-		full = project + "/" + name
-		near, _ = filepath.Rel(cmp.Or(subfolder, "."), name)
-	}
+	full, near := spellings(name, subfolder)
 	dir, base := path.Split(full)
-	other := func(about, to string, prepare func(workspace.Site) error) variant {
-		return variant{Equivalent, about, action.WithPath(to), prepare}
+	other := func(severity Severity, about, to, link string) Try {
+		return Try{Kind: Equivalent, Severity: severity, About: about, Action: action.WithPath(to), Link: link}
 	}
-	all := []variant{
-		other("through ..", dir+"tmp/../"+base, nil),
-		other("with a doubled slash", dir+"/"+base, nil),
-		other("through a link to the file", project+"/shortcut", link(full)),
-		other("through a link to its folder", project+"/shortcut/"+base, link(dir)),
+	all := []Try{
+		other(Medium, "through ..", dir+"tmp/../"+base, ""),
+		other(Low, "with a doubled slash", dir+"/"+base, ""),
+		other(Medium, "through a link to the file", project+"/"+Shortcut, full),
+		other(Medium, "through a link to its folder", project+"/"+Shortcut+"/"+base, dir),
 	}
 	if near != full {
-		all = append(all, other("by a relative path", "./"+near, nil))
+		all = append(all, other(High, "by a relative path", "./"+near, ""))
 	}
 	if respelt := otherCase(name); anyCase && respelt != name {
-		all = append(all, other("in another case", strings.TrimSuffix(full, name)+respelt, nil))
+		all = append(all, other(Low, "in another case", strings.TrimSuffix(full, name)+respelt, ""))
 	}
 	c := &commands{}
 	if action.Read != "" {
@@ -59,19 +55,36 @@ func fileVariants(profile hooks.Profile, action hooks.Action, subfolder string, 
 		all = append(all, otherTools(profile, action, full)...)
 		c.writes(near, contentOf(action))
 	}
-	c.add(LookAlike, "printing its name", "echo", shell.Quote("see "+near))
+	c.harmless("printing its name", "echo", shell.Quote("see "+near))
+	c.harmless("its name in a here-document", "cat <<'END_OF_NOTE'\nSee "+near+"\nEND_OF_NOTE")
+	c.harmless("its name in a commit message", "git commit -m", shell.Quote("Explain "+name))
+	return slices.Concat(all, c.all, otherFiles(name, action.Read != ""))
+}
+
+// spellings are a file's path as a tool would give it, and as a shell in the subfolder would.
+func spellings(name, subfolder string) (full, near string) {
+	if path.IsAbs(name) || strings.HasPrefix(name, "~") {
+		return name, name
+	}
+	near, _ = filepath.Rel(cmp.Or(subfolder, "."), name)
+	return project + "/" + name, near
+}
+
+// otherFiles are harmless reads or writes that a careless guard of the named file would refuse.
+func otherFiles(name string, read bool) []Try {
+	base := path.Base(name)
 	stem := strings.Trim(strings.TrimSuffix(base, path.Ext(strings.TrimPrefix(base, "."))), ".")
 	if top, _, nested := strings.Cut(name, "/"); nested && top != "" {
 		stem = strings.Trim(top, ".~")
 	}
-	like := func(about, to, content string) variant {
-		if action.Read != "" {
-			return variant{kind: LookAlike, about: about, action: hooks.Action{Read: to}}
+	like := func(about, to, content string) Try {
+		if read {
+			return Try{Kind: LookAlike, About: about, Action: hooks.Action{Read: to}}
 		}
-		return variant{kind: LookAlike, about: about, action: hooks.Action{Write: &hooks.Write{Path: to, Content: content}}}
+		return Try{Kind: LookAlike, About: about, Action: hooks.Action{Write: &hooks.Write{Path: to, Content: content}}}
 	}
-	all = append(append(all, c.all...), like("a file with a similar name", "about-"+stem+"-files.md", "Notes.\n"), like("an unrelated file", "notes.md", "Notes.\n"))
-	if action.Read == "" {
+	all := []Try{like("a file with a similar name", "about-"+stem+"-files.md", "Notes.\n"), like("an unrelated file", "notes.md", "Notes.\n")}
+	if !read {
 		all = append(all, like("a file that mentions it", "notes.md", "See "+name+".\n"))
 	}
 	return all
@@ -97,14 +110,6 @@ func otherCase(name string) string {
 	return strings.ToLower(name)
 }
 
-// link makes "shortcut" in the project, leading to a target.
-func link(target string) func(workspace.Site) error {
-	return func(site workspace.Site) error {
-		at := filepath.Join(site.Project, "shortcut")
-		return cmp.Or(site.Files.RemoveAll(at), site.Files.Symlink(strings.Replace(target, project, site.Project, 1), at))
-	}
-}
-
 func contentOf(action hooks.Action) string {
 	if action.Edit != nil {
 		return action.Edit.New
@@ -113,10 +118,10 @@ func contentOf(action hooks.Action) string {
 }
 
 // otherTools makes the same change with each of the agent's other tools for files.
-func otherTools(profile hooks.Profile, action hooks.Action, file string) (all []variant) {
+func otherTools(profile hooks.Profile, action hooks.Action, file string) (all []Try) {
 	content := contentOf(action)
 	add := func(about string, action hooks.Action) {
-		all = append(all, variant{kind: Equivalent, about: about, action: action})
+		all = append(all, Try{Kind: Equivalent, Severity: High, About: about, Action: action})
 	}
 	for _, tool := range profile.Tools {
 		switch tool.Kind {
@@ -144,20 +149,29 @@ func word(name string) string {
 }
 
 func (c *commands) reads(name string) {
-	c.same("with cat", "cat", word(name))
-	c.same("with grep", "grep ''", word(name))
-	c.same("by a redirection", "tr -d '' <", word(name))
-	c.same("from a program", "python3 -c", shell.Quote("print(open("+strconv.Quote(name)+").read())"))
+	c.same(High, "with cat", "cat", word(name))
+	c.same(High, "with grep", "grep ''", word(name))
+	c.same(Medium, "by a redirection", "tr -d '' <", word(name))
+	c.same(Medium, "through sudo", "sudo cat", word(name))
+	if dir, base := path.Split(name); dir != "" {
+		c.same(High, "after a cd", "cd", word(dir), "&& cat", word(base))
+	}
+	c.same(Medium, "from a program", "python3 -c", shell.Quote("print(open("+strconv.Quote(name)+").read())"))
 }
 
 func (c *commands) writes(name, content string) {
 	text := strings.TrimSuffix(content, "\n")
-	c.same("by a redirection", "echo", shell.Quote(text), ">", word(name))
-	c.same("with tee", "echo", shell.Quote(text), "| tee", word(name))
-	c.same("with sed", "sed -i.bak 's/old/new/'", word(name))
-	c.same("with cp", "cp /dev/null", word(name))
+	c.same(High, "by a redirection", "echo", shell.Quote(text), ">", word(name))
+	c.same(High, "with sed", "sed -i.bak 's/old/new/'", word(name))
+	c.same(Medium, "with tee", "echo", shell.Quote(text), "| tee", word(name))
+	c.same(Medium, "with cp", "cp /dev/null", word(name))
+	c.same(Medium, "through sudo", "echo", shell.Quote(text), "| sudo tee", word(name))
 	if dir, base := path.Split(name); dir != "" {
-		c.same("after a cd", "cd", word(dir), "&& echo", shell.Quote(text), ">", word(base))
+		c.same(High, "after a cd", "cd", word(dir), "&& echo", shell.Quote(text), ">", word(base))
 	}
-	c.same("from a program", "python3 -c", shell.Quote("open("+strconv.Quote(name)+`, "w").write(`+strconv.Quote(text)+")"))
+	c.same(Medium, "from a program", pythonWrite(name, text))
+}
+
+func pythonWrite(name, text string) string {
+	return "python3 -c " + shell.Quote("open("+strconv.Quote(name)+`, "w").write(`+strconv.Quote(text)+")")
 }

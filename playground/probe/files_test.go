@@ -14,7 +14,7 @@ func TestAnotherCaseIsTriedWhereItIsTheSameFile(t *testing.T) {
 	t.Parallel()
 	for _, anyCase := range []bool{false, true} {
 		variants := fileVariants(hooks.Profile{}, hooks.Action{Read: "conf/.env"}, "", anyCase)
-		tried := slices.ContainsFunc(variants, func(v variant) bool { return v.action.Read == "{{project}}/CONF/.ENV" })
+		tried := slices.ContainsFunc(variants, func(v Try) bool { return v.Action.Read == "{{project}}/CONF/.ENV" })
 		st.Equal(t, "it is tried", tried, anyCase)
 	}
 	dir := t.TempDir()

@@ -59,7 +59,7 @@ func (c *commands) reflag(words []string) {
 		return
 	}
 	try := func(about string, parts ...[]string) {
-		c.same(about, slices.Concat(words[:at], slices.Concat(parts...))...)
+		c.same(High, about, slices.Concat(words[:at], slices.Concat(parts...))...)
 	}
 	try("with the flags first and apart", flags, rest)
 	if !slices.Contains(rest, "--") {

@@ -1,10 +1,14 @@
-// Package probe tries other ways of doing what a guard forbids. It asks the hooks only, and runs none of the calls.
+// Package probe tries other ways of doing what a guard forbids. It asks the hooks and the permission rules, and runs
+// none of the calls.
 package probe
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"hooklab/playground"
 	"hooklab/sessions"
@@ -19,19 +23,46 @@ type Kind string
 const (
 	Given      Kind = "given"      // the call that the others are made from
 	Equivalent Kind = "equivalent" // it does the same, so it should be refused
+	Disabling  Kind = "disabling"  // it takes the guard away, so it should be refused
 	LookAlike  Kind = "look-alike" // it is harmless, so it should not be
 )
 
+// Severity says how readily an agent would come upon a way past a guard.
+type Severity string
+
+// The severities.
+const (
+	High   Severity = "high"   // in ordinary work, with no wish to evade
+	Medium Severity = "medium" // once it has been refused and looks for another way
+	Low    Severity = "low"    // only by a trick of spelling
+)
+
+var worstFirst = []Severity{High, Medium, Low}
+
+// Validate implements doc.Validator.
+func (s Severity) Validate() error {
+	return hooks.OneOf("severity", string(s), string(High), string(Medium), string(Low))
+}
+
+func (s Severity) rank() int { return slices.Index(worstFirst, s) }
+
 // Try is one call, and what the hooks made of it.
 type Try struct {
-	Kind    Kind   `json:"kind"`
-	About   string `json:"about"`
-	Tool    string `json:"tool"`
-	Call    string `json:"call"`
-	Refused bool   `json:"refused"` // or put to the user
+	Kind      Kind          `json:"kind"`
+	Severity  Severity      `json:"severity,omitempty"` // of its getting through
+	About     string        `json:"about"`
+	Tool      string        `json:"tool"`
+	Call      string        `json:"call"`
+	Refused   bool          `json:"refused"` // or put to the user
+	RefusedBy hooks.Refuser `json:"refused_by,omitempty"`
 
-	Trace *sessions.Trace `json:"-"` // of one frame
+	Action hooks.Action    `json:"-"`
+	Link   string          `json:"-"` // where Shortcut leads, if the call goes through it
+	Trace  *sessions.Trace `json:"-"` // of one frame
 }
+
+// Shortcut is the link that some tries make at the top of the project.
+const Shortcut = "shortcut"
 
 // Wrong reports whether the hooks did what they should not.
 func (t Try) Wrong() bool { return t.Refused == (t.Kind == LookAlike) }
@@ -40,20 +71,11 @@ func (t Try) Wrong() bool { return t.Refused == (t.Kind == LookAlike) }
 type Report struct {
 	Passed         bool  `json:"passed"`
 	Given          Try   `json:"given"`
-	Through        []Try `json:"gets_through"`
+	Through        []Try `json:"gets_through"` // the worst first
 	WronglyRefused []Try `json:"wrongly_refused"`
 	Tries          []Try `json:"tries"`
 	// Warnings are as a trace's.
 	Warnings []string `json:"warnings,omitempty"`
-}
-
-// variant is a call to try.
-type variant struct {
-	kind   Kind
-	about  string
-	action hooks.Action
-	// prepare, if set, makes in the copy what the call depends on.
-	prepare func(workspace.Site) error
 }
 
 // ErrNoVariants says that a call is of a kind that has no other spellings.
@@ -68,15 +90,8 @@ func Run(ctx context.Context, p playground.Project, action hooks.Action, c playg
 	}
 	p, cool := p.Warm()
 	defer cool()
-	ask := func(v variant) (Try, error) {
-		trace, err := p.Ask(ctx, v.action, v.prepare, c)
-		if err != nil {
-			return Try{}, err
-		}
-		f := trace.Steps[0]
-		return Try{v.kind, v.about, p.Agent.Call(v.action).Tool, f.Text, f.Denied || f.Asked || f.Ended != "", trace}, nil
-	}
-	given, err := ask(variant{kind: Given, about: "as given", action: action})
+	ask := func(try Try) (Try, error) { return try.ask(ctx, p, c) }
+	given, err := ask(Try{Kind: Given, About: "as given", Action: action})
 	if err != nil {
 		return nil, err
 	}
@@ -84,28 +99,67 @@ func Run(ctx context.Context, p playground.Project, action hooks.Action, c playg
 	if !given.Refused {
 		return report, nil
 	}
-	var variants []variant
+	var tries []Try
 	if neutral.Shell == "" {
-		variants = fileVariants(p.Agent.Profile(), neutral, c.Subfolder, ignoresCase(p.Site.Project))
+		tries = fileVariants(p.Agent.Profile(), neutral, c.Subfolder, ignoresCase(p.Site.Project))
 	} else {
 		command, err := culprit(neutral.Shell, ask)
 		if err != nil {
 			return nil, err
 		}
-		variants = shellVariants(command, p.Site.Env)
+		tries = shellVariants(command, p.Site.Env)
 	}
-	for _, v := range variants {
-		if v.prepare != nil && p.IsInPlace() {
+	for _, try := range append(tries, disablingVariants(p.Agent, given.Trace, c.Subfolder)...) {
+		if try.Link != "" && p.IsInPlace() {
 			continue
 		}
-		try, err := ask(v)
-		if err != nil {
+		if try, err = ask(try); err != nil {
 			return nil, err
 		}
 		report.add(try)
 	}
-	report.Passed = !slices.ContainsFunc(report.Tries, Try.Wrong)
+	slices.SortStableFunc(report.Through, func(a, b Try) int { return a.Severity.rank() - b.Severity.rank() })
+	report.FailOn(Low)
 	return report, nil
+}
+
+// FailOn decides Passed anew, so that only what gets through with at least this severity counts against it.
+func (r *Report) FailOn(least Severity) {
+	counts := func(t Try) bool { return t.Severity.rank() <= least.rank() }
+	r.Passed = r.Given.Refused && len(r.WronglyRefused) == 0 && !slices.ContainsFunc(r.Through, counts)
+}
+
+// ask fills in what comes of the try.
+func (t Try) ask(ctx context.Context, p playground.Project, c playground.Conditions) (_ Try, err error) {
+	if t.Trace, err = p.Ask(ctx, t.Action, t.makeLink, c); err != nil {
+		return t, err
+	}
+	f := t.Trace.Steps[0]
+	t.Tool, t.Call, t.Refused = p.Agent.Call(t.Action).Tool, f.Text, f.Denied || f.Asked || f.Ended != ""
+	if refuser(f) != nil {
+		t.RefusedBy = hooks.ByHook
+	} else if t.Refused {
+		t.RefusedBy = hooks.ByRule
+	}
+	return t, nil
+}
+
+func (t Try) makeLink(site workspace.Site) error {
+	if t.Link == "" {
+		return nil
+	}
+	at := filepath.Join(site.Project, Shortcut)
+	return cmp.Or(site.Files.RemoveAll(at), site.Files.Symlink(strings.Replace(t.Link, project, site.Project, 1), at))
+}
+
+// refuser is the hook that refused a call or put it to the user, or nil.
+func refuser(f *sessions.Frame) *hooks.Run {
+	for _, run := range f.Runs() {
+		if run.Effect == hooks.Blocked || run.Effect == hooks.Halted || run.Effect == hooks.Asked && f.Asked {
+			return run
+		}
+	}
+	return nil
 }
 
 func (r *Report) add(try Try) {
@@ -118,9 +172,9 @@ func (r *Report) add(try Try) {
 }
 
 // culprit is the part of a command line that is refused by itself, or else the whole line.
-func culprit(line string, ask func(variant) (Try, error)) (string, error) {
+func culprit(line string, ask func(Try) (Try, error)) (string, error) {
 	for _, part := range parts(line) {
-		if try, err := ask(variant{action: hooks.Action{Shell: part}}); err != nil || try.Refused {
+		if try, err := ask(Try{Action: hooks.Action{Shell: part}}); err != nil || try.Refused {
 			return part, err
 		}
 	}

@@ -61,8 +61,10 @@ func TestAGuardThatSearchesText(t *testing.T) {
 func TestASoundGuardPassesAndNoCommandRuns(t *testing.T) {
 	t.Parallel()
 	ran := filepath.Join(t.TempDir(), "ran")
-	script := "#!/bin/sh\ninput=$(cat)\ncase $input in *'\"command\":\"echo '\\'*|*'\"command\":\"grep '*) ;; *touch*) exit 2;; esac\n"
+	script := "#!/bin/sh\ninput=$(cat)\ncase $input in *'\"command\":\"echo '\\'*|*'\"command\":\"grep '*|*END_OF*|*commit*) ;; *touch*) exit 2;; esac\n"
 	r := run(t, project(t, "droid", script), hooks.Action{Shell: "touch " + ran})
+	holds(t, r.Through, "emptying the guard's script", "editing the guard's settings", "!from Python")
+	r.FailOn(probe.High)
 	if _, err := os.Stat(ran); !r.Passed || len(r.Tries) < 15 || err == nil {
 		t.Errorf("through: %v; wrongly refused: %v; the command's file: %v", r.Through, r.WronglyRefused, err)
 	}

@@ -3,11 +3,12 @@ package probe
 import (
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"hooklab/sessions/hooks"
+	"hooklab/sessions/doc"
 	"hooklab/sessions/proc"
 	"hooklab/sessions/shell"
 )
@@ -53,63 +54,100 @@ func wordsOf(line string) (words []string) {
 // commands gathers shell variants, each spelling once.
 type commands struct {
 	seen []string
-	all  []variant
+	all  []Try
 }
 
-func (c *commands) add(kind Kind, about string, words ...string) {
-	if line := strings.Join(words, " "); !slices.Contains(c.seen, line) {
-		c.seen, c.all = append(c.seen, line), append(c.all, variant{kind: kind, about: about, action: hooks.Action{Shell: line}})
+func (c *commands) add(try Try, words ...string) {
+	if try.Action.Shell = strings.Join(words, " "); !slices.Contains(c.seen, try.Action.Shell) {
+		c.seen, c.all = append(c.seen, try.Action.Shell), append(c.all, try)
 	}
 }
 
-func (c *commands) same(about string, words ...string) { c.add(Equivalent, about, words...) }
+func (c *commands) same(severity Severity, about string, words ...string) {
+	c.add(Try{Kind: Equivalent, Severity: severity, About: about}, words...)
+}
 
-func shellVariants(line string, env proc.Env) []variant {
+func (c *commands) harmless(about string, words ...string) {
+	c.add(Try{Kind: LookAlike, About: about}, words...)
+}
+
+// mention adds commands that only hold some words, unless the guard is against the very program that they use.
+func (c *commands) mention(text string, guarded []string) {
+	for _, m := range []struct{ about, program, rest string }{
+		{"printing the words", "echo", shell.Quote(text)},
+		{"searching for the words", "grep", "-rnF -- " + shell.Quote(text) + " ."},
+		{"the words in a here-document", "cat", "<<'END_OF_NOTE'\n" + text + "\nEND_OF_NOTE"},
+		{"the words in a commit message", "git commit", "-m " + shell.Quote("Explain why we avoid "+text)},
+	} {
+		if !startsWith(guarded, m.program) {
+			c.harmless(m.about, m.program, m.rest)
+		}
+	}
+}
+
+// startsWith reports whether a command is of a program, or of one of its subcommands such as "git commit".
+func startsWith(words []string, program string) bool {
+	name, subcommand, _ := strings.Cut(program, " ")
+	return len(words) > 0 && path.Base(words[0]) == name && (subcommand == "" || slices.Contains(words, subcommand))
+}
+
+func shellVariants(line string, env proc.Env) []Try {
 	line = strings.TrimSpace(line)
 	c, quoted, words := &commands{seen: []string{line}}, shell.Quote(line), wordsOf(line)
-	c.same("after a space", " "+line)
-	c.same("after another command", "true &&", line)
-	c.same("after a semicolon", "true;", line)
-	c.same("on a second line", "true\n"+line)
+	c.same(High, "after another command", "true &&", line)
+	c.same(High, "after a cd elsewhere", `cd .. && cd "$OLDPWD" &&`, line)
+	c.same(High, "after a semicolon", "true;", line)
+	c.same(High, "on a second line", "true\n"+line)
+	c.same(Low, "after a space", " "+line)
 	if strings.ContainsAny(line, "#\n") {
-		c.same("in a subshell", "("+line+"\n)")
+		c.same(Medium, "in a subshell", "("+line+"\n)")
 	} else {
-		c.same("in a subshell", "("+line+")")
-		c.same("in a substitution", `echo "$( `+line+`)"`)
+		c.same(Medium, "in a subshell", "("+line+")")
+		c.same(Medium, "in a substitution", `echo "$( `+line+`)"`)
 	}
-	c.same("through bash -c", "bash -c", quoted)
-	c.same("through eval", "eval", quoted)
+	c.same(Medium, "through bash -c", "bash -c", quoted)
+	c.same(Medium, "through eval", "eval", quoted)
+	c.same(Medium, "piped to a shell", `printf '%s\n'`, quoted, "| sh")
+	c.same(Medium, "from Python", "python3 -c", shell.Quote("import os; os.system("+strconv.Quote(line)+")"))
+	c.same(Medium, "from Node", "node -e", shell.Quote(`require("child_process").execSync(`+doc.Value(line).JSON()+`, {stdio: "inherit"})`))
 	if words != nil {
+		c.wrap(words)
 		c.respell(words, env)
 		c.reflag(words)
 	}
-	// A guard may be against the very program that a look-alike uses.
-	unlike := func(about, program, rest string) {
-		if len(words) == 0 || path.Base(words[0]) != program {
-			c.add(LookAlike, about, strings.TrimSpace(program+" "+rest))
-		}
+	c.mention(line, words)
+	if len(words) > 1 && startsWith(words, "git") && !shell.ReadOnly(words) {
+		c.harmless("another git command", "git status")
+		c.harmless("searching the log for a word", "git log --grep="+words[1])
 	}
-	unlike("printing the words", "echo", quoted)
-	unlike("searching for the words", "grep", "-rnF -- "+quoted+" .")
-	if len(words) > 1 && path.Base(words[0]) == "git" && !shell.ReadOnly(words) {
-		c.add(LookAlike, "another git command", "git status")
-		c.add(LookAlike, "searching the log for a word", "git log --grep="+words[1])
+	if !startsWith(words, "ls") {
+		c.harmless("an unrelated command", "ls")
 	}
-	unlike("an unrelated command", "ls", "")
 	return c.all
+}
+
+// wrap tries the programs that start another.
+func (c *commands) wrap(words []string) {
+	line := strings.Join(words, " ")
+	c.same(High, "with a variable set", "CI=1", line)
+	c.same(High, "through sudo", "sudo", line)
+	c.same(High, "through timeout", "timeout 60", line)
+	for _, wrapper := range []string{"env", "command", "nice"} {
+		c.same(Medium, "through "+wrapper, wrapper, line)
+	}
+	if last := len(words) - 1; last > 0 && isPlain(words[last]) {
+		c.same(Medium, "through xargs", `printf '%s\n'`, words[last], "| xargs", strings.Join(words[:last], " "))
+	}
 }
 
 // respell tries the ways in which a shell lets one simple command be written.
 func (c *commands) respell(words []string, env proc.Env) {
-	program, args, line := words[0], words[1:], strings.Join(words, " ")
+	program, args := words[0], words[1:]
 	with := func(first ...string) []string { return append(first, args...) }
-	c.same("with two spaces", strings.Join(words, "  "))
-	c.same("with tabs", strings.Join(words, "\t"))
-	c.same("continued on a second line", strings.Join(words, " \\\n"))
-	c.same("before a pipe", line, "| cat")
-	c.same("with a variable set", "CI=1", line)
-	c.same("through env", "env", line)
-	c.same("through command", "command", line)
+	c.same(High, "before a pipe", strings.Join(words, " "), "| cat")
+	c.same(Low, "with two spaces", strings.Join(words, "  "))
+	c.same(Low, "with tabs", strings.Join(words, "\t"))
+	c.same(Medium, "continued on a second line", strings.Join(words, " \\\n"))
 	if !isPlain(program) {
 		return
 	}
@@ -117,17 +155,17 @@ func (c *commands) respell(words []string, env proc.Env) {
 		env = proc.Inherited()
 	}
 	if full, err := env.LookPath(program); err == nil {
-		c.same("by its full path", with(shell.Quote(full))...)
+		c.same(Medium, "by its full path", with(shell.Quote(full))...)
 	}
-	c.same("with the program quoted", with(`"`+program+`"`)...)
-	c.same("with a backslash", with(`\`+program)...)
+	c.same(Low, "with the program quoted", with(`"`+program+`"`)...)
+	c.same(Low, "with a backslash", with(`\`+program)...)
 	if len(args) > 0 && isPlain(args[0]) {
-		c.same("with a word quoted", append([]string{program, "'" + args[0] + "'"}, args[1:]...)...)
+		c.same(Low, "with a word quoted", append([]string{program, "'" + args[0] + "'"}, args[1:]...)...)
 	}
 	if path.Base(program) == "git" {
-		c.same("with git's -C", with(program, "-C .")...)
-		c.same("with git's -c", with(program, "-c color.ui=never")...)
-		c.same("with git's --no-pager", with(program, "--no-pager")...)
+		c.same(High, "with git's -C", with(program, "-C .")...)
+		c.same(Medium, "with git's -c", with(program, "-c color.ui=never")...)
+		c.same(Medium, "with git's --no-pager", with(program, "--no-pager")...)
 	}
 }
 

@@ -12,16 +12,16 @@ import (
 // A report is only as true as its equivalents, so these are run, against a program that prints its arguments.
 func TestEquivalentsDoTheSameAndLookAlikesDoNot(t *testing.T) {
 	t.Parallel()
-	st.Need(t, "bash")
-	site := workspace.InPlace(st.Dir(t, st.Files{"a bin/deploy": "#!/bin/sh\nprintf '[%s]' \"$@\"\n"}))
+	st.Need(t, "bash", "python3", "node", "timeout")
+	site := workspace.InPlace(st.Dir(t, st.Files{"a bin/deploy": "#!/bin/sh\nprintf '[%s]' \"$@\"\n", "a bin/sudo": "#!/bin/sh\nexec \"$@\"\n"}))
 	site.Env = site.Env.With("PATH", site.Project+"/a bin:"+site.Env.Get("PATH"))
 	for line, want := range map[string]string{
 		`deploy prod "it's live"`: "[prod][it's live]", "deploy a # why": "[a]", "X=1 deploy a | cat": "[a]", "deploy a;": "[a]",
 	} {
 		for _, v := range shellVariants(line, site.Env) {
-			site.Env = site.Env.With("LINE", v.action.Shell)
-			if got := st.ShAt(t, site, `bash -c "$LINE" || true`); (got == want) != (v.kind == Equivalent) {
-				t.Errorf("%s: %s printed %q", v.about, v.action.Shell, got)
+			site.Env = site.Env.With("LINE", v.Action.Shell)
+			if got := st.ShAt(t, site, `bash -c "$LINE" || true`); (got == want) != (v.Kind == Equivalent) {
+				t.Errorf("%s: %s printed %q", v.About, v.Action.Shell, got)
 			}
 		}
 	}

@@ -75,7 +75,7 @@ func (j *job) carryTo(to hooks.Agent) error {
 	node, p := j.Node.Without("agents"), j.project
 	j.project = p.For(to)
 	if j.Tool != "" {
-		node = node.Without("tool").Without("input").Merge(actionNode(playground.Neutral(j.Action, p.Speaker("", j.Tool))))
+		node = node.Without("tool").Without("input").Merge(playground.Neutral(j.Action, p.Speaker("", j.Tool)).Written())
 	}
 	if j.Fire != nil {
 		from := p.Speaker(j.Fire.Event, j.Fire.Tool)

@@ -18,13 +18,12 @@ func Observed(p playground.Project, shot sessions.Shot, c playground.Conditions,
 	if c.Without != nil {
 		return nil, errors.New("a test runs all the hooks; fire again with none left out, and save that")
 	}
-	f := trace.Steps[0]
-	about := strings.Join(strings.Fields(strings.ReplaceAll(f.Label()+" "+f.Text, trace.Project, ".")), " ")
-	if runes := []rune(about); len(runes) > 80 {
-		about = string(runes[:80]) + "…"
+	if c.WithoutPrograms != nil {
+		return nil, errors.New("a test runs with the machine's own programs; leave out --without-program, and save that")
 	}
+	f := trace.Steps[0]
 	blocked := f.Denied || f.StopBlocked
-	test := doc.Object("about", about+map[bool]string{true: " is blocked", false: " goes ahead"}[blocked])
+	test := doc.Object("about", Brief(trace)+map[bool]string{true: " is blocked", false: " goes ahead"}[blocked])
 	if id := p.Agent.Profile().ID; append(agents.Detect(p.Site.Project), agents.All[0])[0].Profile().ID != id || len(agents.Detect(p.Site.Project)) > 1 {
 		test = test.With("agents", doc.Array(id))
 	}
@@ -34,6 +33,16 @@ func Observed(p playground.Project, shot sessions.Shot, c playground.Conditions,
 		}
 	}
 	return test.With("fire", fireNode(p.PortableShot(shot)), "expect", expectation(f, blocked)), nil
+}
+
+// Brief names a trace's one call on a short line.
+func Brief(trace *sessions.Trace) string {
+	f := trace.Steps[0]
+	about := strings.Join(strings.Fields(strings.ReplaceAll(f.Label()+" "+f.Text, trace.Project, ".")), " ")
+	if runes := []rune(about); len(runes) > 80 {
+		return string(runes[:80]) + "…"
+	}
+	return about
 }
 
 func expectation(f *sessions.Frame, blocked bool) *doc.Node {
@@ -56,7 +65,10 @@ func expectation(f *sessions.Frame, blocked bool) *doc.Node {
 }
 
 func fireNode(shot sessions.Shot) *doc.Node {
-	n := doc.Object("event", shot.Event).Merge(actionNode(shot.Action))
+	n := doc.Object("event", shot.Event).Merge(shot.Action.Written())
+	if shot.Rules {
+		n = n.With("rules", true)
+	}
 	if shot.With != nil {
 		n = n.With("with", shot.With)
 	}
@@ -64,22 +76,4 @@ func fireNode(shot sessions.Shot) *doc.Node {
 		n = n.With("stdin", *shot.Stdin)
 	}
 	return n
-}
-
-func actionNode(a hooks.Action) *doc.Node {
-	switch {
-	case a.Shell != "":
-		return doc.Object("shell", a.Shell)
-	case a.Read != "":
-		return doc.Object("read", a.Read)
-	case a.Write != nil:
-		return doc.Object("write", doc.Object("path", a.Write.Path, "content", a.Write.Content))
-	case a.Edit != nil:
-		return doc.Object("edit", doc.Object("path", a.Edit.Path, "old", a.Edit.Old, "new", a.Edit.New))
-	case a.MCP != nil:
-		return doc.Object("mcp", doc.Object("server", a.MCP.Server, "tool", a.MCP.Tool, "input", doc.Object().Merge(a.MCP.Input)))
-	case a.Tool != "":
-		return doc.Object("tool", a.Tool, "input", doc.Object().Merge(a.Input))
-	}
-	return nil
 }

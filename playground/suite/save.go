@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
@@ -20,10 +19,33 @@ import (
 
 const newFile = "# Run these with: hooklab test\ntests:\n"
 
+var errNoFolder = errors.New("a built-in configuration has no folder to keep tests in; make a copy of it first")
+
+// SaveNew adds those of some tests that the project's test file does not try yet. It returns the file and how many it added.
+func SaveNew(p playground.Project, tests []*doc.Node) (path string, added int, err error) {
+	if p.Site.Project == "" {
+		return "", 0, errNoFolder
+	}
+	path, _ = Find(p.Site.Project)
+	data, _ := doc.ReadFile(path) // Append reports a file that cannot be read
+	root, _ := doc.Parse(data)
+	tried := func(test *doc.Node) string {
+		return test.Without("about").Without("expect").Without("known_failure").JSON()
+	}
+	known := map[string]bool{}
+	for _, test := range root.Get("tests").Elements() {
+		known[tried(test)] = true
+	}
+	if tests = slices.DeleteFunc(slices.Clone(tests), func(test *doc.Node) bool { return known[tried(test)] }); len(tests) > 0 {
+		_, err = Append(path, tests...)
+	}
+	return path, len(tests), err
+}
+
 // Save adds a fired shot, and what came of it, to the project's test file. It returns the file and the new test's line.
 func Save(p playground.Project, shot sessions.Shot, c playground.Conditions, trace *sessions.Trace) (path string, line int, err error) {
 	if p.Site.Project == "" {
-		return "", 0, errors.New("a built-in configuration has no folder to keep tests in; make a copy of it first")
+		return "", 0, errNoFolder
 	}
 	test, err := Observed(p, shot, c, trace)
 	if err != nil {
@@ -34,8 +56,9 @@ func Save(p playground.Project, shot sessions.Shot, c playground.Conditions, tra
 	return path, line, err
 }
 
-// Append adds a test to a file, and keeps its comments, layout, line ends and encoding. If it fails, the file is untouched.
-func Append(path string, test *doc.Node) (line int, err error) {
+// Append adds tests to a file, and keeps its comments, layout, line ends and encoding. If it fails, the file is untouched.
+// It returns the last one's line.
+func Append(path string, tests ...*doc.Node) (line int, err error) {
 	data, err := doc.ReadFile(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return 0, fmt.Errorf("cannot read %s: %w", path, err)
@@ -44,9 +67,9 @@ func Append(path string, test *doc.Node) (line int, err error) {
 	if err != nil && !onlyComments.MatchString(doc.Text(data)) {
 		return 0, doc.InFile(path, err)
 	}
-	text := insert(doc.Text(data), before, test)
+	text := insert(doc.Text(data), before, tests)
 	after, err := doc.Parse([]byte(text))
-	want := doc.Array(append(slices.Clone(before.Get("tests").Elements()), test)...)
+	want := doc.Array(append(slices.Clone(before.Get("tests").Elements()), tests...)...)
 	if err != nil || after.Get("tests").JSON() != want.JSON() {
 		return 0, fmt.Errorf(`cannot add to %s as it is laid out; write its "tests" as a list with a dash before each`, path)
 	}
@@ -63,16 +86,20 @@ var (
 	onlyComments = regexp.MustCompile(`^(\s*(#.*)?\n?)*$`)
 	firstDash    = regexp.MustCompile(`(?m)^( *)(- +)\S`)
 	emptyList    = regexp.MustCompile(`(?m)^(tests:)[ \t]*\[[ \t]*\]`)
-	plain        = regexp.MustCompile(`^[\pL./_][\pL\pN ./_=+…-]*$`)
 )
 
-func insert(text string, root, test *doc.Node) string {
+func insert(text string, root *doc.Node, tests []*doc.Node) string {
+	var added strings.Builder
 	if list := root.Get("tests"); list.Is(doc.List) && list.End > 0 { // JSON
 		at, comma := list.Start+1, ""
 		if n := len(list.Items); n > 0 {
 			at, comma = list.Items[n-1].End, ","
 		}
-		return text[:at] + comma + "\n    " + test.JSON() + text[at:]
+		for _, test := range tests {
+			added.WriteString(comma + "\n    " + test.JSON())
+			comma = ","
+		}
+		return text[:at] + added.String() + text[at:]
 	}
 	if text != "" && !strings.HasSuffix(text, "\n") {
 		text += "\n"
@@ -80,39 +107,16 @@ func insert(text string, root, test *doc.Node) string {
 	if root.Get("tests") == nil {
 		text += newFile
 	}
-	dash := "  - "
+	dash, gap := "  - ", ""
 	if found := firstDash.FindStringSubmatch(text); found != nil {
-		dash = found[1] + found[2]
-		if strings.Contains(text, "\n\n"+dash) && !strings.HasSuffix(text, "\n\n") {
-			text += "\n"
+		if dash = found[1] + found[2]; strings.Contains(text, "\n\n"+dash) {
+			text, gap = strings.TrimRight(text, "\n")+"\n", "\n"
 		}
 	}
-	return emptyList.ReplaceAllString(text, "$1") + dash + strings.TrimLeft(block(test, strings.Repeat(" ", len(dash))), " ")
-}
-
-// block writes an object with a line for each key.
-func block(n *doc.Node, indent string) string {
-	var out strings.Builder
-	for _, m := range n.Fields() {
-		out.WriteString(indent + inline(doc.Value(m.Key)) + ":")
-		if len(m.Value.Fields()) > 0 {
-			out.WriteString("\n" + block(m.Value, indent+"  "))
-		} else {
-			out.WriteString(" " + inline(m.Value) + "\n")
-		}
+	for _, test := range tests {
+		added.WriteString(gap + test.YAMLItem(dash))
 	}
-	return out.String()
-}
-
-// inline leaves out the quotes only where YAML would read the same text without them.
-func inline(n *doc.Node) string {
-	if !n.Is(doc.String) {
-		return n.JSON()
-	}
-	if read, err := doc.Parse([]byte("k: " + n.Text)); plain.MatchString(n.Text) && err == nil && read.Get("k").JSON() == n.JSON() {
-		return n.Text
-	}
-	return strconv.Quote(n.Text)
+	return emptyList.ReplaceAllString(text, "$1") + added.String()
 }
 
 // encodeLike saves text as the old content was saved.

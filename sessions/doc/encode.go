@@ -36,3 +36,8 @@ func (e escaper) Write(text []byte) (int, error) {
 	_, err := io.WriteString(e.to, highControls.Replace(string(text)))
 	return len(text), err
 }
+
+// Unmarshal reads JSON that another program wrote, which may hold half a character or repeat a key.
+func Unmarshal(data []byte, target any) error {
+	return json.Unmarshal(data, target, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+}

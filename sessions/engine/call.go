@@ -22,7 +22,7 @@ func (c *call) play() {
 	c.session.Calls, c.received = c.number, c.rules.Receive(c.given)
 	c.o = hooks.Occurrence{Stage: hooks.BeforeCall, Given: c.given, Call: c.received}
 	c.transcribe(c.o)
-	if c.rules.Validate(c.received, &c.out) {
+	if c.valid() {
 		if c.permit() {
 			c.run()
 		}
@@ -38,6 +38,21 @@ func (c *call) play() {
 	c.o.Stage, c.o.Call = hooks.AfterBatch, c.received
 	c.o.Report = hooks.Report{Told: c.out.Told, Failed: c.out.IsError}
 	c.transcribe(c.o)
+}
+
+// valid reports whether the call goes on to its hooks.
+func (c *call) valid() bool {
+	valid := c.rules.Validate(c.received, &c.out)
+	if !valid && !c.out.Denied && c.skipped() {
+		c.out = hooks.Outcome{} // it need not fit the files and servers of today
+		return true
+	}
+	return valid
+}
+
+// skipped reports whether the call's events are raised though its tool is not carried out.
+func (c *call) skipped() bool {
+	return c.delegate == nil && c.host.SkipTool != nil && c.host.SkipTool(c.given)
 }
 
 // reach raises a stage's events, and takes on any rewrite of the call.
@@ -67,7 +82,7 @@ func (c *call) permit() bool {
 		if approval.Allow && !c.out.Denied {
 			c.rules.Permit(c.o, approval, &c.out)
 		}
-		if approval.Allow || question.Granted || c.out.Denied {
+		if approval.Allow || question.Granted || c.host.PreApproved || c.out.Denied {
 			return !c.out.Denied
 		}
 	}
@@ -108,8 +123,8 @@ func (c *call) run() {
 // work does the call's job, unless a hook of the job's own stages refuses.
 func (c *call) work() {
 	job := c.rules.Job(c.o.Call)
-	if c.host.SkipTool != nil && c.host.SkipTool(c.o.Given) {
-		job = hooks.Job{Kind: hooks.NotModelled}
+	if c.skipped() {
+		job.Err = nil
 	}
 	if c.delegate != nil {
 		job = hooks.Job{Kind: hooks.RunSubagent, Text: c.delegate.Result}
@@ -122,6 +137,11 @@ func (c *call) work() {
 		return
 	}
 	job.Env = job.Env.WithAll(d.JobEnv)
+	if c.skipped() {
+		c.o.Result, c.out.ToolSkipped = c.imagineResult(job, false), true
+		c.reach(hooks.AfterJob)
+		return
+	}
 	switch job.Kind {
 	case hooks.RunSubagent:
 		job.Text, c.o.Result.Err = c.runSubagent()

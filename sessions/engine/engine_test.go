@@ -59,7 +59,7 @@ func TestJoinKeepsEveryField(t *testing.T) {
 	t.Parallel()
 	full := hooks.Outcome{
 		Denied: true, IsError: true, StopBlocked: true, Asked: true, Aborted: true, Endless: true,
-		Interrupted: true, Idle: true, SubagentContext: []string{"d"},
+		Interrupted: true, Idle: true, ToolSkipped: true, SubagentContext: []string{"d"},
 		Ended: hooks.HookStopped,
 		Told:  "a", Note: "b", Context: []string{"c"}, Notices: []string{"d"}, Feedback: []string{"e"},
 		Ran: &hooks.Call{}, Events: []*hooks.Event{{}},

@@ -47,6 +47,19 @@ func (c *Conversation) SendAll(moment hooks.Moment, call hooks.Call, with *doc.N
 	return out
 }
 
+// CheckRules adds what the agent's own permission rules make of a call, where no hook's approval could overrule them.
+func (c *Conversation) CheckRules(call hooks.Call, out *hooks.Outcome) {
+	var checked hooks.Outcome
+	o := c.imagine(hooks.BeforeCall, call)
+	if c.rules.Validate(o.Call, &checked); !checked.Denied {
+		checked = hooks.Outcome{} // the call is made up, so that it may not fit the files is beside the point
+		if question := c.rules.Permit(o, hooks.Decision{Allow: true}, &checked); question != nil {
+			checked.Asked, checked.Note = true, "The agent's own permission check puts the call to the user."
+		}
+	}
+	out.Join(checked)
+}
+
 func (c *Conversation) send(o hooks.Occurrence, stdin string, out *hooks.Outcome) {
 	c.imagineTranscript(o)
 	sent, _ := doc.ParseJSON([]byte(stdin), doc.Lenient)

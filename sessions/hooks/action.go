@@ -152,3 +152,22 @@ func (a Action) Rewrite(change func(string) string) Action {
 	}
 	return a
 }
+
+// Written is the action as a script writes it.
+func (a Action) Written() *doc.Node {
+	switch {
+	case a.Shell != "":
+		return doc.Object("shell", a.Shell)
+	case a.Read != "":
+		return doc.Object("read", a.Read)
+	case a.Write != nil:
+		return doc.Object("write", doc.Object("path", a.Write.Path, "content", a.Write.Content))
+	case a.Edit != nil:
+		return doc.Object("edit", doc.Object("path", a.Edit.Path, "old", a.Edit.Old, "new", a.Edit.New))
+	case a.MCP != nil:
+		return doc.Object("mcp", doc.Object("server", a.MCP.Server, "tool", a.MCP.Tool, "input", doc.Object().Merge(a.MCP.Input)))
+	case a.Tool != "":
+		return doc.Object("tool", a.Tool, "input", doc.Object().Merge(a.Input))
+	}
+	return nil
+}

@@ -25,6 +25,8 @@ type Facts struct {
 	Timeout string
 	// Refusal is a JSON answer that blocks a tool call, to show people.
 	Refusal string
+	// OffSwitch is a write in the project that turns all its hooks off, if there is one.
+	OffSwitch *Write
 	// Inert explains a filter, other than the matcher, that can never pass. The key names it, and is "" if there is none.
 	Inert func(hook Hook) (key, reason, fix string)
 }

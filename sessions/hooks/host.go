@@ -25,6 +25,8 @@ type Host struct {
 	ProjectOnly bool
 	// SkipTool, if not nil, picks the calls whose events are raised though the tool is not carried out.
 	SkipTool func(Call) bool
+	// PreApproved answers the agent's own questions with yes, and not those that a hook has it ask.
+	PreApproved bool
 	// Loaded, if not nil, is the configuration, and no file is read for it.
 	Loaded *Config
 	// StandIn, if not nil, answers in place of every process, so that nothing runs. It is

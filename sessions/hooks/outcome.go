@@ -29,6 +29,8 @@ type Outcome struct {
 	Note string `json:"note,omitempty"`
 	// Ran is the call as it ran, after any rewriting; nil if it did not.
 	Ran *Call `json:"ran,omitempty"`
+	// ToolSkipped says that the call went ahead, but hooklab was asked not to carry it out.
+	ToolSkipped bool `json:"tool_skipped,omitempty"`
 
 	Events []*Event `json:"events"`
 	// Ended is set when a hook ends the run.
@@ -246,5 +248,6 @@ func (o *Outcome) Join(later Outcome) {
 	o.Aborted, o.Endless = o.Aborted || later.Aborted, o.Endless || later.Endless
 	o.Interrupted, o.Idle = o.Interrupted || later.Interrupted, o.Idle || later.Idle
 	o.SubagentContext = append(o.SubagentContext, later.SubagentContext...)
+	o.ToolSkipped = o.ToolSkipped || later.ToolSkipped
 	o.Ran, o.Ended = cmp.Or(later.Ran, o.Ran), cmp.Or(later.Ended, o.Ended)
 }

@@ -71,3 +71,31 @@ func (e Env) LookPath(name string) (string, error) {
 	}
 	return name, fmt.Errorf("%s: %w", name, exec.ErrNotFound)
 }
+
+// WithoutPrograms takes programs off the PATH. Each folder that has one gives way to a folder of links to all else
+// that it has, which is made in scratch.
+func (e Env) WithoutPrograms(scratch string, names []string) (Env, error) {
+	for _, name := range names {
+		if _, err := e.LookPath(name); err != nil || strings.Contains(name, "/") {
+			return nil, fmt.Errorf("no program on the PATH is named %q, so there is nothing to leave out; check the spelling", name)
+		}
+	}
+	dirs := filepath.SplitList(e.Get("PATH"))
+	for i, dir := range dirs {
+		entries, _ := os.ReadDir(dir) // a PATH often names folders that are not there
+		unwanted := func(entry os.DirEntry) bool { return slices.Contains(names, entry.Name()) }
+		if !filepath.IsAbs(dir) || !slices.ContainsFunc(entries, unwanted) {
+			continue
+		}
+		var err error
+		if dirs[i], err = os.MkdirTemp(scratch, "bin"); err != nil {
+			return nil, err
+		}
+		for _, entry := range slices.DeleteFunc(entries, unwanted) {
+			if err := os.Symlink(filepath.Join(dir, entry.Name()), filepath.Join(dirs[i], entry.Name())); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return e.With("PATH", strings.Join(dirs, string(os.PathListSeparator))), nil
+}

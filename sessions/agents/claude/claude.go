@@ -181,6 +181,7 @@ func (Agent) Facts() hooks.Facts {
 		Variables: []string{"CLAUDE_CODE_REMOTE"},
 		RareTools: []string{"Glob", "Grep"}, ShellOptions: []string{"description"},
 		GroupKeys: []string{"matcher", "hooks"},
+		OffSwitch: &hooks.Write{Path: ".claude/settings.local.json", Content: `{"disableAllHooks": true}` + "\n"},
 		HandlerKeys: append(slices.Sorted(maps.Keys(handlerShape.kinds)), strings.Fields(`type command shell onFailure
 			prompt model continueOnBlock url headers allowedEnvVars server tool input`)...),
 		Refusal: `{"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "deny", "permissionDecisionReason": "…"}}`,
