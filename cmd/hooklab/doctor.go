@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"hooklab/playground/doctor"
+	"hooklab/playground/findings"
 	"hooklab/playground/inventory"
 	"hooklab/sessions/workspace"
 	"hooklab/tui/view"
@@ -24,16 +25,21 @@ type diagnosis struct {
 	Fixed    []doctor.Finding `json:"fixed,omitempty"`
 	Diff     string           `json:"diff,omitempty"`
 	inventory.Coverage
+	*findings.Report
+
+	policy policy
 }
 
 func (d *diagnosis) examine(found *inventory.Inventory) {
-	d.Findings, d.Coverage = doctor.Group(found.Examine()), found.Coverage
+	d.Report = d.policy.sift(found.Site.Project, found.Examine())
+	d.Findings, d.Coverage = doctor.Group(d.Left), found.Coverage
 }
 
 func doctorCommand(a *app) *cobra.Command {
 	var (
 		t   target
 		fix bool
+		d   diagnosis
 	)
 	cmd := &cobra.Command{
 		Use: "doctor", GroupID: exploring, Args: takes(0, 0),
@@ -42,25 +48,32 @@ func doctorCommand(a *app) *cobra.Command {
 With no --agent, it covers every agent that the project has files for.`,
 		Example: `  hooklab doctor
   hooklab doctor --fix
+  hooklab doctor --baseline hooklab.baseline.json --sarif hooks.sarif
   hooklab doctor --dir ../api --agent droid --json`,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			take, err := t.inventory(cmd.Context(), a)
 			if err != nil {
 				return err
 			}
-			var d diagnosis
 			found := take()
+			if err := d.policy.load(found.Site.Project); err != nil {
+				return err
+			}
 			d.examine(found)
 			if fix {
 				if err := a.fixAll(cmd.Context(), &d, found.Site, take); err != nil {
 					return err
 				}
 			}
-			if len(d.Findings)+d.Examined+len(d.NotExamined) == 0 {
+			if err := d.policy.write(d.Report, d.NotExamined); err != nil {
+				return err
+			}
+			if d.Findings = doctor.Group(d.Left); len(d.Findings)+d.Examined+len(d.NotExamined) == 0 {
 				tell("No hooks are configured for %s.", found.Site.Project)
 			}
-			return a.verdict(!doctor.Fails(d.Findings), d, func(width int) string {
-				report := view.Diagnosis(d.Findings, d.Coverage, width)
+			passed := !d.policy.Fails(d.Findings)
+			return a.verdict(passed, d, func(width int) string {
+				report := view.Diagnosis(d.Findings, d.Coverage, passed, width) + view.SetAside(d.Report)
 				if fix {
 					return view.Blocks("Fixed "+view.Plural(len(d.Fixed), "finding")+".", report)
 				}
@@ -69,6 +82,7 @@ With no --agent, it covers every agent that the project has files for.`,
 		},
 	}
 	t.bind(cmd, a)
+	d.policy.bind(cmd)
 	cmd.Flags().BoolVar(&fix, "fix", false, "show the mechanical repairs as a diff, and make them (on a terminal, it asks first)")
 	return cmd
 }

@@ -1,5 +1,7 @@
 package doctor
 
+import "hooklab/sessions/hooks"
+
 // rule looks for one kind of fault in one hook, and reports it to the parsedHook.
 type rule struct {
 	id, lab string
@@ -44,4 +46,15 @@ var rules = []rule{
 	{id: "stop-loop", lab: "stop-loop", check: stopLoop},
 	{id: "no-shell-guard", lab: "protect-paths", check: noShellGuard},
 	{id: "no-patch-guard", lab: "protect-paths", check: noPatchGuard},
+}
+
+// RuleNames are all that a finding's rule can be.
+func RuleNames() (names []string) {
+	for _, fault := range hooks.Faults {
+		names = append(names, string(fault))
+	}
+	for _, rule := range rules {
+		names = append(names, rule.id)
+	}
+	return names
 }

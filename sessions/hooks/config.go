@@ -124,6 +124,9 @@ const (
 	FailedToLoad Fault = "failed-to-load"
 )
 
+// Faults are all of them.
+var Faults = []Fault{BadSyntax, BadShape, WrongPlace, UnknownEvent, Disabled, Shadowed, Untrusted, BadImport, BadExport, FailedToLoad}
+
 // Dropped is a file or entry that the agent passes over, mostly in silence.
 type Dropped struct {
 	Place

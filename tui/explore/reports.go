@@ -85,7 +85,7 @@ func (s *Screen) doctorReport(p playground.Project) *report {
 		}
 		return func() {
 			found = findings
-			r.show(sign, func(width int) string { return view.Diagnosis(findings, all.Coverage, width) })
+			r.show(sign, func(width int) string { return view.Diagnosis(findings, all.Coverage, !doctor.Fails(findings), width) })
 		}
 	}
 	r.act = func() ui.Key {

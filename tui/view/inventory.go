@@ -126,8 +126,8 @@ func notExamined(all []hooks.Unexamined, width int) string {
 }
 
 // Diagnosis shows the doctor's findings on a repository, and how much it looked at.
-func Diagnosis(findings []doctor.Finding, c inventory.Coverage, width int) string {
-	verdict := Mark(!doctor.Fails(findings)) + " " + tally(findings) + ". " + Plural(c.Examined, "hook") + " examined"
+func Diagnosis(findings []doctor.Finding, c inventory.Coverage, passed bool, width int) string {
+	verdict := Mark(passed) + " " + tally(findings) + ". " + Plural(c.Examined, "hook") + " examined"
 	if files := groupBy(c.NotExamined, func(u hooks.Unexamined) string { return u.File }); files != nil {
 		verdict += ", " + Plural(len(files), "file") + " not"
 	}
