@@ -49,6 +49,25 @@ func exitDoesNotBlock(p *parsedHook) {
 		f.fix(advice, append(p.toStderr(s, exit), p.replace(s, exit.Span, "2"))...)
 	}
 	p.emptyThreat()
+	p.wordlessRefusal()
+}
+
+// wordlessRefusal finds an exit 2 with nothing printed, where the agent heeds only one that gives a reason.
+func (p *parsedHook) wordlessRefusal() {
+	for s, exit := range each(p, exits) {
+		if exit.Status != 2 || len(s.Said(exit)) > 0 || p.opaque {
+			continue
+		}
+		run := p.ask(proc.Result{Exit: 2})
+		if speaks(run) || run.Effect != hooks.Failed {
+			return
+		}
+		severity := Warning
+		if p.anySource(func(s *source) bool { return len(s.Prints) > 0 || s.Inspects && !s.inline() }) {
+			severity = Note // something else may have printed by then
+		}
+		p.report(s, exit.Start, severity, "%s", run.Why).fix("Print a reason to stderr before the exit.")
+	}
 }
 
 // emptyThreat finds a guard that says it has refused, and has no way to.

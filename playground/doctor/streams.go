@@ -35,6 +35,9 @@ func wrongStream(p *parsedHook) {
 		if exit.Status != 2 || outs == nil || s.launch.Diverted || p.ask(proc.Result{Exit: 2, Stderr: "No."}).Heard == hooks.Nobody {
 			continue
 		}
+		if p.ask(proc.Result{Exit: 2, Stdout: "No."}).Heard != hooks.Nobody {
+			break // this agent takes a reason from either stream
+		}
 		severity := Warning
 		if strings.Trim(said(s, exit), script.Hole+space) == "" && p.anySource(answersInJSON) {
 			severity = Note // what it prints may be JSON
@@ -70,7 +73,8 @@ func (p *parsedHook) unheard() {
 			first = p.report(s, out.Start, severity, "All that it prints goes to stderr, which the model does not see after exit 0.")
 		case out.Stderr && (atOpening || !addressed) || len(p.refusals()) > 0 && out.Block.Nearest() == nil:
 		case addressed || atOpening || p.event.Moment == hooks.AfterTool && out.Block.Nearest() != nil:
-			if run := p.ask(result(out, out.Text)); run.Heard == hooks.Nobody && run.Effect != hooks.Blocked {
+			run := p.ask(result(out, out.Text))
+			if (run.Heard == hooks.Nobody || atOpening && run.Heard == hooks.User) && run.Effect != hooks.Blocked {
 				severity := Note
 				if (addressed || run.Effect == hooks.Failed) && !p.mayRefuse() {
 					severity = Warning

@@ -42,7 +42,7 @@ func (p program) tryGeneratedCases(t *testing.T) { //nolint:thelper // it is a s
 				if found = p.playBoth(t, &r); len(found) == 0 {
 					return
 				}
-				t.Logf("differs with hooks %s apart", gap)
+				t.Logf("differs with hooks %s apart, first in %s", gap, found[0])
 			}
 			t.Errorf("%s\nWhat the program did is in %s. Cut it down and add it to testdata/%s.",
 				strings.Join(found, "\n"), save(t, r, first+i), p.agent)

@@ -80,7 +80,7 @@ func (*session) Decode(o hooks.Occurrence, run *hooks.Run) hooks.Answer {
 	case run.Exit > 1 && heeded && text == "" && !run.Process.Signalled:
 		explain(hooks.Failed, fmt.Sprintf("Exit %d with no output does not block: %s. A reason would.", run.Exit, goesOn))
 	case run.Exit > 1 && heeded && root != nil:
-		explain(hooks.Ignored, fmt.Sprintf("Its JSON overrules exit %d, and refuses nothing: %s.", run.Exit, goesOn))
+		explain(hooks.Failed, fmt.Sprintf("Its JSON overrules exit %d, and refuses nothing: %s.", run.Exit, goesOn))
 	case run.Exit != 0:
 		explain(hooks.Failed, run.FailedOpen(goesOn, o.Blocks))
 	default:

@@ -114,7 +114,7 @@ func (s *session) Permit(o hooks.Occurrence, d hooks.Decision, out *hooks.Outcom
 		out.Refuse(planOnly)
 		out.Note = "Plan mode refuses the change, whatever the hooks said."
 		return nil
-	case d.Ask == nil && !s.needsApproval(o.Call.Tool):
+	case d.Ask == nil && !s.needsApproval(o.Call.Tool), s.misfits(s.Job(o.Call)):
 		return nil
 	case s.Options.Mode != hooks.Interactive:
 		return &hooks.Question{NobodyIn: true, Note: "A hook asked the user. Headless, Gemini CLI would wait for ever."}
@@ -123,6 +123,16 @@ func (s *session) Permit(o hooks.Occurrence, d hooks.Decision, out *hooks.Outcom
 		Refusal: hooks.Message{Framed: "[Operation Cancelled] Reason: User denied execution."},
 		Note:    "Gemini CLI asks the user first, and the script does not approve.",
 	}
+}
+
+// misfits reports whether a job is an edit that must fail. It has no diff to show, so nobody is asked about it.
+func (s *session) misfits(job hooks.Job) bool {
+	if job.Kind != hooks.EditFile || job.Old == "" {
+		return false
+	}
+	text, _ := s.Site.Files.ReadFile(job.Path, doc.MaxSize)
+	count := strings.Count(string(text), job.Old)
+	return count == 0 || count > 1 && !job.All
 }
 
 // EndCall implements hooks.Rules.
