@@ -72,7 +72,10 @@ func guardRoutes(guard debrief.Guard, nameAgent, all bool, width int) string {
 	if !all && len(shown) > routesShown+1 {
 		shown = shown[:routesShown]
 	}
-	about := min(36, width/3)
+	about := 0
+	for _, route := range shown {
+		about = min(max(about, len(route.About)), width/2)
+	}
 	for _, route := range shown {
 		lines = append(lines, "  "+Muted.Render(Pad(Line(route.About, about), about))+"  "+Line(route.Tool+" "+route.Call, width-about-4))
 	}
