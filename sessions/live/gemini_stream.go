@@ -21,9 +21,10 @@ import (
 const geminiBadSettings, geminiUntrusted = 52, 55
 
 var (
-	hookContext   = regexp.MustCompile(`(?s)(?:\n\n)?<hook_context>(.*?)</hook_context>`)
-	geminiRefusal = regexp.MustCompile(`^Tool execution (blocked: |denied by policy)`)
-	processGroup  = regexp.MustCompile(`\nProcess Group PGID: \d+`)
+	hookContext    = regexp.MustCompile(`(?s)(?:\n\n)?<hook_context>(.*?)</hook_context>`)
+	geminiRefusal  = regexp.MustCompile(`^Tool execution (blocked: |denied by policy)`)
+	sessionContext = regexp.MustCompile(`(?s)^<session_context>.*?</session_context>`) // sent anew when a hook clears the context
+	processGroup   = regexp.MustCompile(`\nProcess Group PGID: \d+`)
 )
 
 // read implements adapter. The observer logs a hook before the program goes on, so a request ends a step at once.
@@ -136,7 +137,7 @@ func (g *geminiCLI) outcome(s step) hooks.Outcome {
 
 // hear fills in what the model was sent, from its next request.
 func (g *geminiCLI) hear(out *hooks.Outcome, s step) {
-	sent := strings.Join(s.next.texts, "\n")
+	sent := sessionContext.ReplaceAllString(strings.Join(s.next.texts, "\n"), "")
 	if s.stage == hooks.BeforeCall {
 		sent, out.IsError = processGroup.ReplaceAllString(g.home.Replace(s.next.result), ""), s.next.failed
 		out.Denied = out.IsError && out.Ran == nil && geminiRefusal.MatchString(sent)

@@ -73,6 +73,8 @@ func (*session) Decode(o hooks.Occurrence, run *hooks.Run) hooks.Answer {
 		explain(hooks.Rewrote, "Its tool_input replaces all of the call's arguments; it is not merged.")
 	case a.Context.Words != "":
 		explain(hooks.Informed, "Its additionalContext reaches the model.")
+	case unmodelled(o, a) != "":
+		a.Explain(hooks.Ignored, hooks.Documented, "Gemini CLI acts on its "+unmodelled(o, a)+", but hooklab's engine does not.")
 	case run.TimedOut:
 		explain(hooks.Failed, run.FailedOpen(goesOn, false)+" Gemini CLI counts a timeout in milliseconds.")
 	case useless != "":
@@ -87,6 +89,19 @@ func (*session) Decode(o hooks.Occurrence, run *hooks.Run) hooks.Answer {
 		explain(hooks.Passed, fmt.Sprintf("Exit 0, no objection: %s.%s", goesOn, run.Unheard()))
 	}
 	return a
+}
+
+// unmodelled names a key of the answer that the program reads on this event and hooklab does not, or is "".
+func unmodelled(o hooks.Occurrence, a hooks.Answer) string {
+	for _, key := range map[string][]string{
+		beforeModel: {"llm_request", "llm_response"}, afterModel: {"llm_response"},
+		toolSelection: {"toolConfig"}, afterTool: {"tailToolCallRequest"},
+	}[o.Name] {
+		if specific(a, key) != nil {
+			return key
+		}
+	}
+	return ""
 }
 
 func takesContext(o hooks.Occurrence) bool {
