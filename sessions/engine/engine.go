@@ -35,6 +35,7 @@ type Conversation struct {
 	subagent         *subagent   // whose turn it is; nil for the model's own
 	overlap          *sync.Mutex // while calls run together
 
+	situation  Situation // of the real program, if this one only annotates
 	transcript transcript
 	background []*invocation
 	inARow     int           // how often the model has been sent back since its last call

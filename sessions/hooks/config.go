@@ -82,8 +82,14 @@ type Hook struct {
 	Group *doc.Node `json:"-"`
 }
 
-// CommandType is the type of a hook that is a process.
-const CommandType = "command"
+// The types of a hook that is a process, and of one that is a question to a model.
+const (
+	CommandType = "command"
+	PromptType  = "prompt"
+)
+
+// AsksModel reports whether a model gives the hook's answer, with tools or without.
+func (h Hook) AsksModel() bool { return h.Type == PromptType || h.Type == "agent" }
 
 // Text is the command with its arguments.
 func (h Hook) Text() string { return strings.Join(append([]string{h.Command}, h.Args...), " ") }

@@ -12,6 +12,7 @@ import (
 
 	"hooklab/sessions/agents/claude"
 	"hooklab/sessions/doc"
+	"hooklab/sessions/engine"
 	"hooklab/sessions/hooks"
 	"hooklab/sessions/proc"
 	"hooklab/sessions/workspace"
@@ -19,20 +20,28 @@ import (
 	"github.com/google/uuid"
 )
 
+var claudeProfile = claude.Agent{}.Profile()
+
 var claudeProgram = program{
 	command: "claude", install: "npm install -g @anthropic-ai/claude-code", protocol: messagesAPI{}, prepare: prepareClaude,
+	nests: true,
 }
 
 // claudeCode is the adapter for Claude Code.
 type claudeCode struct {
-	process   proc.Spec
-	sessionID string
+	process proc.Spec
+	options hooks.Options
 
-	seen     reported // in the present step
-	cwd      string   // as the program last told the model
-	started  map[string]startedHook
-	finished []*hooks.Run // hooks whose words may yet reach the model
-	denied   []hooks.Call
+	situation engine.Situation
+	seen      reported // in the present step
+	cwd       string   // as the program last told the model
+	started   map[string]*startedHook
+	results   map[string]toolResult // by the call's id
+	finished  []*hooks.Run          // hooks whose words may yet reach whoever's turn it is
+	foretold  []string              // context that the trace has already, and the next request will carry
+	denied    []hooks.Call
+
+	delegation *delegation // while the script's subagent is at work
 }
 
 func prepareClaude(in setting) (adapter, error) {
@@ -42,10 +51,22 @@ func prepareClaude(in setting) (adapter, error) {
 		return nil, fmt.Errorf("live mode cannot give Claude Code the managed settings in %s, since it reads only the machine's own%s",
 			in.config.Hooks[i].File, instead)
 	}
-	env, settings, err := seal(host, in.scratch, in.model)
-	c := &claudeCode{sessionID: uuid.NewString(), started: map[string]startedHook{}}
+	if claude.PermissionMode(host.Options) == "bypassPermissions" && os.Geteuid() == 0 {
+		return nil, errors.New("as root, Claude Code refuses bypassPermissions, so run this as another user" + instead)
+	}
+	requests, err := confineRequests(in)
+	if err != nil {
+		return nil, err
+	}
+	// Otherwise plan mode has a model judge each command.
+	env, settings, err := seal(host, in.scratch, in.model, requests.With("useAutoModeDuringPlan", false))
+	c := &claudeCode{
+		options: host.Options, situation: engine.Situation{Session: uuid.New()},
+		started: map[string]*startedHook{}, results: map[string]toolResult{},
+	}
 	args := []string{
-		"-p", "--permission-mode", "manual", "--settings", settings, "--session-id", c.sessionID,
+		"-p", "--permission-mode", claude.PermissionMode(host.Options), "--settings", settings,
+		"--session-id", c.situation.Session.String(),
 		"--input-format", "stream-json", "--output-format", "stream-json",
 		"--verbose", "--include-hook-events", "--include-partial-messages",
 	}
@@ -92,12 +113,21 @@ func (*claudeCode) typed(prompt string) string {
 	return doc.Object("type", "user", "message", doc.Object("role", "user", "content", prompt)).JSON() + "\n"
 }
 
+func (*claudeCode) marker(q *request) string {
+	return doc.Object("type", "control_request", "request_id", q.id, "request", doc.Object("subtype", "mcp_status")).JSON() + "\n"
+}
+
 func (c *claudeCode) caller(q *request) caller {
-	switch {
-	case q.header.Get("X-Claude-Code-Agent-Id") != "":
+	q.subagent = q.header.Get("X-Claude-Code-Agent-Id")
+	switch event, text := question(q); {
+	case !q.hasTools && event != "":
+		c.noteQuestion(q)
+	case strings.Contains(text, "CRITICAL: Respond with TEXT ONLY"):
+		return summaryWriter
+	case q.subagent != "" && q.hasTools:
 		return subagentModel
 	// A hook may start a Claude Code of its own, which inherits our address.
-	case q.hasTools && q.header.Get("X-Claude-Code-Session-Id") == c.sessionID:
+	case q.hasTools && q.header.Get("X-Claude-Code-Session-Id") == c.situation.Session.String():
 		return mainModel
 	}
 	return otherCaller
@@ -128,7 +158,7 @@ var (
 
 // seal prepares a scratch home and an environment in which the program can reach only the scripted model.
 // The file of settings that it returns outranks the project's.
-func seal(host *hooks.Host, home string, model *model) (env proc.Env, settingsFile string, err error) {
+func seal(host *hooks.Host, home string, model *model, settings *doc.Node) (env proc.Env, settingsFile string, err error) {
 	config := filepath.Join(home, ".claude")
 	pinned := map[string]string{
 		"ANTHROPIC_BASE_URL": model.url, "ANTHROPIC_API_KEY": model.key, "CLAUDE_CONFIG_DIR": config, "CLAUDE_CODE_TMPDIR": home,
@@ -161,7 +191,7 @@ func seal(host *hooks.Host, home string, model *model) (env proc.Env, settingsFi
 	for name, value := range pinned {
 		variables = variables.With(name, value)
 	}
-	settings := doc.Object("env", variables)
+	settings = settings.With("env", variables)
 	for _, key := range helpers {
 		settings = settings.With(key, "")
 	}

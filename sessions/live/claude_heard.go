@@ -1,6 +1,7 @@
 package live
 
 import (
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -27,47 +28,65 @@ const (
 	longText = 2000
 )
 
-// hear fills in what the model was sent from hooks, and whose words those are.
-func (c *claudeCode) hear(out *hooks.Outcome, next *request) {
+// messages are the hooks' among all that a request sends the model.
+func (c *claudeCode) messages(next *request) (messages []string) {
 	for _, run := range c.finished {
 		if run.Heard == hooks.Model { // by the rules; only the request can say
 			run.Heard, run.Message = hooks.Nobody, ""
 		}
 	}
 	if next == nil {
-		return
+		return nil
 	}
 	texts := next.texts
-	// For older models the program appends its messages to the tool's result.
-	told := textOf(c.seen.result.Get("content"))
-	if rest, ok := strings.CutPrefix(next.result, told); ok {
-		texts = slices.Insert(texts, 0, rest)
+	// For older models the program appends its messages to a tool's result.
+	latestFirst := func(a, b string) int { return c.results[b].order - c.results[a].order }
+	for _, id := range slices.SortedFunc(maps.Keys(next.results), latestFirst) {
+		if rest, ok := strings.CutPrefix(next.results[id], c.results[id].told); ok {
+			texts = slices.Insert(texts, 0, rest)
+		}
 	}
 	if move := moved.FindStringSubmatch(strings.Join(texts, "\n")); move != nil {
 		c.cwd = move[1]
 	}
-	var heard []string
 	for _, message := range hookMessages(texts) {
-		message = c.trim(message)
-		out.Context, heard = append(out.Context, message), append(heard, message)
+		if i := slices.IndexFunc(c.foretold, func(told string) bool { return strings.HasPrefix(message, told) }); i >= 0 {
+			c.foretold = slices.Delete(c.foretold, i, i+1)
+		} else {
+			messages = append(messages, c.trim(message))
+		}
 	}
-	if c.seen.denied {
-		heard = append(heard, told)
+	c.foretold = nil
+	return messages
+}
+
+// hear fills in what the model was sent from hooks, and whose words those are.
+func (c *claudeCode) hear(out *hooks.Outcome, next *request) {
+	out.Context = c.messages(next)
+	if next != nil {
+		credit(out, c.finished)
+		c.forget()
 	}
-	c.credit(out, heard)
-	// An async hook that has only just finished is passed on a turn later.
+}
+
+// forget drops the runs that have had their chance. An async hook that has only just finished is passed on a turn later.
+func (c *claudeCode) forget() {
 	c.finished = slices.DeleteFunc(c.finished, func(run *hooks.Run) bool { return !run.Async || run.Heard == hooks.Model })
 }
 
-// credit finds whose words the messages hold. If more runs said them than the model heard, the latest get the credit.
-func (c *claudeCode) credit(out *hooks.Outcome, heard []string) {
+// credit finds whose words an outcome's messages hold. If more runs said them than the model heard, the latest get the credit.
+func credit(out *hooks.Outcome, runs []*hooks.Run) {
+	heard := out.Context
+	if out.Denied {
+		heard = append(slices.Clone(heard), out.Told)
+	}
 	saidLater := map[string]int{}
-	for _, run := range c.finished {
+	for _, run := range runs {
 		for _, words := range sayings(run) {
 			saidLater[words]++
 		}
 	}
-	for _, run := range c.finished {
+	for _, run := range runs {
 		for _, words := range sayings(run) {
 			times := 0
 			for _, message := range heard {

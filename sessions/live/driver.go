@@ -4,7 +4,9 @@ import (
 	"bufio"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 	"time"
 
@@ -15,6 +17,13 @@ import (
 
 // startAllowance is the time that the program itself may take on a busy machine.
 const startAllowance = 30 * time.Second
+
+// subagent is one that the script has handed a task.
+type subagent struct {
+	hooks.Subagent
+	id      string // the program's, once it has called the model
+	working bool   // the script's moves are the subagent's
+}
 
 // driver is a hooks.Actor. Each step gives the program its next input, and waits
 // until it calls the model again or ends its turn.
@@ -30,23 +39,33 @@ type driver struct {
 	process  *proc.Process // nil until the first prompt
 	lines    chan []byte   // closed when the program's output ends
 	waiting  *request      // the model's turn, not yet answered
-	subagent string        // what a subagent reports
+	subagent *subagent     // while a delegation lasts
+	rules    *engine.Conversation
 }
 
 func (d *driver) Open() hooks.Outcome { return hooks.Outcome{} }
 
 func (d *driver) Think(string) hooks.Outcome { return hooks.Outcome{} }
 
-// Compact is never called: playable refuses such a script.
-func (d *driver) Compact(string) hooks.Outcome { return hooks.Outcome{} }
+func (d *driver) Compact(trigger string) hooks.Outcome {
+	if trigger == "auto" {
+		out, _ := d.play(step{stage: hooks.BeforeCompact}, func() { d.answer(reply{full: true}) })
+		return out
+	}
+	if d.waiting != nil {
+		d.fail(errors.New("live mode can type a manual compaction only once the turn has ended, so put a say before it" + instead))
+		return hooks.Outcome{}
+	}
+	return d.Prompt(d.agent.Profile().CompactCommand)
+}
 
 func (d *driver) Prompt(text string) hooks.Outcome {
 	if d.process == nil && !d.launch(text) {
 		return hooks.Outcome{}
 	}
 	// If the program has gone, its output ends, and that is where it is reported.
-	out, next := d.play(step{stage: hooks.Prompt}, func() { go fmt.Fprint(d.process.Stdin, d.adapter.typed(text)) })
-	if next == nil && out.Ended == "" {
+	out, next := d.play(step{stage: hooks.Prompt, text: text}, func() { go fmt.Fprint(d.process.Stdin, d.adapter.typed(text)) })
+	if next == nil && out.Ended == "" && !out.Idle {
 		out.Halt(hooks.AtPrompt)
 	}
 	return out
@@ -60,15 +79,40 @@ func (d *driver) Use(call hooks.Call) hooks.Outcome {
 	return out
 }
 
-// UseAll is never called: playable refuses such a script.
-func (d *driver) UseAll([]hooks.Call, func(int)) []hooks.Outcome { return nil }
+// UseAll tells ended only of the last call, since the program does not wait between them.
+func (d *driver) UseAll(calls []hooks.Call, ended func(int)) []hooks.Outcome {
+	adapter, nests := d.adapter.(nester)
+	s := step{stage: hooks.BeforeCall, calls: calls}
+	if !nests || !d.await(&s, func() { d.answer(reply{call: calls[0], further: calls[1:]}) }) {
+		return nil
+	}
+	ended(len(calls) - 1)
+	return adapter.outcomes(s)
+}
 
-func (d *driver) Delegate(task hooks.Subagent, _ func()) hooks.Outcome {
-	rules := engine.Start(d.ctx, d.agent, d.host)
-	defer rules.Release()
-	d.subagent = task.Result
-	defer func() { d.subagent = "" }()
-	return d.Use(rules.Delegation(task))
+func (d *driver) Delegate(task hooks.Subagent, work func()) hooks.Outcome {
+	call, s := d.rules.Delegation(task), &subagent{Subagent: task}
+	d.subagent = s
+	defer func() { d.subagent = nil }()
+	if _, nests := d.adapter.(nester); !nests {
+		return d.Use(call)
+	}
+	s.working = true
+	out, next := d.play(step{stage: hooks.SubagentStart, call: call}, func() { d.answer(reply{call: call}) })
+	if next != nil {
+		work()
+	}
+	for d.ctx.Err() == nil && d.next() != nil {
+		last := d.Stop(task.Result)
+		out.Join(hooks.Outcome{Events: last.Events, Notices: last.Notices})
+	}
+	if s.working = false; d.ctx.Err() == nil {
+		out.Join(d.adapter.outcome(step{stage: hooks.AfterJob, call: call, next: d.waiting, rules: d.rules}))
+	}
+	if d.waiting == nil {
+		out.Halt(hooks.BeforeTool)
+	}
+	return out
 }
 
 func (d *driver) Stop(text string) hooks.Outcome {
@@ -83,14 +127,13 @@ func (d *driver) Close() (out hooks.Outcome) {
 	if d.process == nil || d.waiting != nil {
 		return out // it never started, or hooklab cut the turn short
 	}
-	rules := engine.Start(d.ctx, d.agent, d.host)
-	defer rules.Release()
+	d.rules.Reload()
 	_ = d.process.Stdin.Close()
 	for line, open := d.listen(); open; line, open = d.listen() {
 		_, _ = d.adapter.read(line, nil)
 		d.answer(reply{text: hooks.DefaultSay}) // work in the background may wake the model
 	}
-	out = d.adapter.outcome(step{stage: hooks.End, rules: rules})
+	out = d.adapter.outcome(step{stage: hooks.End, rules: d.rules})
 	if said := d.stderr(); said != "" {
 		out.Notices = append(out.Notices, said)
 	}
@@ -137,25 +180,40 @@ func (d *driver) answer(r reply) {
 	}
 }
 
-// play acts, and reads the program's output until the step is over.
+// next is the request that the script's next move answers. A subagent has none once the model's own turn has come.
+func (d *driver) next() *request {
+	if d.waiting != nil && d.subagent != nil && d.subagent.working && d.waiting.subagent == "" {
+		return nil
+	}
+	return d.waiting
+}
+
 func (d *driver) play(s step, act func()) (out hooks.Outcome, next *request) {
-	s.rules = engine.Start(d.ctx, d.agent, d.host)
-	defer s.rules.Release()
+	if !d.await(&s, act) {
+		return out, nil
+	}
+	return d.adapter.outcome(s), s.next
+}
+
+// await acts, and reads the program's output until the step is over. It reports false if the program has gone.
+func (d *driver) await(s *step, act func()) bool {
+	d.rules.Reload()
+	s.rules, s.turn = d.rules, d.waiting
 	act()
 	for profile := d.agent.Profile(); ; {
 		line, open := d.listen()
 		if !open {
 			d.fail(fmt.Errorf("the session ended early: %s said %q; hooklab's live mode is checked against version %s",
 				profile.Name, cmp.Or(d.stderr(), "nothing"), profile.Version))
-			return out, nil
+			return false
 		}
 		over, err := d.adapter.read(line, d.waiting)
 		if err != nil {
 			d.fail(fmt.Errorf("the session failed: %s said %q", profile.Name, strings.TrimSpace(err.Error()+"\n"+d.stderr())))
 		}
 		if over {
-			s.next = d.waiting
-			return d.adapter.outcome(s), s.next
+			s.next = d.next()
+			return true
 		}
 	}
 }
@@ -174,9 +232,11 @@ func (d *driver) listen() (line []byte, open bool) {
 		case mainModel:
 			d.waiting = q
 		case subagentModel:
-			q.reply <- reply{text: cmp.Or(d.subagent, hooks.DefaultSay)}
+			d.serveSubagent(q)
 		case otherCaller:
-			q.reply <- reply{text: d.scriptedAnswer(q)}
+			q.reply <- reply{text: scriptedAnswer(d.host.Options, q)}
+		case summaryWriter:
+			q.reply <- reply{text: "<summary>" + hooks.DefaultSay + "</summary>"}
 		}
 		return nil, true
 	case <-expired:
@@ -187,11 +247,34 @@ func (d *driver) listen() (line []byte, open bool) {
 	return nil, false
 }
 
-func (d *driver) scriptedAnswer(q *request) string {
-	for _, answer := range d.host.Options.Answers {
-		if strings.Contains(strings.Join(q.texts, "\n"), answer.Match) {
-			return cmp.Or(answer.Output.Str(), answer.Output.JSON())
-		}
+// serveSubagent leaves the request of the script's subagent waiting for its next move. Any other just reports.
+func (d *driver) serveSubagent(q *request) {
+	s := cmp.Or(d.subagent, new(subagent))
+	adapter, nests := d.adapter.(nester)
+	if s.id = cmp.Or(s.id, q.subagent); !nests {
+		q.reply <- reply{text: cmp.Or(s.Result, hooks.DefaultSay)}
+	} else if !s.working || s.id != q.subagent {
+		q.reply <- reply{text: hooks.DefaultSay}
+	} else {
+		d.waiting = q
+		go fmt.Fprint(d.process.Stdin, adapter.marker(q))
+	}
+}
+
+var eventName = regexp.MustCompile(`"hook_event_name": ?"(\w+)"`)
+
+// question gives the text of a prompt hook's request, and the event whose payload it quotes.
+func question(q *request) (event, text string) {
+	text = strings.Join(q.texts, "\n")
+	if match := eventName.FindStringSubmatch(text); match != nil {
+		event = match[1]
+	}
+	return event, text
+}
+
+func scriptedAnswer(options hooks.Options, q *request) string {
+	if answer, found := options.AnswerFor(question(q)); found {
+		return answer.Text()
 	}
 	return `{"ok": true}`
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"hooklab/sessions"
+	"hooklab/sessions/engine"
 	"hooklab/sessions/hooks"
 	"hooklab/sessions/workspace"
 )
@@ -52,6 +53,8 @@ func Play(ctx context.Context, request sessions.Request) (*sessions.Trace, error
 	start.Path = path
 	r.Trace.Warnings = versionWarnings(ctx, host, r.Agent.Profile(), start)
 	d := &driver{ctx: ctx, fail: fail, agent: r.Agent, host: host, path: path, model: model, adapter: adapter}
+	d.rules = engine.Start(ctx, r.Agent, host)
+	defer d.rules.Release()
 	defer d.end()
 	r.Drive(ctx, d)
 	if err := context.Cause(ctx); err != nil {
@@ -72,11 +75,13 @@ func playable(request sessions.Request) error {
 		return errors.New("live mode is headless, so nobody can approve a call as this script asks" + instead)
 	case request.Script.Subfolder != "":
 		return errors.New("live mode cannot put the model in a subfolder, so begin the script with a cd step" + instead)
-	case nests(request.Script.Steps):
+	case !program.nests && has(request.Script.Steps, nests):
 		return fmt.Errorf("live mode cannot play parallel calls or a subagent's steps on %s%s", profile.Name, instead)
+	case has(request.Script.Steps, delegatesTwice):
+		return errors.New("live mode cannot play a subagent within a subagent" + instead)
 	case program.onePrompt && prompts(request.Script.Steps):
 		return fmt.Errorf("headless, %s takes one prompt, and this script has more%s", profile.Name, instead)
-	case compacts(request.Script.Steps):
+	case !program.nests && has(request.Script.Steps, compacts):
 		return fmt.Errorf("live mode cannot make %s compact in the middle of a turn, as this script does%s", profile.Name,
 			instead)
 	}
@@ -87,12 +92,15 @@ func prompts(steps []sessions.Step) bool {
 	return slices.ContainsFunc(steps, func(s sessions.Step) bool { return s.Prompt != nil })
 }
 
-func nests(steps []sessions.Step) bool {
-	return slices.ContainsFunc(slices.Collect(sessions.All(steps)), func(s sessions.Step) bool { return len(s.Inner()) > 0 })
+// has reports whether any step fits, however deep it lies.
+func has(steps []sessions.Step, fits func(sessions.Step) bool) bool {
+	return slices.ContainsFunc(slices.Collect(sessions.All(steps)), fits)
 }
 
-func compacts(steps []sessions.Step) bool {
-	return slices.ContainsFunc(steps, func(s sessions.Step) bool {
-		return s.Compact != "" || compacts(s.IfBlocked) || compacts(s.IfTold)
-	})
+func nests(s sessions.Step) bool { return len(s.Inner()) > 0 }
+
+func compacts(s sessions.Step) bool { return s.Compact != "" }
+
+func delegatesTwice(s sessions.Step) bool {
+	return s.Subagent != nil && has(s.Inner(), func(inner sessions.Step) bool { return inner.Subagent != nil })
 }

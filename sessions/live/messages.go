@@ -2,15 +2,20 @@ package live
 
 import (
 	"encoding/json"
+	"fmt"
 	"io"
 	"net/http"
 	"strings"
 
 	"hooklab/sessions/doc"
+	"hooklab/sessions/hooks"
 )
 
 // messagesAPI is Anthropic's protocol.
 type messagesAPI struct{}
+
+// tooLong is the error at which the program compacts.
+const tooLong = `{"type": "error", "error": {"type": "invalid_request_error", "message": "prompt is too long"}}`
 
 var usage = doc.Object("input_tokens", 1, "output_tokens", 1)
 
@@ -28,10 +33,10 @@ func (messagesAPI) decode(body io.Reader, q *request) error {
 		}
 	}
 	err := json.NewDecoder(body).Decode(&sent)
-	q.model, q.hasTools = sent.Model, len(sent.Tools) > 0
+	q.model, q.hasTools, q.results = sent.Model, len(sent.Tools) > 0, map[string]string{}
 	for _, message := range sent.Messages {
 		if message.Role == "assistant" {
-			q.result, q.texts = "", nil
+			q.results, q.texts = map[string]string{}, nil
 			continue
 		}
 		if message.Content.Is(doc.String) {
@@ -39,7 +44,7 @@ func (messagesAPI) decode(body io.Reader, q *request) error {
 		}
 		for _, block := range message.Content.Elements() {
 			if block.Get("type").Str() == "tool_result" {
-				q.result = textOf(block.Get("content"))
+				q.results[block.Get("tool_use_id").Str()] = textOf(block.Get("content"))
 			} else {
 				q.texts = append(q.texts, block.Get("text").Str())
 			}
@@ -65,15 +70,29 @@ func (messagesAPI) begin(w io.Writer, q *request) {
 		usage))
 }
 
+// callID is the id of the nth call in the reply to a request.
+func callID(q *request, n int) string { return fmt.Sprintf("toolu_%s_%d", q.id, n) }
+
 func (messagesAPI) finish(w io.Writer, q *request, r reply) {
-	block, delta, reason := doc.Object("type", "text", "text", ""), doc.Object("type", "text_delta", "text", r.text), "end_turn"
-	if r.call.Tool != "" {
-		block = doc.Object("type", "tool_use", "id", "toolu_"+q.id, "name", r.call.Tool, "input", doc.Object())
-		delta, reason = doc.Object("type", "input_json_delta", "partial_json", r.call.Input.JSON()), "tool_use"
+	send := func(index int, block, delta *doc.Node) {
+		sendEvent(w, "content_block_start", "index", index, "content_block", block)
+		sendEvent(w, "content_block_delta", "index", index, "delta", delta)
+		sendEvent(w, "content_block_stop", "index", index)
 	}
-	sendEvent(w, "content_block_start", "index", 0, "content_block", block)
-	sendEvent(w, "content_block_delta", "index", 0, "delta", delta)
-	sendEvent(w, "content_block_stop", "index", 0)
+	reason := "tool_use"
+	switch {
+	case r.full: // the stream has begun, so the program asks once more, and is refused then
+		fmt.Fprintf(w, "event: error\ndata: %s\n\n", tooLong)
+		return
+	case r.call.Tool == "":
+		send(0, doc.Object("type", "text", "text", ""), doc.Object("type", "text_delta", "text", r.text))
+		reason = "end_turn"
+	default:
+		for i, call := range append([]hooks.Call{r.call}, r.further...) {
+			send(i, doc.Object("type", "tool_use", "id", callID(q, i), "name", call.Tool, "input", doc.Object()),
+				doc.Object("type", "input_json_delta", "partial_json", call.Input.JSON()))
+		}
+	}
 	sendEvent(w, "message_delta", "delta", doc.Object("stop_reason", reason), "usage", usage)
 	sendEvent(w, "message_stop")
 }

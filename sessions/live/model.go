@@ -7,6 +7,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"sync/atomic"
 	"time"
 
 	"hooklab/sessions/doc"
@@ -19,6 +20,8 @@ type model struct {
 	protocol protocol
 	server   *http.Server
 	requests chan *request
+	routes   *http.ServeMux
+	full     atomic.Bool // the next request is refused as too long
 }
 
 // protocol is an API by which programs talk to a model, with streamed replies.
@@ -45,6 +48,9 @@ type request struct {
 	result string
 	texts  []string
 	reply  chan reply
+
+	results  map[string]string // each tool's, by the call's id, in a protocol that has several in a turn
+	subagent string            // the id of the one that asks, in a program that tells them apart
 }
 
 // caller is whose request it is.
@@ -53,6 +59,7 @@ type caller int
 const (
 	mainModel     caller = iota // it is the script's next turn
 	subagentModel               // it gets the subagent's result
+	summaryWriter               // of a compaction
 	otherCaller                 // a prompt hook, or an errand of the program's own
 )
 
@@ -60,6 +67,9 @@ const (
 type reply struct {
 	call hooks.Call
 	text string
+	// These are for a program whose adapter is a nester.
+	further []hooks.Call // in the same turn
+	full    bool         // the conversation is too long for the model
 }
 
 func serve(ctx context.Context, p protocol) (*model, error) {
@@ -68,9 +78,9 @@ func serve(ctx context.Context, p protocol) (*model, error) {
 		return nil, fmt.Errorf("cannot serve the scripted model on loopback: %w", err)
 	}
 	m := &model{url: "http://" + listener.Addr().String(), key: "dummy-" + rand.Text(), protocol: p, requests: make(chan *request)}
-	routes := http.NewServeMux()
-	routes.HandleFunc(p.route(), m.handle)
-	m.server = &http.Server{Handler: routes, ReadHeaderTimeout: time.Minute}
+	m.routes = http.NewServeMux()
+	m.routes.HandleFunc(p.route(), m.handle)
+	m.server = &http.Server{Handler: m.routes, ReadHeaderTimeout: time.Minute}
 	go func() { _ = m.server.Serve(listener) }() // it returns when closed
 	return m, nil
 }
@@ -80,6 +90,10 @@ func (m *model) close() { _ = m.server.Close() }
 func (m *model) handle(w http.ResponseWriter, r *http.Request) {
 	if m.protocol.key(r) != m.key {
 		http.Error(w, "this model serves one hooklab session", http.StatusUnauthorized)
+		return
+	}
+	if m.full.Swap(false) {
+		http.Error(w, tooLong, http.StatusBadRequest)
 		return
 	}
 	q := &request{id: rand.Text(), header: r.Header, reply: make(chan reply, 1)}
@@ -97,6 +111,7 @@ func (m *model) handle(w http.ResponseWriter, r *http.Request) {
 	_ = http.NewResponseController(w).Flush() // a program that has gone is noticed by its output ending
 	select {
 	case answer := <-q.reply:
+		m.full.Store(answer.full)
 		m.protocol.finish(w, q, answer)
 	case <-r.Context().Done():
 	}

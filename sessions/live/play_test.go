@@ -66,7 +66,7 @@ func TestWhatCannotBePlayedLiveIsRefused(t *testing.T) {
 	for words, r := range map[string]sessions.Request{
 		"only, not Droid":    otherAgent,
 		"only the hooks in":  chosenHooks,
-		"compact":            request(t, nil, "steps: [{shell: ls, if_told: [{compact: auto}]}]"),
+		"within a subagent":  request(t, nil, "steps: [{subagent: {task: One., steps: [{subagent: Two.}]}}]"),
 		"nobody can approve": request(t, nil, "mode: interactive\napprove: true\n"+plain),
 		"managed settings": request(t, sessiontest.Files{
 			"/etc/claude-code/managed-settings.json": managed, "/Library/Application Support/ClaudeCode/managed-settings.json": managed,

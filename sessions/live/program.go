@@ -28,6 +28,8 @@ type program struct {
 	protocol protocol
 	// onePrompt says that it ends with its first turn.
 	onePrompt bool
+	// nests says that its adapter is a nester.
+	nests bool
 	// prepare readies a scratch home in which the program can reach only the scripted model.
 	prepare func(setting) (adapter, error)
 }
@@ -57,11 +59,23 @@ type adapter interface {
 	denials() []hooks.Call
 }
 
+// nester is an adapter that can also play parallel calls, compaction and the steps of a subagent.
+// Its steps may be at the stages SubagentStart, SubagentStop, AfterJob and BeforeCompact too.
+type nester interface {
+	// outcomes is outcome for a step of several calls.
+	outcomes(s step) []hooks.Outcome
+	// marker is what to write to the program's stdin, so that its output shows where a subagent's request came.
+	marker(q *request) string
+}
+
 // step is one move of the script, once the program has dealt with it.
 type step struct {
 	stage hooks.Stage // Prompt, BeforeCall, Stop or End
 	call  hooks.Call
-	next  *request // the model's next turn; nil if there is none
+	calls []hooks.Call // in place of call, if the turn has several
+	text  string       // the prompt
+	turn  *request     // that the step answers
+	next  *request     // the next turn of the model's, or within a subagent of the subagent's; nil if there is none
 	// rules has the configuration as it was when the step began, to annotate what the program reports.
 	rules *engine.Conversation
 }

@@ -101,7 +101,11 @@ func outline(trace *sessions.Trace) []string {
 		}
 	}
 	for _, f := range trace.Frames() {
-		lines = append(lines, fmt.Sprintf("%s: %s", f.ID, f.Verdict()))
+		verdict := f.Verdict()
+		if f.Batch != "" && verdict == sessions.Changed { // live mode cannot tell which of a turn's calls changed a file
+			verdict = sessions.Ran
+		}
+		lines = append(lines, fmt.Sprintf("%s: %s", f.ID, verdict))
 		for _, words := range slices.Sorted(slices.Values(f.Feedback)) {
 			lines = append(lines, f.ID+": heard "+words)
 		}

@@ -4,6 +4,8 @@ package recordings
 
 import (
 	"fmt"
+	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -40,6 +42,18 @@ func generateClaude(g *generator) {
 	if g.chance(25) {
 		g.r.Home[".claude/settings.json"] = g.settings(events, g.IntN(3))
 	}
+	if g.chance(30) {
+		session = session.With("permission_mode", g.mode())
+	}
+	if g.chance(30) {
+		session = session.With("plugin_dirs", doc.Array(g.plugin("one", events)))
+	}
+	if g.chance(12) {
+		g.marketplace(events)
+	}
+	if g.chance(25) {
+		g.subagentFile(events)
+	}
 	steps := append(g.steps(3+g.IntN(4), withServer, true), doc.Object("say", "Done."))
 	if g.chance(30) {
 		steps = append(steps, g.steps(1, withServer, false)...)
@@ -50,13 +64,96 @@ func generateClaude(g *generator) {
 	g.r.Session = session.With("steps", doc.Array(steps...))
 }
 
+// mode leaves out for root the mode that the program would refuse.
+func (g *generator) mode() string {
+	if mode := pick(g, []string{"acceptEdits", "plan", "dontAsk", bypass}); mode != bypass || os.Geteuid() != 0 {
+		return mode
+	}
+	return "manual"
+}
+
+// plugin writes a plugin, with hooks in its file and perhaps in its manifest, and returns its folder.
+func (g *generator) plugin(name string, events []string) string {
+	dir, manifest := "plugins/"+name, doc.Object("name", name)
+	g.r.Files[dir+"/hooks/hooks.json"] = file{Text: doc.Object("hooks", g.events(events, 1+g.IntN(2))).Pretty()}
+	if g.chance(30) {
+		manifest = manifest.With("hooks", g.events(events, 1))
+	}
+	if g.chance(85) {
+		g.r.Files[dir+"/.claude-plugin/plugin.json"] = file{Text: manifest.Pretty()}
+	}
+	return dir
+}
+
+// marketplace has the user's settings declare a marketplace of one plugin, and turn that on or off.
+func (g *generator) marketplace(events []string) {
+	entry := doc.Object("name", "two", "source", "./"+g.plugin("two", events))
+	g.r.Files[".claude-plugin/marketplace.json"] = file{
+		Text: doc.Object("name", "shop", "owner", doc.Object("name", "Shop"), "plugins", doc.Array(entry)).Pretty(),
+	}
+	source := doc.Object("source", doc.Object("source", "directory", "path", "{{project}}"))
+	settings := doc.Object("extraKnownMarketplaces", doc.Object("shop", source), "enabledPlugins", doc.Object("two@shop", g.chance(85)))
+	g.r.Home[".claude/settings.json"] = file{Text: settings.Pretty()}
+}
+
+// subagentFile gives the user a subagent with hooks in its front matter.
+func (g *generator) subagentFile(events []string) {
+	own := g.events(slices.DeleteFunc(slices.Clone(events), func(event string) bool { return event == "Stop" }), 1+g.IntN(2))
+	g.r.Home[".claude/agents/checker.md"] = file{Text: "---\nname: checker\ndescription: Checks.\nhooks: " + own.JSON() + "\n---\nCheck.\n"}
+}
+
+// call is one tool call.
+func (g *generator) call(withServer bool) *doc.Node {
+	switch {
+	case withServer && g.chance(35):
+		return parse(`{"mcp": {"server": "lab", "tool": "ping", "input": {}}}`)
+	case g.chance(40):
+		return parse(g.draw(otherCalls))
+	}
+	return doc.Object("shell", g.draw(commands))
+}
+
+// parallel is calls of one turn. No two that could overlap are neighbours, since their hooks would race for their answers.
+func (g *generator) parallel(withServer bool) *doc.Node {
+	calls := []*doc.Node{parse(pick(g, changingCalls))}
+	calls = slices.Insert(calls, g.IntN(2), g.call(withServer))
+	if g.chance(40) {
+		calls = append(calls, parse(pick(g, changingCalls)))
+	}
+	return doc.Object("parallel", doc.Array(calls...))
+}
+
+func (g *generator) subagent(withServer bool) *doc.Node {
+	kind := pick(g, []string{"general-purpose", "general-purpose", "Explore"})
+	if _, defined := g.r.Home[".claude/agents/checker.md"]; defined && g.chance(75) {
+		kind = "checker"
+	}
+	var steps []*doc.Node
+	for range g.IntN(3) {
+		if g.chance(20) {
+			steps = append(steps, g.parallel(withServer))
+		} else {
+			steps = append(steps, g.call(withServer))
+		}
+	}
+	if g.chance(25) {
+		steps = append(steps, doc.Object("say", "Half done."), g.call(withServer))
+	}
+	return doc.Object("subagent", doc.Object("type", kind, "task", "Look round.", "result", "All well.", "steps", doc.Array(steps...)))
+}
+
 func (g *generator) steps(count int, withServer, branching bool) (steps []*doc.Node) {
 	for range count {
-		step := doc.Object("shell", g.draw(commands))
-		if withServer && g.chance(35) {
-			step = parse(`{"mcp": {"server": "lab", "tool": "ping", "input": {}}}`)
-		} else if g.chance(45) {
-			step = parse(g.draw(otherSteps))
+		var step *doc.Node
+		switch n := g.IntN(100); {
+		case n < 12:
+			step = g.subagent(withServer)
+		case n < 24:
+			step = g.parallel(withServer)
+		case n < 26:
+			step = doc.Object("think", "Hmm.")
+		default:
+			step = g.call(withServer)
 		}
 		for _, branch := range []string{"if_blocked", "if_told"} {
 			if branching && g.chance(20) {
@@ -68,13 +165,17 @@ func (g *generator) steps(count int, withServer, branching bool) (steps []*doc.N
 	return steps
 }
 
-func (g *generator) settings(events []string, groups int) file {
+func (g *generator) events(events []string, groups int) *doc.Node {
 	byEvent := doc.Object()
 	for range groups {
 		event := pick(g, events)
 		byEvent = byEvent.With(event, doc.Array(append(byEvent.Get(event).Elements(), g.groups(event)...)...))
 	}
-	root := doc.Object("hooks", byEvent)
+	return byEvent
+}
+
+func (g *generator) settings(events []string, groups int) file {
+	root := doc.Object("hooks", g.events(events, groups))
 	if g.chance(35) {
 		root = root.With("permissions", doc.Object(pick(g, []string{"allow", "ask", "deny", "deny"}), doc.Array(g.draw(rules), g.draw(rules))))
 	}

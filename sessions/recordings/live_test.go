@@ -14,7 +14,7 @@ import (
 // program is a real agent, as the live tests try it. Choose one with -run 'TestLive…/AGENT'.
 type program struct {
 	agent string
-	// recordings are the patterns of those that it can play. The first is also where new ones go.
+	// recordings are the patterns of those that it can play.
 	recordings []string
 	// every is n if only every nth recording is played, unless HOOKLAB_EXHAUSTIVE is set.
 	every int
@@ -32,8 +32,10 @@ type program struct {
 var programs = []program{{
 	agent: "claude", cases: 36, atOnce: 6, fill: generateClaude, loosen: loosen, outline: outline,
 	// Live mode gives the program a scratch CLAUDE_CONFIG_DIR, so the config-dir cases are for the engine alone.
-	recordings: []string{"claude/*.json", "claude-streams/[st]*.json"},
+	recordings: []string{"claude/*.json", "claude-streams/[st]*.json", "claude-extensions/*.json"},
 }}
+
+const bypass = "bypassPermissions"
 
 func TestLiveModeAgreesWithEveryRecording(t *testing.T) {
 	livetest.Require(t)
@@ -46,7 +48,14 @@ func TestLiveModeAgreesWithEveryRecording(t *testing.T) {
 				}
 			}
 		}
-		each(t, paths, min(p.atOnce, 3), agreesWith(live.Play))
+		each(t, paths, min(p.atOnce, 3), func(t *testing.T, r recording) {
+			t.Helper()
+			if r.Session.Get("permission_mode").Str() == bypass && os.Geteuid() == 0 {
+				t.Log("not played: as root, the program refuses this mode")
+				return
+			}
+			agreesWith(live.Play)(t, r)
+		})
 	}
 }
 
@@ -54,7 +63,7 @@ func TestLiveModeAgreesWithEveryRecording(t *testing.T) {
 func TestRecord(t *testing.T) {
 	livetest.Require(t)
 	for _, p := range programs {
-		each(t, matching(t, p.recordings[0]), min(p.atOnce, 3), func(t *testing.T, r recording) {
+		each(t, matching(t, p.agent+"*/*.json"), min(p.atOnce, 3), func(t *testing.T, r recording) {
 			t.Helper()
 			if r.Observed.Version == "" {
 				r.Observed, _ = r.play(t, live.Play)

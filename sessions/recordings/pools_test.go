@@ -48,8 +48,12 @@ var (
 		"echo $(echo nested)", "echo $UNSET", "echo $HOME", "sh -c 'touch made'", "echo more > c.txt", "rm -f made", "mkdir -p new", "cd db", "cd db", "cd db", "cd ..",
 		"touch .claude/extra", "git tag v1", "timeout 5 git status --short db", "env touch made", "nice git status --short db", "echo {a,b}", "cat <<END\nx\nEND", "ls db | head -1",
 	}
-	otherSteps = []string{
-		`{"read": "a.txt"}`, `{"read": "db/b.sql"}`, `{"read": "absent.txt"}`, `{"think": "Hmm."}`,
+	changingCalls = []string{
+		`{"shell": "touch made"}`, `{"shell": "echo more > c.txt"}`, `{"shell": "rm absent"}`, `{"write": {"path": "p.txt", "content": "x\n"}}`,
+		`{"edit": {"path": "a.txt", "old": "two", "new": "2"}}`,
+	}
+	otherCalls = []string{
+		`{"read": "a.txt"}`, `{"read": "db/b.sql"}`, `{"read": "absent.txt"}`,
 		`{"write": {"path": "n.txt", "content": "new  \n"}}`, `{"write": {"path": "n.md", "content": "new  \n"}}`,
 		`{"write": {"path": "db/n.sql", "content": "x\n"}}`, `{"write": {"path": "./db/../r.txt", "content": "x\n"}}`,
 		`{"write": {"path": "a.txt", "content": "one\nall new\n"}}`, `{"write": {"path": ".claude/notes.txt", "content": "x\n"}}`,
@@ -58,7 +62,6 @@ var (
 		`{"tool": "Bash", "input": {"command": "echo described", "description": "Say so"}}`, `{"tool": "Bash", "input": {"command": "true", "extra": 1}}`,
 		`{"tool": "Write", "input": {"file_path": "w.txt", "content": "x\n"}}`, `{"tool": "Read", "input": {"file_path": "./a.txt"}}`,
 		`{"tool": "Edit", "input": {"file_path": "db/../a.txt", "old_string": "two", "new_string": "2"}}`,
-		`{"subagent": {"task": "Look round.", "result": "All well."}}`, `{"subagent": {"task": "Look round.", "result": "All well."}}`,
 	}
 	otherSettings = []string{
 		`{"disableAllHooks": true}`, `{"disableAllHooks": true}`, `{"disableAllHooks": false}`, `{"disableAllHooks": false}`, `{"disableAllHooks": "yes"}`,

@@ -65,7 +65,7 @@ func readAnswer(run *hooks.Run) answer {
 	text := strings.TrimSpace(run.Stdout)
 	switch {
 	case run.TimedOut, run.Type == hooks.HTTPType && run.Exit != 0:
-	case run.Type == promptType || run.Type == "agent":
+	case run.AsksModel():
 		a.readVerdict(text)
 	case run.Type == hooks.HTTPType && text != "" && !strings.HasPrefix(text, "{"):
 		a.fault = "HTTP hook must return JSON, but got non-JSON response body: " + text
@@ -80,8 +80,6 @@ func readAnswer(run *hooks.Run) answer {
 	return a
 }
 
-const promptType = "prompt"
-
 // readVerdict reads what a model answers to a prompt or agent hook. Only ok and reason count.
 func (a *answer) readVerdict(text string) {
 	root, _ := doc.ParseJSON([]byte(text), doc.Strict)
@@ -94,7 +92,7 @@ func (a *answer) readVerdict(text string) {
 	}
 	a.verdict, a.decision, a.reason = true, "deny", root.Get("reason").Str()
 	endsTurn := slices.Contains([]string{preToolUse, postToolUse, postToolBatch, userPromptSubmit}, a.run.Event)
-	if a.run.Type == promptType && endsTurn && !a.run.Entry.Get("continueOnBlock").True() {
+	if a.run.Type == hooks.PromptType && endsTurn && !a.run.Entry.Get("continueOnBlock").True() {
 		a.halt, a.haltWhy = true, a.reason
 	}
 }

@@ -52,7 +52,7 @@ func (s *session) Skip(o hooks.Occurrence, run *hooks.Run, due []*hooks.Run) str
 		return mismatch
 	case run.Type == hooks.HTTPType && (o.Name == sessionStart || o.Name == "Setup"):
 		return "Claude Code skips http hooks on " + o.Name + "."
-	case run.Type == promptType && o.Name == sessionStart:
+	case run.Type == hooks.PromptType && o.Name == sessionStart:
 		return "Claude Code cannot run a prompt hook on SessionStart, where there is no conversation yet."
 	case condition != "" && !o.OnTool():
 		return fmt.Sprintf("It has an if, and on %s there is no tool call to test it against.", o.Name)

@@ -173,6 +173,16 @@ func UserLayer(site workspace.Site) *doc.Node {
 	return layer
 }
 
+// SettingsWith names a file of settings, other than the user's, that has a key. It is "" if there is none.
+func SettingsWith(site workspace.Site, dir, key string) string {
+	for scope, file := range loadSettings(site, dir).layers {
+		if scope != "user" && file.Root.Get(key) != nil {
+			return file.File
+		}
+	}
+	return ""
+}
+
 // stateFile holds the user's MCP servers among the program's own state, so a fault in it is not reported as a hook's.
 func stateFile(site workspace.Site) hooks.File {
 	dir := site.Home

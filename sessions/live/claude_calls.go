@@ -1,0 +1,143 @@
+package live
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"hooklab/sessions/hooks"
+)
+
+// turnCall is one of the calls of a turn. The program does not say which of them a hook ran for.
+type turnCall struct {
+	hooks.Call
+	toolResult
+	seen  reported
+	out   hooks.Outcome
+	halts bool // by the rules
+}
+
+func (c *claudeCode) outcomes(s step) (outs []hooks.Outcome) {
+	var calls []*turnCall
+	for i, call := range s.calls {
+		calls = append(calls, &turnCall{Call: call, toolResult: c.results[callID(s.turn, i)]})
+	}
+	seen, last := c.take(s), calls[len(calls)-1]
+	last.seen.notices = seen.notices
+	s.rules.MoveTo(c.cwd)
+	s.rules.Follow(c.situation)
+	for _, hook := range seen.runs {
+		owner := ownerOf(hook, calls, s)
+		owner.seen.runs = append(owner.seen.runs, hook)
+	}
+	for _, call := range calls {
+		call.out = call.seen.outcome()
+		ran, expected := c.annotate(s, &call.out, call.Call, call.due()...)
+		call.report(&call.out, ran, s)
+		call.halts = expected.Ended != ""
+	}
+	c.hearAll(calls, s.next)
+	last.halts = last.halts || !slices.ContainsFunc(calls, func(call *turnCall) bool { return call.halts })
+	for _, call := range calls {
+		if call.halts && s.next == nil {
+			call.out.Halt(hooks.BeforeTool)
+		}
+		outs = append(outs, call.out)
+	}
+	return outs
+}
+
+func (r toolResult) ran() bool {
+	return r.order > 0 && !r.denied && (!r.failed || !strings.HasPrefix(r.told, "<tool_use_error>"))
+}
+
+// due are the events that must have been raised for a call that ended so.
+func (r toolResult) due() []string {
+	switch {
+	case r.denied:
+		return []string{"PreToolUse"}
+	case r.ran() && r.failed:
+		return []string{"PreToolUse", "PostToolUseFailure"}
+	case r.ran():
+		return []string{"PreToolUse", "PostToolUse"}
+	}
+	return nil
+}
+
+func (r toolResult) report(out *hooks.Outcome, call hooks.Call, s step) {
+	out.Told, out.IsError, out.Denied = r.told, r.failed, r.denied
+	out.Asked = r.asked && s.next != nil // a hook's interrupt is reported as the user's, too
+	if r.ran() {
+		out.Ran = &call
+	}
+}
+
+// ownerOf finds the call that a hook ran for: the first that was under way, and that the rules expect another run for.
+// Calls begin in the model's order, and the hooks after them start in the order of their results.
+func ownerOf(hook *startedHook, calls []*turnCall, s step) *turnCall {
+	last := calls[len(calls)-1]
+	if spec, _ := claudeProfile.Event(hook.event); len(calls) == 1 || !spec.OnTool() || hook.Status == standInStatus {
+		return last
+	}
+	fitting := slices.DeleteFunc(slices.Clone(calls), func(call *turnCall) bool {
+		raised := slices.Contains(call.due(), hook.event) || hook.event == "PermissionRequest" && !call.approved && call.due() != nil
+		raised = raised && (hook.event != "PreToolUse" || !strings.HasPrefix(call.told, "<tool_use_error>"))
+		over := call.order > 0 && call.order <= hook.results && !hook.AsksModel()
+		return over || !raised && call.order > 0 || hook.subject != "" && hook.subject != call.Tool
+	})
+	if strings.HasPrefix(hook.event, "Post") {
+		slices.SortStableFunc(fitting, func(a, b *turnCall) int { return cmp.Compare(a.order, b.order) })
+	}
+	for _, call := range fitting {
+		room := 0
+		for _, expected := range s.rules.Expected(hook.event, call.Call) {
+			room += hooks.Count(expected.AsksModel() == hook.AsksModel())
+		}
+		for _, taken := range call.seen.runs {
+			room -= hooks.Count(taken.event == hook.event && taken.AsksModel() == hook.AsksModel() && taken.Status != standInStatus)
+		}
+		if room > 0 {
+			return call
+		}
+	}
+	return append(fitting, last)[0]
+}
+
+// hearAll shares out among a turn's calls what the model was sent from hooks.
+func (c *claudeCode) hearAll(calls []*turnCall, next *request) {
+	for _, message := range c.messages(next) {
+		call := slices.MaxFunc(calls, func(a, b *turnCall) int { return a.claim(message) - b.claim(message) })
+		if call.claim(message) == 0 {
+			call = calls[len(calls)-1]
+		}
+		call.out.Context = append(call.out.Context, message)
+	}
+	if next == nil {
+		return
+	}
+	for i, call := range calls {
+		runs := slices.DeleteFunc(slices.Clone(c.finished), func(run *hooks.Run) bool {
+			owner := slices.IndexFunc(calls, func(other *turnCall) bool { return other.has(run) })
+			return owner != i && (owner >= 0 && !run.Async || i < len(calls)-1) || run.Async && i < len(calls)-1
+		})
+		credit(&call.out, runs)
+	}
+	c.forget()
+}
+
+func (t *turnCall) has(run *hooks.Run) bool {
+	return slices.ContainsFunc(t.seen.runs, func(hook *startedHook) bool { return hook.Run == run })
+}
+
+// claim is how well a message fits the call. Words that one of its hooks said count most, unless it has the message already.
+func (t *turnCall) claim(message string) (claim int) {
+	for event, run := range t.out.Runs() {
+		if !run.Fired || run.Async || !strings.HasPrefix(message, event.Name+":"+event.Subject+" ") {
+			continue
+		}
+		said := slices.ContainsFunc(sayings(run), func(words string) bool { return endOf(words, message) > 0 })
+		quoted := strings.Contains(message, run.Command) && run.Exit != 0
+		claim = max(claim, 2+4*hooks.Count(said)+2*hooks.Count(quoted)-hooks.Count(slices.Contains(t.out.Context, message)))
+	}
+	return claim
+}
