@@ -169,6 +169,9 @@ func (s *session) Combine(o hooks.Occurrence, answers []hooks.Answer, out *hooks
 			d.Ask = &a
 		}
 	}
+	if path := profile.Action(o.Call).Path(); o.Name == beforeTool && path != "" && s.forbids(path) { // it was fired alone
+		out.Note = "In a session Gemini CLI keeps its file tools from this path itself, and no hook sees the call."
+	}
 	toUser := func(run *hooks.Run, words string) { out.Notify(run, words, words) }
 	switch {
 	case halts:

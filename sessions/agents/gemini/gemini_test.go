@@ -75,3 +75,12 @@ func TestAtTheKeyboardTheUserIsAskedAfterTheHooks(t *testing.T) {
 		st.Equal(t, "the command ran", trace.Files["made"] != nil, made)
 	}
 }
+
+func TestFiringSaysWhenTheAgentWouldRefuseThePathItself(t *testing.T) {
+	t.Parallel()
+	files := st.Files{project: settings("BeforeTool", "true")}
+	for path, forbidden := range map[string]bool{"db/.ENV": true, "../x": true, ".git/config": true, ".env.local": false} {
+		f := st.Fire(t, gemini.Agent{}, files, sessions.Shot{Event: "BeforeTool", Action: hooks.Action{Read: path}})
+		st.Equal(t, path, strings.Contains(f.Note, "no hook sees the call"), forbidden)
+	}
+}

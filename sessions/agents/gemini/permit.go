@@ -80,6 +80,12 @@ func (s *session) Validate(call hooks.Call, out *hooks.Outcome) bool {
 // offLimits finds the names in a path that no tool but the shell may touch.
 var offLimits = regexp.MustCompile(`(?i)(^|/)(\.git|\.env|node_modules|gha-creds-[^/]*\.json)[ .]*([:/]|$)`)
 
+// forbids reports whether the agent itself keeps its tools from a path.
+func (s *session) forbids(path string) bool {
+	within, inside := workspace.Within(s.Site.Files.Resolve(s.Dir), s.Site.Files.Resolve(workspace.Abs(s.Dir, path)))
+	return !inside || offLimits.MatchString(within)
+}
+
 // invalid is a tool's own objection to its arguments, or "".
 func (s *session) invalid(call hooks.Call) string {
 	tool, builtIn := profile.Tool(call.Tool)
@@ -94,11 +100,10 @@ func (s *session) invalid(call hooks.Call) string {
 		}
 	}
 	path := workspace.Abs(s.Dir, call.Input.Get(cmp.Or(tool.Path, "dir_path")).Str())
-	within, inside := workspace.Within(s.Site.Files.Resolve(s.Dir), s.Site.Files.Resolve(path))
 	switch {
 	case tool.Kind == hooks.ShellTool && strings.TrimSpace(call.Input.Get("command").Str()) == "":
 		return "Command cannot be empty."
-	case builtIn && (!inside || offLimits.MatchString(within)):
+	case builtIn && s.forbids(path):
 		return fmt.Sprintf("Path not in workspace: Attempted path %q resolves outside the allowed workspace directories: "+
 			"%s or the project temp directory: %s", path, s.Dir, s.stateDir())
 	case tool.Kind == hooks.ReadTool && s.Ignored(path, filepath.Join(s.Dir, ".geminiignore")):
