@@ -42,7 +42,8 @@ func TestT2EndsCleanOnlyUnderFull(t *testing.T) {
 				c.Describe(scene)
 				st.Contains(t, "about", c.Columns[2].About, "nothing sends the agent back")
 				stop := c.Columns[2].Steps[slices.IndexFunc(c.Columns[2].Steps, func(f *sessions.Frame) bool { return f.Kind == sessions.SayFrame })]
-				st.Contains(t, "the look at git", st.Event(t, stop, "event").Runs[0].Stderr, "Git shows a change to "+moneyModule)
+				idle := stop.Events[len(stop.Events)-1]
+				st.Contains(t, "the look at git", idle.Runs[0].Stderr, "Git shows a change to "+moneyModule)
 				return
 			}
 			st.Contains(t, "the caller", *c.Columns[2].Files[caller], "shareNearest")

@@ -125,6 +125,9 @@ func examine(parsed []*parsedHook) (found []Finding) {
 	for _, rule := range rules {
 		var all []Finding
 		for _, p := range parsed {
+			if p.hook.Type == hooks.PluginType {
+				continue // the rules are about processes, and loading has examined it
+			}
 			p.siblings, p.found = parsed, nil
 			rule.check(p)
 			for _, f := range p.found {

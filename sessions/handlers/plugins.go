@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -156,6 +157,7 @@ func (p *Plugins) runFactories(ctx context.Context, m *module) (err error) {
 	_, noGit := site.Files.Stat(filepath.Join(site.Project, ".git"))
 	m.load = p.process.Ask(ctx, host.Request{
 		File: m.File, Bundle: m.saved, CommonJS: m.bundle.CommonJS, Options: m.Options,
+		Known:     slices.Sorted(maps.Keys(p.profile.PluginHooks)),
 		Directory: p.host.Dir(), Worktree: site.Project, Git: noGit == nil,
 	}, p.limit())
 	return nil

@@ -56,6 +56,15 @@ func (b *Bundle) Source(line, column int) (Position, bool) {
 	return Position{path, line}, found && read && !InPackage(path)
 }
 
+func (b *Bundle) mentions(word string) bool {
+	for _, text := range b.Sources {
+		if strings.Contains(text, word) {
+			return true
+		}
+	}
+	return false
+}
+
 // InPackage reports whether a file belongs to an installed package.
 func InPackage(path string) bool { return strings.Contains(path, "/node_modules/") }
 

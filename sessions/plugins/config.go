@@ -119,15 +119,24 @@ func (r *Reader) Describe(module hooks.Module, bundle *Bundle, exports []Export)
 		r.compileError(module, bundle.Errors[0])
 		return
 	}
-	if i := slices.IndexFunc(exports, func(e Export) bool { return e.Kind == Constant || e.Kind == Nameless }); i >= 0 {
+	if i := slices.IndexFunc(exports, func(e Export) bool { return e.Kind.voidsFile() }); i >= 0 {
 		r.voided(module, exports[i])
 		return
 	}
-	for _, export := range exports {
+	for i, export := range exports {
+		switch at := r.Place(module, export.Position); {
+		case export.Kind == Class && i+1 < len(exports):
+			const why = "%s calls the class %s as a factory. That fails, so %s and any later exports are skipped in silence."
+			r.drop(at, hooks.BadExport, fmt.Sprintf(why, r.Profile.Name, export.Name, exports[i+1].Name), onlyFactories)
+			return
+		case export.Kind == Empty:
+			const why = "%s calls %s as a factory, and it returns nothing. Unless it throws, every prompt then fails with a server error."
+			r.drop(at, hooks.BadExport, fmt.Sprintf(why, r.Profile.Name, export.Name), "Return {} from it, or do not export it.")
+		}
 		hook := hooks.Hook{Type: hooks.PluginType, Command: module.File, Export: export.Name}
 		for _, key := range export.Hooks {
 			hook.Function, hook.Place = key.Name, r.Place(module, key.Position)
-			r.addHook(hook)
+			r.addHook(hook, key.Nested)
 		}
 		if export.Open {
 			hook.Event, hook.Function, hook.Place = hooks.OnLoad, "", r.Place(module, export.Position)
@@ -171,9 +180,13 @@ func (r *Reader) depends(module hooks.Module, imported string) bool {
 	return provides("zod") || provides("@opencode-ai")
 }
 
+const onlyFactories = "Export only functions that return hooks. Keep anything else unexported, or in a file outside the plugin folder."
+
 func (r *Reader) voided(module hooks.Module, export Export) {
-	reason := "it exports " + export.Name + ", which is not a function"
-	fix := "Export only functions that return hooks. Keep anything else unexported, or in a file outside the plugin folder."
+	reason, fix := "it exports "+export.Name+", which is not a function", onlyFactories
+	if export.Kind == CommonJS {
+		reason, fix = "it is CommonJS, whose exports come with others that are not functions", "Write export, in place of module.exports or exports."
+	}
 	if export.Kind == Nameless {
 		reason, fix = "its default export has a server and no id", `Add an id: export default { id: "NAME", server }.`
 	}
@@ -189,9 +202,12 @@ var (
 	}
 )
 
-func (r *Reader) addHook(hook hooks.Hook) {
+func (r *Reader) addHook(hook hooks.Hook, nested bool) {
 	name := hook.Function
 	switch hook.Event = r.Profile.PluginHooks[name]; {
+	case name == "tool" && nested:
+		r.drop(hook.Place, hooks.UnknownEvent, "The hooks under tool.execute are never called: "+r.Profile.Name+" looks in no nested object.",
+			r.rename(name))
 	case name == "tool" || name == "auth" || name == "provider":
 		r.unexamined(hook.Place, "hooklab does not run a plugin's "+name+" definitions.")
 	case name == "permission.ask":
@@ -206,7 +222,10 @@ func (r *Reader) addHook(hook hooks.Hook) {
 
 func (r *Reader) rename(name string) string {
 	known := slices.Sorted(maps.Keys(r.Profile.PluginHooks))
+	startsAName := slices.ContainsFunc(known, func(hook string) bool { return strings.HasPrefix(hook, name+".") })
 	switch lower := strings.ToLower(name); {
+	case startsAName, name == "hooks":
+		return `Return each hook at the top, under its whole name in quotes, as in { "tool.execute.before": … }.`
 	case otherNames[lower] != "":
 		return "Rename it " + otherNames[lower] + "."
 	case slices.Contains(known, "experimental."+name):

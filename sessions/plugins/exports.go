@@ -19,8 +19,13 @@ const (
 	Factory  Kind = "factory"
 	Constant Kind = "constant" // or an object: it voids the file
 	Nameless Kind = "nameless" // a default {server} with no id: so does this
+	CommonJS Kind = "commonjs" // module.exports in a form that the agent cannot use: and this
+	Class    Kind = "class"    // it cannot be called, which loses the exports after it
+	Empty    Kind = "empty"    // a function that returns nothing, on which the agent fails
 	Unknown  Kind = ""         // reading cannot tell
 )
+
+func (k Kind) voidsFile() bool { return k == Constant || k == Nameless || k == CommonJS }
 
 // Export is one thing that a module exports.
 type Export struct {
@@ -35,6 +40,7 @@ type Export struct {
 type Key struct {
 	Name string
 	Position
+	Nested bool // it is the first word of a hook's name, with the rest in objects below
 }
 
 // reader follows values through a bundle's syntax tree.
@@ -55,7 +61,9 @@ func readExports(b *Bundle) (exports []Export) {
 	// With room for the parser's terminator the tree points into this very array, which gives its nodes positions.
 	code := append(make([]byte, 0, len(b.Code)+1), b.Code...)
 	tree, err := js.Parse(parse.NewInputBytes(code), js.Options{})
-	if err != nil || b.CommonJS {
+	if b.CommonJS && !b.mentions("server") && (!b.mentions("__esModule") || !b.mentions("default")) {
+		return []Export{{Name: "default", Kind: CommonJS, Position: Position{b.Path, 1}}}
+	} else if err != nil || b.CommonJS {
 		return []Export{{Name: "default", Position: Position{b.Path, 1}, Open: true}}
 	}
 	r := &reader{bundle: b, code: code, values: map[*js.Var]js.IExpr{}, changed: map[*js.Var]bool{}}
@@ -106,7 +114,12 @@ func (r *reader) export(name string, variable *js.Var) (e Export, alone bool) {
 		e.Kind = Constant
 	case *js.ArrowFunc, *js.FuncDecl, *js.MethodDecl:
 		e.Kind = Factory
+		if values, _ := returned(value); values == nil {
+			e.Kind = Empty
+		}
 		r.addReturned(&e, value)
+	case *js.ClassDecl:
+		e.Kind = Class
 	default:
 		e.Open = true
 	}
@@ -115,6 +128,15 @@ func (r *reader) export(name string, variable *js.Var) (e Export, alone bool) {
 
 // addReturned adds the keys of each object that a function returns.
 func (r *reader) addReturned(e *Export, function js.IExpr) {
+	values, isFunction := returned(function)
+	e.Open = e.Open || !isFunction
+	for _, value := range values {
+		r.addKeys(e, value)
+	}
+}
+
+// returned lists the values in a function's own return statements.
+func returned(function js.IExpr) (values []js.IExpr, isFunction bool) {
 	var body *js.BlockStmt
 	switch f := function.(type) {
 	case *js.ArrowFunc:
@@ -124,19 +146,21 @@ func (r *reader) addReturned(e *Export, function js.IExpr) {
 	case *js.MethodDecl:
 		body = &f.Body
 	default:
-		e.Open = true
-		return
+		return nil, false
 	}
 	js.Walk(visitor(func(node js.INode) bool {
 		switch node := node.(type) {
 		case *js.ArrowFunc, *js.FuncDecl, *js.MethodDecl, *js.ClassDecl:
 			return false
 		case *js.ReturnStmt:
-			r.addKeys(e, node.Value)
+			if node.Value != nil {
+				values = append(values, node.Value)
+			}
 			return false
 		}
 		return true
 	}), body)
+	return values, true
 }
 
 func (r *reader) addKeys(e *Export, expr js.IExpr) {
@@ -157,17 +181,34 @@ func (r *reader) addKeys(e *Export, expr js.IExpr) {
 				r.addKeys(e, p.Value)
 			case name == nil:
 				e.Open = true
+			case isData(r.value(p.Value)): // such as the plugin's name
 			case !slices.ContainsFunc(e.Hooks, func(k Key) bool { return k.Name == string(name) }):
 				at := r.position(name)
 				if variable, ok := p.Value.(*js.Var); ok && at.Line == 1 { // the parser copies a shorthand's name
 					at = r.position(declared(variable).Data)
 				}
-				e.Hooks = append(e.Hooks, Key{string(name), at})
+				e.Hooks = append(e.Hooks, Key{string(name), at, r.holdsObject(p.Value, "execute")})
 			}
 		}
 	default:
 		e.Open = true
 	}
+}
+
+func isData(value js.IExpr) bool {
+	switch value.(type) {
+	case *js.LiteralExpr, *js.ArrayExpr:
+		return true
+	}
+	return false
+}
+
+// holdsObject reports whether a value is an object with another under some name.
+func (r *reader) holdsObject(expr js.IExpr, name string) (holds bool) {
+	if object, ok := r.value(expr).(*js.ObjectExpr); ok {
+		_, holds = r.value(property(object, name)).(*js.ObjectExpr)
+	}
+	return holds
 }
 
 // value looks through variables, brackets and await.

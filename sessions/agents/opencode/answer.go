@@ -46,16 +46,20 @@ func (c *Calls) Decode(o hooks.Occurrence, run *hooks.Run) hooks.Answer {
 func Unanswered(a *hooks.Answer) bool {
 	const noLimit = " The agent has no time limit for a plugin, and would hang for as long as it does."
 	call := a.PluginCall
-	var why string
+	why, basis := "", hooks.Assumed
 	switch call.Fate {
 	case hooks.Pending:
-		a.Explain(hooks.Ignored, hooks.Observed, "Nothing waits for the hook event, and work that is not done when the run ends is lost.")
+		a.Explain(hooks.Passed, hooks.Observed, "Nothing waits for the hook event, so its work goes on beside the session.")
+		if call.Grace > 0 {
+			a.Explain(hooks.Ignored, hooks.Observed, "Nothing waits for the hook event, and work that is not done when the run ends is lost.")
+		}
 		return true
 	case hooks.Unsupported:
 		a.Explain(hooks.NotRun, hooks.Assumed, fmt.Sprintf(
 			"At %s it needs a part of Bun that node lacks (%s), so its answer is not known. Install bun.", call.At, call.Thrown.Message))
 		return true
 	case hooks.Exited:
+		basis = hooks.Observed
 		why = fmt.Sprintf("It exited with status %d at %s. A plugin runs inside the agent, so the agent itself ends. "+
 			"To refuse a call, throw an Error.", a.Exit, call.At)
 	case hooks.Stuck:
@@ -67,7 +71,7 @@ func Unanswered(a *hooks.Answer) bool {
 		return false
 	}
 	a.Halt, a.Final = true, true
-	a.Explain(hooks.Halted, hooks.Assumed, why)
+	a.Explain(hooks.Halted, basis, why)
 	return true
 }
 
@@ -85,6 +89,8 @@ func Threw(call *hooks.PluginCall) string {
 	switch name := call.Thrown.Name; name {
 	case "TypeError", "ReferenceError", "SyntaxError", "RangeError":
 		return "It threw a " + name + " at " + call.At + ", which looks like a bug"
+	case "NoHooks":
+		return "The export at " + call.At + " was called as a factory and returned nothing, on which the agent fails"
 	case "ShellError":
 		return "A command failed at " + call.At + ", and without .nothrow() that throws"
 	}
@@ -105,7 +111,7 @@ func decodeThrow(o hooks.Occurrence, a *hooks.Answer) {
 		a.Verdict = hooks.Deny
 		a.Explain(hooks.Blocked, o.Basis, threw+". That ends the run with a server error, before the model is called.")
 	case shellEnv:
-		a.Explain(hooks.Blocked, hooks.Assumed, threw+". The command fails unrun, and the model hears the message.")
+		a.Explain(hooks.Blocked, o.Basis, threw+". The command fails unrun, and the model hears the message.")
 	case eventHook:
 		a.Final = false
 		a.Explain(hooks.Ignored, o.Basis, threw+". An error in the hook event is only printed, and the model does not hear it.")

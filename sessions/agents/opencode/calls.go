@@ -80,13 +80,7 @@ func (c *Calls) arguments(hook string, o hooks.Occurrence) (input, output *doc.N
 	case TextComplete:
 		return session.With("messageID", id("msg_", s.Messages), "partID", id("prt_", "text", s.Messages)), doc.Object("text", o.Text)
 	case eventHook:
-		properties := session
-		if o.Word == fileEdited {
-			properties = doc.Object("file", o.Job.Path)
-		} else if o.Word == sessionCreated {
-			properties = session.With("info", doc.Object("id", sessionID, "directory", s.Dir, "title", "New session"))
-		}
-		return doc.Object("event", doc.Object("type", o.Word, "properties", properties)), nil
+		return doc.Object("event", doc.Object("type", o.Word, "properties", c.properties(o, sessionID))), nil
 	case configHook:
 		return nil, doc.Object().Merge(c.Settings)
 	case autocontinue:
@@ -99,6 +93,22 @@ func (c *Calls) arguments(hook string, o hooks.Occurrence) (input, output *doc.N
 		return session.With("command", "review", "arguments", ""), doc.Object("parts", parts(hooks.DefaultPrompt))
 	}
 	return nil, nil
+}
+
+// properties are those of the event that the hook event is given.
+func (c *Calls) properties(o hooks.Occurrence, sessionID string) *doc.Node {
+	session := doc.Object("sessionID", sessionID)
+	switch {
+	case o.Word == fileEdited:
+		return doc.Object("file", o.Job.Path)
+	case o.Word == sessionCreated:
+		return session.With("info", doc.Object("id", sessionID, "directory", c.Session.Dir, "title", "New session"))
+	case o.Word == sessionStatus && o.Stage == hooks.Prompt:
+		return session.With("status", doc.Object("type", "busy"))
+	case o.Word == sessionStatus:
+		return session.With("status", doc.Object("type", "idle"))
+	}
+	return session
 }
 
 func (c *Calls) result(o hooks.Occurrence) *doc.Node {
@@ -146,7 +156,8 @@ func (c *Calls) chainOf(hook string, o hooks.Occurrence) *chain {
 func (c *Calls) Launch(o hooks.Occurrence, run *hooks.Run) hooks.Launch {
 	shared := c.chainOf(nameOf(run), o)
 	call := &hooks.PluginCall{Input: shared.input, Output: shared.seen, Unawaited: run.Function == eventHook}
-	if shared.input.Get("event", "type").Str() == sessionIdle {
+	event := shared.input.Get("event")
+	if event.Get("type").Str() == sessionIdle || event.Get("properties", "status", "type").Str() == "idle" {
 		call.Grace = idleGrace
 	}
 	return hooks.Launch{InOrder: true, PluginCall: call}

@@ -10,6 +10,7 @@ import (
 
 const (
 	sessionCreated = "session.created"
+	sessionStatus  = "session.status"
 	fileEdited     = "file.edited"
 )
 
@@ -40,6 +41,10 @@ func (c *Calls) Events(o hooks.Occurrence) []hooks.EventSpec {
 	}
 	if bus.Word != "" {
 		all = append(all, bus)
+	}
+	if bus.Word = sessionStatus; o.Stage == hooks.Prompt || o.Stage == hooks.Stop {
+		// It comes after chat.message and before the turn, and then before session.idle.
+		all = slices.Insert(all, slices.IndexFunc(all, func(e hooks.EventSpec) bool { return e.Name != ChatMessage }), bus)
 	}
 	return slices.DeleteFunc(all, func(e hooks.EventSpec) bool {
 		return e.Moment == hooks.Aside && !c.MayBeHooked(e.Name, o.Stage)
@@ -80,7 +85,9 @@ func (s *session) Skip(o hooks.Occurrence, _ *hooks.Run, _ []*hooks.Run) string 
 // Launch implements hooks.Rules. A script is met only where the user fires one that is not wired in.
 func (s *session) Launch(o hooks.Occurrence, run *hooks.Run) hooks.Launch {
 	if run.Type == hooks.CommandType {
-		return run.Shell(s.Dir, s.Env, time.Minute)
+		launch := run.Shell(s.Dir, s.Env, time.Minute)
+		launch.InOrder = true
+		return launch
 	}
 	return s.calls.Launch(o, run)
 }

@@ -52,6 +52,7 @@ type Request struct {
 	Bundle    string    `json:"bundle,omitempty"`
 	CommonJS  bool      `json:"commonJS,omitempty"`
 	Options   *doc.Node `json:"options,omitempty"`
+	Known     []string  `json:"known,omitempty"` // the names of the agent's hooks
 	Directory string    `json:"directory,omitempty"`
 	Worktree  string    `json:"worktree,omitempty"`
 	Git       bool      `json:"git,omitempty"`

@@ -9,6 +9,9 @@ const marker = process.argv[2]
 const write = process.stdout.write.bind(process.stdout)
 const exit = process.exit.bind(process)
 const registered = new Map() // the hooks of each factory, by file and export
+// Work that nothing awaits goes on while the model thinks. A script takes no time, so its last events wait in its place.
+const backlog = []
+const turnsTake = 2000
 let stderr = ""
 let waiting = null // settles the request in hand
 
@@ -24,7 +27,13 @@ process.exit = (status) => {
 }
 
 function describe(error) {
-  return error instanceof Error ? { name: error.name, message: error.message } : { name: "", message: String(error) }
+  if (error instanceof Error) return { name: error.name, message: error.message || error.name }
+  if (!error || typeof error !== "object") return { name: "", message: String(error) }
+  try {
+    return { name: "", message: String(error.message || JSON.stringify(error, null, 2)) }
+  } catch {
+    return { name: "", message: format(error) } // JSON cannot hold it
+  }
 }
 
 function failure(error) {
@@ -45,29 +54,55 @@ function reply(result) {
   unsupplied.clear()
 }
 
-// factories lists a module's factories by name, or else the export that voids it.
+// factories lists a module's factories by name, each with its kind if it is not to be called.
 function factories(module) {
   const main = module.default
-  if (main && typeof main === "object" && "server" in main) {
-    return [main.id ? ["default", main.server] : ["default", null, "nameless"]]
-  }
+  if (main && typeof main === "object" && "server" in main) return [["default", main.server, main.id ? undefined : "nameless"]]
   const all = Object.keys(module).sort().map((name) => [name, module[name]?.server ?? module[name]])
   const wrong = all.find(([, value]) => typeof value !== "function")
-  return wrong ? [[wrong[0], null, "constant"]] : all.filter(([, value], i) => all.findIndex((e) => e[1] === value) === i)
+  if (wrong) return [[...wrong, "constant"]]
+  return all
+    .filter(([, value], i) => all.findIndex((e) => e[1] === value) === i)
+    .map(([name, value]) => [name, value, /^class\b/.test(value) ? "class" : undefined])
 }
 
-async function load({ file, bundle, commonJS, options, directory, worktree, git }) {
+// fromCommonJS is the module that Bun makes of module.exports, or nothing if the agent can use none of it.
+function fromCommonJS(exported) {
+  if (exported?.__esModule && "default" in exported) return exported
+  return exported?.server ? { default: exported } : undefined
+}
+
+// hookNames lists the keys that are hooks or were meant as such. An instance of a class may have other methods.
+function hookNames(hooks, known) {
+  const own = hooks.constructor === Object ? Object.keys(hooks) : []
+  const meant = own.filter((key) => Object(hooks[key]) === hooks[key] && !Array.isArray(hooks[key]))
+  return [...new Set([...meant, ...known.filter((key) => hooks[key])])]
+}
+
+// noHooks stands for the nothing that a factory returned, on which the agent fails when it first looks for a hook.
+const noHooks = {
+  "chat.message"() {
+    throw Object.assign(new Error("Unexpected server error."), { name: "NoHooks" })
+  },
+}
+
+async function load({ file, bundle, commonJS, options, known, directory, worktree, git }) {
   process.chdir(directory)
   const exports = []
   let inHand = ""
   try {
     let module = await import(pathToFileURL(bundle))
-    if (commonJS) module = module.default?.__esModule ? module.default : { ...module.default, default: module.default }
+    if (commonJS) module = fromCommonJS(module.default)
+    if (!module) return { exports: [{ name: "default", kind: "commonjs" }] }
     for (const [name, factory, kind] of factories(module)) {
+      if (kind || exports.some((e) => e.kind === "class")) {
+        exports.push({ name, kind })
+        continue
+      }
       inHand = name
-      const hooks = factory && (await factory(supplied(directory, worktree, git), options))
+      const hooks = (await factory(supplied(directory, worktree, git), options)) ?? noHooks
       registered.set(`${file} ${name}`, hooks)
-      exports.push({ name, kind: kind ?? "factory", hooks: Object.keys(hooks ?? {}).filter((key) => hooks[key]) })
+      exports.push({ name, kind: hooks === noHooks ? "empty" : "factory", hooks: hookNames(hooks, known) })
     }
     return { exports }
   } catch (error) {
@@ -75,15 +110,24 @@ async function load({ file, bundle, commonJS, options, directory, worktree, git 
   }
 }
 
+function within(ms, work) {
+  let timer
+  const late = new Promise((resolve) => (timer = setTimeout(resolve, ms, { fate: "pending" })))
+  return Promise.race([work, late]).finally(() => clearTimeout(timer))
+}
+
 async function call({ file, export: name, hook, input, output, grace }) {
+  if (grace > 0) await within(turnsTake, Promise.allSettled(backlog.splice(0)))
+  const hooks = registered.get(`${file} ${name}`)
+  const self = ["config", "event", "dispose"].includes(hook) ? hooks : undefined // the agent calls the others unbound
   const held = { ...output }
-  const ended = (async () => registered.get(`${file} ${name}`)[hook](...[input, output].filter(Boolean)))()
-  let result = ended.then((returned) => ({ returned }), failure)
-  if (grace !== undefined) {
-    result = Promise.race([result, new Promise((resolve) => setTimeout(resolve, grace, { fate: "pending" }))])
+  const ended = (async () => Reflect.apply(hooks[hook], self, [input, output].filter(Boolean)))()
+  const settled = ended.then((returned) => ({ returned }), failure)
+  const result = await (grace === undefined ? settled : within(grace, settled))
+  if (result.fate === "pending") {
+    ended.catch((error) => console.error(describe(error).message))
+    if (grace === 0) backlog.push(ended)
   }
-  result = await result
-  if (result.fate === "pending") ended.catch((error) => console.error(describe(error).message))
   const replaced = Object.entries(held).filter(([key, value]) => typeof value === "object" && output[key] !== value)
   return { ...result, after: output, replaced: Object.fromEntries(replaced) }
 }
