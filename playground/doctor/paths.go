@@ -29,7 +29,7 @@ func (p *parsedHook) absent(l script.Launch) string {
 
 func relativePath(p *parsedHook) {
 	for s, l := range each(p, launches) {
-		if !p.facts.FollowsCd || !l.Relative || strings.ContainsAny(p.site.Show(l.Path), "$~") || p.unsplit(s, l) {
+		if !p.facts.FollowsCd || !l.Relative || strings.ContainsAny(p.site.Show(l.Path), "$~") || p.unsplit(s, l) || p.inOwnPlugin(s, l) != "" {
 			continue
 		}
 		severity := Warning
@@ -46,6 +46,29 @@ func relativePath(p *parsedHook) {
 			f.fix("Start the path with " + anchor + ".")
 		} else {
 			f.fix("Start the path with "+anchor+".", p.replace(s, l.Span, anchor+strings.TrimPrefix(spelling, "./")))
+		}
+	}
+}
+
+// inOwnPlugin is the path, within a hook's plugin, of a script that the command looks for in the project. For any other it is "".
+func (p *parsedHook) inOwnPlugin(s *source, l script.Launch) string {
+	if p.hook.PluginID == "" || !s.inline() || strings.Contains(p.hook.Text(), p.profile.PluginVar) {
+		return ""
+	}
+	for _, top := range []string{p.hook.Plugin, p.site.Project} {
+		rel, inside := workspace.Within(top, l.Path)
+		if info, err := os.Stat(filepath.Join(p.hook.Plugin, rel)); inside && err == nil && !info.IsDir() {
+			return rel
+		}
+	}
+	return ""
+}
+
+func pluginPath(p *parsedHook) {
+	for s, l := range each(p, launches) {
+		if rel := p.inOwnPlugin(s, l); rel != "" && !l.Optional {
+			p.report(s, l.Start, Warning, "%s comes with the plugin, but is looked for in the user's project. Once the plugin is installed, %s.", rel, p.absent(l)).
+				fix(`Write it as "${` + p.profile.PluginVar + `}/` + rel + `".`)
 		}
 	}
 }
@@ -100,6 +123,9 @@ func quotedTwice(p *parsedHook) {
 func missingScript(p *parsedHook) {
 	for s, l := range each(p, launches) {
 		if info, err := os.Stat(l.Path); !isFile(l) || err == nil && (!info.IsDir() || l.Interpreter.Name != "") || l.Optional && !s.inline() || p.unsplit(s, l) {
+			continue
+		}
+		if p.inOwnPlugin(s, l) != "" {
 			continue
 		}
 		severity, fix := Error, "Correct the path, or add the file and commit it."

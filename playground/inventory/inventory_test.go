@@ -83,6 +83,15 @@ func TestEachHookIsExaminedOnceOrNamed(t *testing.T) {
 			prepare: "git init -q; git init -q inner",
 			unknown: "inner testdata/a/.claude/settings.json",
 		},
+		"encodings": {
+			files: st.Files{
+				".claude-plugin/plugin.json": "\uFEFF" + manifest, "hooks/hooks.json": "\uFEFF" + settings,
+				"skills/bom/SKILL.md": "\uFEFF" + skill, "skills/crlf/SKILL.md": strings.ReplaceAll(skill, "\n", "\r\n"),
+				"skills/cr/SKILL.md":   strings.ReplaceAll(skill, "\n", "\r"),
+				"skills/wide/SKILL.md": "\xff\xfe" + strings.Join(strings.Split(skill, ""), "\x00") + "\x00",
+			},
+			groups: "plugin . 2", unknown: "hooks/hooks.json skills/cr/SKILL.md skills/wide/SKILL.md",
+		},
 		"a manifest that costs the plugin": {
 			files:   st.Files{".claude-plugin/plugin.json": "{", "hooks/hooks.json": settings},
 			unknown: ".claude-plugin/plugin.json hooks/hooks.json",
@@ -120,4 +129,22 @@ func TestAScriptIsLookedForFromItsOwnPluginOrProject(t *testing.T) {
 		missing = append(missing, f.Rule+" "+f.File)
 	}
 	st.Equal(t, "findings", strings.Join(missing, ", "), "missing-script bad/hooks/hooks.json, missing-script web/.claude/settings.json")
+}
+
+func TestAPluginsScriptThatIsLookedForInTheProjectIsFound(t *testing.T) {
+	for command, want := range map[string]string{
+		"sh ./end.sh": "plugin-path", `sh "$CLAUDE_PROJECT_DIR"/end.sh`: "plugin-path",
+		`sh "$CLAUDE_PLUGIN_ROOT"/end.sh`: "", `cd "$CLAUDE_PLUGIN_ROOT" && sh end.sh`: "",
+	} {
+		for _, dir := range []string{"", "plugins/p/"} {
+			var rules []string
+			for _, f := range take(t, st.Files{
+				dir + ".claude-plugin/plugin.json": manifest, dir + "end.sh": "true\n",
+				dir + "hooks/hooks.json": strings.Replace(settings, `"true"`, fmt.Sprintf("%q", command), 1),
+			}, "").Examine() {
+				rules = append(rules, f.Rule)
+			}
+			st.Equal(t, command+" in /"+dir, strings.Join(rules, " "), want)
+		}
+	}
 }

@@ -54,6 +54,7 @@ type Profile struct {
 	Folder     string   // its folder in a project
 	Markers    []string // files that show a project uses it, or patterns of them
 	ProjectVar string   // the variable that holds the project's path, if there is one
+	PluginVar  string   // the same for the folder of a hook's plugin
 	MCPFormat  string   // a tool's name, from its server's and its own
 	LineEnd    string   // what follows the JSON on stdin
 	Keys       PayloadKeys

@@ -37,7 +37,7 @@ const documented = hooks.Documented
 
 var profile = hooks.Profile{
 	ID: "claude", Name: "Claude Code", Version: "2.1.358", Basis: hooks.Observed,
-	Folder: ".claude", ProjectVar: "CLAUDE_PROJECT_DIR", MCPFormat: "mcp__%s__%s", LineEnd: "\n",
+	Folder: ".claude", ProjectVar: "CLAUDE_PROJECT_DIR", PluginVar: rootVar, MCPFormat: "mcp__%s__%s", LineEnd: "\n",
 	Keys: hooks.SnakeCaseKeys, SubagentTool: "Agent", SubagentType: "general-purpose",
 	ClearCommand: "/clear", CompactCommand: "/compact",
 	Markers: []string{

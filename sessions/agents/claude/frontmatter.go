@@ -143,9 +143,10 @@ func declaredName(text string) string {
 	return ""
 }
 
+// readMarkdown decodes no more than the program does: a byte order mark and CRLF, but not UTF-16 or a lone CR.
 func readMarkdown(site workspace.Site, path string) (text string, exists bool) {
 	data, err := site.Files.ReadFile(path, doc.MaxSize)
-	return doc.Text(data), err == nil
+	return strings.ReplaceAll(strings.TrimPrefix(string(data), "\uFEFF"), "\r\n", "\n"), err == nil
 }
 
 // read gives the hooks in a file's front matter. The file's place is that of its hooks key.
@@ -160,6 +161,9 @@ func (d *definitions) read(scope, path, text, what string) (loaded []hooks.Hook,
 	if header == "" && hiddenHooks.MatchString(text) {
 		d.Drop(file.Place, hooks.BadSyntax, hooks.Observed, "The front matter is not at the very start of the file, so its hooks are not read.",
 			"Make --- the first line.")
+	} else if header == "" && hooksKey.MatchString(frontMatter.FindString(doc.Text([]byte(text)))) {
+		d.Drop(file.Place, hooks.BadSyntax, hooks.Observed, "The file is UTF-16, or its lines end in CR alone, so its hooks are not read.",
+			"Save it as UTF-8, with LF or CRLF.")
 	}
 	if key == nil || first == file.File {
 		return nil, file

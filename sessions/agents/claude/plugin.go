@@ -152,7 +152,9 @@ func (l *pluginLoader) readFile(name string) bool {
 	if name = filepath.Clean(name); slices.Contains(l.read, name) {
 		return true
 	}
-	file := l.Open(l.site, l.source(name))
+	source := l.source(name)
+	source.Format = hooks.JSON(doc.Dialect{}) // unlike a manifest, it cannot have a byte order mark
+	file := l.Open(l.site, source)
 	if file.Exists {
 		l.read = append(l.read, name)
 	}
