@@ -7,9 +7,11 @@ import (
 	"slices"
 	"strings"
 
+	"hooklab/labs/progress"
 	"hooklab/sessions"
 	"hooklab/sessions/doc"
 	"hooklab/sessions/hooks"
+	"hooklab/sessions/mutate"
 	"hooklab/sessions/proc"
 )
 
@@ -51,6 +53,9 @@ type Lab struct {
 	File     string // its lab.yaml, for messages
 
 	Scoreboard *Scoreboard // nil if it has none
+
+	Drill  progress.Drill  // which one, if it is a drill
+	Faults []mutate.Mutant // that were planted in it
 }
 
 // Commit is one commit of the starter's history.

@@ -51,3 +51,11 @@ func TestScreenOfAComparison(t *testing.T) {
 	t.Parallel()
 	tuitest.Start(t, tui.Options{}).Press("p").Golden("compare")
 }
+
+func TestScreensOfADrill(t *testing.T) {
+	t.Parallel()
+	d := tuitest.Start(t, tui.Options{}).Select("A new drill").Press("enter", "3", "ctrl+u", "many", "enter").Expect("a whole number")
+	d.Press("ctrl+u", "17", "enter").Expect("1 of 4 checks pass").Golden("drill")
+	d.Press("tab", "h").Expect("Hint 1 of 4").Press("esc")
+	d.Select("Drill 17 (hard)").Press("enter", "tab").Expect("Hint 1 of 4")
+}

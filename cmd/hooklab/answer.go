@@ -29,7 +29,7 @@ what you write after that is kept beside it, and a facilitator sees both.`,
   hooklab answer first-hook where 3
   hooklab answer first-hook why-a-hook "It runs on every call." --model`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			lab, err := a.library.Find(args[0])
+			lab, err := a.home.FindLab(cmd.Context(), a.library, args[0])
 			if err != nil {
 				return err
 			}

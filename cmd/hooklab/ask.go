@@ -60,7 +60,7 @@ func (a *app) allow(ctx context.Context, p playground.Project, intents ...playgr
 
 // runnableLab finds a lab that is about to be built or graded. One from --labs needs consent.
 func (a *app) runnableLab(ctx context.Context, id string) (*labs.Lab, error) {
-	lab, err := a.library.Find(id)
+	lab, err := a.home.FindLab(ctx, a.library, id)
 	if err != nil {
 		return nil, err
 	}

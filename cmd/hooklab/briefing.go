@@ -15,8 +15,8 @@ func briefingCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use: "briefing LAB", GroupID: learning, Args: takes(1, 1), ValidArgsFunction: a.completeLab,
 		Short: "Read a lab's briefing and steps",
-		RunE: func(_ *cobra.Command, args []string) error {
-			lab, err := a.library.Find(args[0])
+		RunE: func(cmd *cobra.Command, args []string) error {
+			lab, err := a.home.FindLab(cmd.Context(), a.library, args[0])
 			if err != nil {
 				return err
 			}

@@ -26,7 +26,7 @@ played on its starter and on your workspace.`,
   hooklab compare t2 --agent claude --json
   hooklab compare t2 --lab protect-paths`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			session, err := a.findSession(args[0], t.lab)
+			session, err := a.findSession(cmd.Context(), args[0], t.lab)
 			if err != nil {
 				return err
 			}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"slices"
 
@@ -23,8 +24,8 @@ The walk-through gives the answer away, so until you pass it is shown only when 
 		Example: `  hooklab journal billing
   hooklab journal topics exit-status
   hooklab journal topics --search stderr`,
-		RunE: func(_ *cobra.Command, args []string) error {
-			journal, withheld, err := a.reading(args[0], append(args, "")[1])
+		RunE: func(cmd *cobra.Command, args []string) error {
+			journal, withheld, err := a.reading(cmd.Context(), args[0], append(args, "")[1])
 			if err != nil {
 				return err
 			}
@@ -49,10 +50,10 @@ The walk-through gives the answer away, so until you pass it is shown only when 
 }
 
 // reading is one section of a journal, or all but the sections that it withholds.
-func (a *app) reading(labID, sectionID string) (journal labs.Journal, withheld []string, err error) {
+func (a *app) reading(ctx context.Context, labID, sectionID string) (journal labs.Journal, withheld []string, err error) {
 	journal = labs.Topics()
 	if labID != labs.TopicsID {
-		lab, err := a.library.Find(labID)
+		lab, err := a.home.FindLab(ctx, a.library, labID)
 		if err != nil {
 			return journal, nil, err
 		}

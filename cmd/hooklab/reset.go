@@ -30,11 +30,14 @@ func resetCommand(a *app) *cobra.Command {
 
 func (a *app) reset(ctx context.Context, lab *labs.Lab, withReference bool) error {
 	w, kept, err := a.home.Reset(ctx, lab, withReference)
-	if kept != "" {
-		tell("Your old attempt is in %s.\nA shell or editor that was open in it has moved with it: go to this folder again.", kept)
-	}
-	if err != nil {
+	if tellKept(kept); err != nil {
 		return err
 	}
 	return a.report(map[string]string{"lab": lab.ID, "project": w.Project(), "kept": kept}, func(int) string { return view.Safe(w.Project()) })
+}
+
+func tellKept(kept string) {
+	if kept != "" {
+		tell("Your old attempt is in %s.\nA shell or editor that was open in it has moved with it: go to this folder again.", kept)
+	}
 }

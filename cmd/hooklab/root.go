@@ -96,5 +96,5 @@ func (a *app) completeLab(_ *cobra.Command, args []string, _ string) ([]string, 
 	if len(args) > 0 || a.open() != nil {
 		return nil, cobra.ShellCompDirectiveNoFileComp
 	}
-	return a.library.IDs(), cobra.ShellCompDirectiveNoFileComp
+	return append(a.library.IDs(), labs.DrillID), cobra.ShellCompDirectiveNoFileComp
 }

@@ -27,7 +27,7 @@ func runCommand(a *app) *cobra.Command {
   hooklab run my-session.yaml --dir ~/code/shop --json
   hooklab run imported.yaml --hooks-only`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			session, err := a.findSession(args[0], t.lab)
+			session, err := a.findSession(cmd.Context(), args[0], t.lab)
 			if err != nil {
 				return err
 			}

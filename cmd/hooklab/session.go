@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"os"
@@ -18,8 +19,8 @@ type namedSession struct {
 }
 
 // findSession resolves a session's name or a script's path. The lab, if one is given, is searched first.
-func (a *app) findSession(name, labID string) (found namedSession, err error) {
-	if lab, err := a.library.Find(labID); labID != "" && err != nil {
+func (a *app) findSession(ctx context.Context, name, labID string) (found namedSession, err error) {
+	if lab, err := a.home.FindLab(ctx, a.library, labID); labID != "" && err != nil {
 		return found, err
 	} else if labID != "" && lab.Sessions[name].Steps != nil {
 		return namedSession{Session: lab.Sessions[name], lab: lab}, nil

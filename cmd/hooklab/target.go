@@ -105,7 +105,7 @@ func (t *target) project(ctx context.Context, a *app) (playground.Project, error
 // labHere is the lab whose workspace the current folder lies in, or "".
 func (a *app) labHere() string {
 	here, _ := os.Getwd()
-	for _, id := range a.library.IDs() {
+	for _, id := range append(a.library.IDs(), labs.DrillID) {
 		if w, err := a.home.Find(id); err == nil && workspace.Contains(w.Dir, here) {
 			return id
 		}

@@ -13,10 +13,11 @@ import (
 	"io/fs"
 	"runtime"
 	"slices"
-	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
+	"golang.org/x/text/collate"
+	"golang.org/x/text/language"
 
 	"hooklab/grader"
 	"hooklab/grader/cohort/submission"
@@ -66,8 +67,9 @@ type Work struct {
 	Report  *grader.Report
 	Problem string
 
-	was    string // the folder that the workspace was in
-	result string // the file that the verdict is kept in
+	was     string // the folder that the workspace was in
+	result  string // the file that the verdict is kept in
+	noDrill error  // why its drill could not be made
 }
 
 // Rejection is a file that is no usable submission.
@@ -93,8 +95,8 @@ func Gather(ctx context.Context, home labs.Home, library *labs.Library, inbox In
 		return nil, err
 	}
 	found, errs := make([]*Learner, len(files)), make([]error, len(files))
-	if err := onEveryCore(ctx, len(files), func(_ context.Context, i int) error {
-		found[i], errs[i] = read(files[i], all)
+	if err := onEveryCore(ctx, len(files), func(ctx context.Context, i int) error {
+		found[i], errs[i] = read(ctx, files[i], all)
 		return nil
 	}); err != nil {
 		return nil, err
@@ -113,7 +115,25 @@ func Gather(ctx context.Context, home labs.Home, library *labs.Library, inbox In
 		c.compareRoster(roster)
 	}
 	c.Labs = slices.DeleteFunc(all, func(lab *labs.Lab) bool { return c.WorkOn(lab) == nil })
+	c.addDrills()
 	return c, nil
+}
+
+// addDrills adds one lab to stand for all the learners' drills, whose checks have the same ids and titles.
+func (c *Class) addDrills() {
+	for _, w := range c.allWork() {
+		if w.Lab != nil && !w.Lab.Drill.IsZero() {
+			drills := *w.Lab
+			drills.Title = "Drills, each from its own seed"
+			c.Labs = append(c.Labs, &drills)
+			return
+		}
+	}
+}
+
+// isOn tells a lab by its id, since each learner's drill is a lab of its own.
+func (w *Work) isOn(lab *labs.Lab) bool {
+	return w.Lab != nil && w.ID == lab.ID && w.Lab.Drill.IsZero() == lab.Drill.IsZero()
 }
 
 func onEveryCore(ctx context.Context, n int, do func(ctx context.Context, i int) error) error {
@@ -126,7 +146,7 @@ func onEveryCore(ctx context.Context, n int, do func(ctx context.Context, i int)
 	return cmp.Or(ctx.Err(), err)
 }
 
-func read(file string, known []*labs.Lab) (*Learner, error) {
+func read(ctx context.Context, file string, known []*labs.Lab) (*Learner, error) {
 	f, err := submission.Open(file)
 	if err != nil {
 		return nil, err
@@ -143,6 +163,9 @@ func read(file string, known []*labs.Lab) (*Learner, error) {
 		w.Record.Passed, w.Record.Checks = time.Time{}, nil
 		if i := slices.IndexFunc(known, func(k *labs.Lab) bool { return k.ID == lab.ID }); i >= 0 {
 			w.Lab = known[i]
+		}
+		if lab.ID == labs.DrillID && !lab.Record.Drill.IsZero() {
+			w.Lab, w.noDrill = labs.NewDrill(ctx, lab.Record.Drill)
 		}
 		l.Work = append(l.Work, w)
 	}
@@ -166,15 +189,16 @@ func (c *Class) enrol(found []*Learner) {
 			l.Label = fmt.Sprintf("%s (%.4s)", l.Name, l.ID)
 		}
 	}
+	order := collate.New(language.Und, collate.Loose, collate.Numeric) // Seat 2 before Seat 10, and É beside E
 	slices.SortFunc(c.Learners, func(a, b *Learner) int {
-		return cmp.Or(cmp.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name)), cmp.Compare(a.ID, b.ID))
+		return cmp.Or(order.CompareString(a.Name, b.Name), cmp.Compare(a.ID, b.ID))
 	})
 }
 
 // WorkOn is every attempt at a lab: the rows of its grid, whose columns are the lab's checks.
 func (c *Class) WorkOn(lab *labs.Lab) (rows []*Work) {
 	for _, w := range c.allWork() {
-		if w.Lab == lab {
+		if w.isOn(lab) {
 			rows = append(rows, w)
 		}
 	}
@@ -183,7 +207,7 @@ func (c *Class) WorkOn(lab *labs.Lab) (rows []*Work) {
 
 // WorkOn is the learner's attempt at a lab, or nil.
 func (l *Learner) WorkOn(lab *labs.Lab) *Work {
-	if i := slices.IndexFunc(l.Work, func(w *Work) bool { return w.Lab == lab }); i >= 0 {
+	if i := slices.IndexFunc(l.Work, func(w *Work) bool { return w.isOn(lab) }); i >= 0 {
 		return l.Work[i]
 	}
 	return nil

@@ -14,7 +14,7 @@ import (
 var columns = []string{
 	"learner", "name", "submitted", "lab", "status", "score", "checks_passed", "checks_required", "failed", "wrong_turns",
 	"hints", "minutes", "saw_walk_through", "saw_reference", "predictions_right", "predictions",
-	"written_points", "written_unmarked", "written_questions", "comments", "problem",
+	"written_points", "written_unmarked", "written_questions", "comments", "problem", "drill",
 }
 
 // WriteCSV writes a gradebook, with a row for each lab of each learner, and for each who is missing.
@@ -82,7 +82,7 @@ func (w *Work) row(marks Marks) []any {
 	}
 	row := append([]any{w.Learner.ID, w.Learner.Name, w.Learner.Submitted.Format(time.RFC3339), w.ID, w.Status()}, verdict...)
 	return append(row, w.Hints(), w.Minutes(), w.Record.SawWalkThrough, w.Record.SawReference, right, predictions,
-		points, unmarked, open, strings.Join(comments, " | "), w.Problem)
+		points, unmarked, open, strings.Join(comments, " | "), w.Problem, w.Record.Drill.String())
 }
 
 // formula matches what a spreadsheet would work out. Some split cells at semicolons, whatever the quotes.

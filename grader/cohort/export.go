@@ -7,6 +7,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"hooklab/grader"
+	"hooklab/labs/progress"
 	"hooklab/labs/store"
 	"hooklab/sessions/doc"
 )
@@ -29,6 +30,7 @@ type detail struct {
 	SawWalkThrough bool           `json:"saw_walk_through"`
 	SawReference   bool           `json:"saw_reference"`
 	Answers        []Answer       `json:"answers"`
+	Drill          progress.Drill `json:"drill,omitzero"`
 }
 
 // dossier loads a learner's evidence only as it is written, so an export holds one learner's at a time.
@@ -47,7 +49,9 @@ func (d dossier) Details() (details []detail, err error) {
 			}
 		}
 		r := w.Record
-		details = append(details, detail{w.ID, *report, w.Status(), w.Problem, r.Hints, r.Seconds, r.SawWalkThrough, r.SawReference, w.Answers(d.marks)})
+		details = append(details, detail{
+			w.ID, *report, w.Status(), w.Problem, r.Hints, r.Seconds, r.SawWalkThrough, r.SawReference, w.Answers(d.marks), r.Drill,
+		})
 	}
 	return details, nil
 }

@@ -12,6 +12,7 @@ import (
 
 	"hooklab/grader/cohort/submission"
 	"hooklab/labs"
+	"hooklab/labs/progress"
 	"hooklab/labs/store"
 	"hooklab/sessions/doc"
 )
@@ -34,6 +35,7 @@ type Feedback struct {
 // LabFeedback is the facilitator's verdict on one lab.
 type LabFeedback struct {
 	ID      string          `json:"id"`
+	Drill   progress.Drill  `json:"drill,omitzero"`
 	Written time.Time       `json:"written"`
 	Status  Status          `json:"status"`
 	Checks  []CheckFeedback `json:"checks"`
@@ -57,12 +59,12 @@ type MarkedAnswer struct {
 	Mark
 }
 
-// Lab is the feedback on a lab, if there is any.
-func (f Feedback) Lab(id string) (LabFeedback, bool) {
-	if i := slices.IndexFunc(f.Labs, func(l LabFeedback) bool { return l.ID == id }); i >= 0 {
-		return f.Labs[i], true
+// On is the feedback on a lab, which is empty if there is none. That on one drill is not on the next.
+func (f Feedback) On(lab *labs.Lab) LabFeedback {
+	if i := slices.IndexFunc(f.Labs, func(l LabFeedback) bool { return l.ID == lab.ID && l.Drill == lab.Drill }); i >= 0 {
+		return f.Labs[i]
 	}
-	return LabFeedback{}, false
+	return LabFeedback{}
 }
 
 // Answer is the answer to a question, if it has a mark or a comment.
@@ -105,7 +107,7 @@ func (f Feedback) write(file string) error {
 }
 
 func (w *Work) feedback(marks Marks) LabFeedback {
-	f := LabFeedback{ID: w.ID, Written: time.Now().UTC(), Status: w.Status()}
+	f := LabFeedback{ID: w.ID, Drill: w.Record.Drill, Written: time.Now().UTC(), Status: w.Status()}
 	if w.Report != nil {
 		for _, check := range w.Report.Checks {
 			f.Checks = append(f.Checks, CheckFeedback{check.ID, check.Title, check.Extension, check.Passed, check.Message})

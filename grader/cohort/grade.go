@@ -72,11 +72,14 @@ func (c *Class) Grade(ctx context.Context, options Options) error {
 		return err
 	}
 	editions := map[*labs.Lab]edition{}
-	for _, lab := range c.Labs {
-		editions[lab] = edition{build + lab.Digest(), sync.OnceValues(func() (map[string]string, error) { return namedCommits(ctx, lab) })}
+	all, done := c.allWork(), 0
+	for _, w := range all {
+		if _, known := editions[w.Lab]; !known && w.Lab != nil {
+			commits := sync.OnceValues(func() (map[string]string, error) { return namedCommits(ctx, w.Lab) })
+			editions[w.Lab] = edition{build + w.Lab.Digest(), commits}
+		}
 	}
 	var reporting sync.Mutex
-	all, done := c.allWork(), 0
 	return onEveryCore(ctx, len(all), func(ctx context.Context, i int) error {
 		kept, err := c.gradeWork(ctx, all[i], editions[all[i].Lab])
 		reporting.Lock()
@@ -121,6 +124,8 @@ func (c *Class) gradeWork(ctx context.Context, w *Work, lab edition) (kept bool,
 
 func (w *Work) gradable() error {
 	switch {
+	case w.noDrill != nil:
+		return w.noDrill
 	case w.Lab == nil:
 		return fmt.Errorf("you have no lab %s; add its folder with --labs", w.ID)
 	case w.was == "":

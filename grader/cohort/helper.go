@@ -11,6 +11,7 @@ import (
 	"hooklab/grader"
 	"hooklab/grader/cohort/submission"
 	"hooklab/labs"
+	"hooklab/labs/progress"
 	"hooklab/sessions/proc/confine"
 	"hooklab/sessions/workspace"
 )
@@ -32,6 +33,7 @@ func init() {
 type order struct {
 	File, Digest string
 	Lab, LabDir  string
+	Drill        progress.Drill
 	Commits      map[string]string
 	Seed         uint32
 	Check        string // the only one to grade
@@ -42,7 +44,7 @@ func send[Out any](ctx context.Context, c *Class, name string, w *Work, o order)
 	if o.File, err = filepath.Abs(w.Learner.File); err != nil {
 		return out, err
 	}
-	o.Digest, o.Lab, o.LabDir = w.Learner.digest, w.ID, w.Lab.Dir
+	o.Digest, o.Lab, o.LabDir, o.Drill = w.Learner.digest, w.ID, w.Lab.Dir, w.Lab.Drill
 	// Grading holds the workspace, a frozen copy, and a copy for each test in flight.
 	const copies, spare = 8, 256 << 20
 	job := confine.Job{
@@ -57,7 +59,7 @@ func send[Out any](ctx context.Context, c *Class, name string, w *Work, o order)
 
 func serve[Out any](name string, do func(context.Context, *labs.Lab, labs.Workspace, order) (Out, error)) {
 	confine.Serve(name, func(ctx context.Context, o order) (out Out, err error) {
-		lab, err := o.lab()
+		lab, err := o.lab(ctx)
 		if err != nil {
 			return out, err
 		}
@@ -69,8 +71,10 @@ func serve[Out any](name string, do func(context.Context, *labs.Lab, labs.Worksp
 	})
 }
 
-func (o order) lab() (*labs.Lab, error) {
-	if o.LabDir != "" {
+func (o order) lab(ctx context.Context) (*labs.Lab, error) {
+	if !o.Drill.IsZero() {
+		return labs.NewDrill(ctx, o.Drill)
+	} else if o.LabDir != "" {
 		return labs.LoadDir(o.LabDir)
 	}
 	return labs.Builtin().Find(o.Lab)

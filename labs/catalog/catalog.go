@@ -1,4 +1,4 @@
-// Package catalog holds the built-in labs, sessions and the Larkspur project.
+// Package catalog holds the built-in labs, sessions, drills and the Larkspur project.
 //
 // Fixtures spell a leading dot as "dot-", so that no agent or git that a
 // contributor runs takes their .claude folder or .gitignore for its own.
@@ -8,5 +8,5 @@ import "embed"
 
 // Files is the catalog.
 //
-//go:embed all:labs all:sessions all:larkspur topics.md
+//go:embed all:labs all:sessions all:larkspur drill topics.md
 var Files embed.FS

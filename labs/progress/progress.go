@@ -3,6 +3,7 @@ package progress
 
 import (
 	"crypto/rand"
+	"fmt"
 	"path/filepath"
 	"time"
 
@@ -41,6 +42,25 @@ type Lab struct {
 	SawReference   bool `json:"saw_reference,omitempty"`
 	// Applied says that the workspace holds the reference, so passing in it is no pass.
 	Applied bool `json:"applied,omitempty"`
+
+	Drill Drill `json:"drill,omitzero"` // which one the record is of, if the lab is a drill
+}
+
+// Drill is all that it takes to make a drill again.
+type Drill struct {
+	Seed  uint32 `json:"seed"`
+	Level string `json:"level"`
+}
+
+// IsZero reports whether this is no drill at all.
+func (d Drill) IsZero() bool { return d == Drill{} }
+
+// String names the drill for people, or is "" if there is none.
+func (d Drill) String() string {
+	if d.IsZero() {
+		return ""
+	}
+	return fmt.Sprintf("%d (%s)", d.Seed, d.Level)
 }
 
 // Status is a lab's state in a word.

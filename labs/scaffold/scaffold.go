@@ -40,7 +40,7 @@ func New(dir string) (Made, error) {
 		return Made{}, err
 	}
 	made := Made{Dir: dir, ID: cmp.Or(strings.Trim(notInID.ReplaceAllString(strings.ToLower(filepath.Base(abs)), "-"), "-"), "my-lab")}
-	if made.ID == labs.TopicsID || slices.Contains(labs.Builtin().IDs(), made.ID) {
+	if made.ID == labs.TopicsID || made.ID == labs.DrillID || slices.Contains(labs.Builtin().IDs(), made.ID) {
 		return made, fmt.Errorf("a lab takes its id from its folder, and hooklab already uses %q; choose another name", made.ID)
 	}
 	entries, err := os.ReadDir(dir)

@@ -23,6 +23,7 @@ import (
 type Screen struct {
 	ui.Filter
 	app      *shared.App
+	ctx      context.Context
 	labs     []*labs.Lab
 	progress progress.Progress
 	problem  error // why the progress could not be read
@@ -49,7 +50,10 @@ func New(app *shared.App, all []*labs.Lab, folder string) *Screen {
 }
 
 // Open implements ui.Screen.
-func (s *Screen) Open(context.Context) { s.Resume() }
+func (s *Screen) Open(ctx context.Context) {
+	s.ctx = ctx
+	s.Resume()
+}
 
 // Resume reads the progress again.
 func (s *Screen) Resume() {
@@ -70,7 +74,7 @@ func (s *Screen) listEntries() {
 	}
 	if s.Query == "" {
 		facilitate := link("Facilitators", "Review a class", aboutReview, s.review)
-		s.entries = slices.Concat([]entry{s.next()}, s.playgroundEntries(), s.entries, []entry{facilitate})
+		s.entries = slices.Concat([]entry{s.next()}, s.playgroundEntries(), s.entries, s.drillEntries(), []entry{facilitate})
 	}
 }
 

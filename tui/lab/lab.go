@@ -97,7 +97,7 @@ func (s *Screen) Resume() {
 
 func (s *Screen) readFeedback() {
 	all, err := cohort.KeptFeedback(s.app.Home)
-	if s.feedback, _ = all.Lab(s.lab.ID); err != nil {
+	if s.feedback = all.On(s.lab); err != nil {
 		s.app.Say("No feedback is shown: " + err.Error())
 	}
 }

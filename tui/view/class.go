@@ -128,6 +128,9 @@ func classGrid(lab *labs.Lab, rows []*cohort.Work, width int) string {
 // Effort is a piece of work's status, and the help and time that the learner says it took.
 func Effort(w *cohort.Work) string {
 	parts := []string{statusWords(w.Status())}
+	if drill := w.Record.Drill; !drill.IsZero() {
+		parts = append(parts, Safe("seed "+drill.String()))
+	}
 	if w.Hints() > 0 {
 		parts = append(parts, Plural(w.Hints(), "hint"))
 	}

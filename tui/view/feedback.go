@@ -11,7 +11,7 @@ import (
 func Feedback(f cohort.Feedback, width int) string {
 	var blocks []string
 	for _, lab := range f.Labs {
-		blocks = append(blocks, Heading.Render(Line(lab.ID, width)), LabFeedback(lab, width))
+		blocks = append(blocks, Heading.Render(Line(Dots(lab.ID, lab.Drill.String()), width)), LabFeedback(lab, width))
 	}
 	return Blocks(blocks...)
 }
