@@ -54,6 +54,8 @@ func (c *checker) subject() string {
 			return "the read of " + f.Text
 		case hooks.WriteTool:
 			return "the write to " + f.Text
+		case hooks.DeleteTool:
+			return "the deletion of " + f.Text
 		case hooks.PatchTool:
 			return "the patch to " + f.Text
 		case hooks.EditTool:

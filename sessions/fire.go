@@ -3,6 +3,7 @@ package sessions
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -63,7 +64,7 @@ func (r *Request) call(spec hooks.EventSpec, shot Shot) hooks.Call {
 	if action.Forms() == 0 && !spec.OnTool() {
 		return hooks.Call{}
 	}
-	return r.Agent.Call(fit(action, spec.Only).Rewrite(r.Fill).In(r.Site.Project))
+	return r.callFor(fit(Split(profile, action)[0], spec.Only).Rewrite(r.Fill))
 }
 
 // fit makes an action one that an event about one kind of tool could see, keeping its path.
@@ -89,6 +90,9 @@ func Fire(ctx context.Context, request Request, shot Shot) (*Trace, error) {
 	spec, err := FindEvent(profile, shot.Event)
 	if err != nil {
 		return nil, err
+	}
+	if parts := len(Split(profile, shot.Action)); parts > 1 {
+		return nil, fmt.Errorf("%s has no patch tool, and needs %d calls for this patch; play it in a session", profile.Name, parts)
 	}
 	if request.Script.Options = request.Script.For(profile); spec.Moment == hooks.AtStart {
 		request.Script.Subfolder = "" // the model has had no chance to move yet

@@ -53,6 +53,7 @@ func Record(ctx context.Context, request Request) (*Recorder, error) {
 	}
 	r := &Recorder{Request: request, tracker: workspace.Track(request.Site)}
 	r.Script = r.Script.Rewrite(r.Fill)
+	r.Script.Steps = splitPatches(r.Agent.Profile(), r.Script.Steps)
 	r.Trace = &Trace{
 		Agent: r.Agent.Profile().ID, Title: r.Script.Title, Project: r.Site.Project, Ended: hooks.Completed,
 		Steps: []*Frame{}, Denials: []hooks.Call{}, Config: r.Host().Load(r.Agent),
@@ -83,7 +84,7 @@ func (r *Recorder) Add(move Move) *Frame {
 	case move.Compact != "":
 		f.Kind, f.Text = CompactFrame, move.Compact
 	default:
-		call := r.Agent.Call(move.In(r.Site.Project))
+		call := r.callFor(move.Action)
 		f.Kind, f.Tool, f.Input, f.Text = ToolFrame, call.Tool, call.Input, describe(r.Agent.Profile(), r.Site, call)
 		f.Server = call.Server
 	}

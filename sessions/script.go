@@ -10,6 +10,7 @@ import (
 
 	"hooklab/sessions/doc"
 	"hooklab/sessions/hooks"
+	"hooklab/sessions/tools"
 )
 
 // The limits of a script.
@@ -86,7 +87,7 @@ func (s Step) Forms() int {
 
 // Validate implements doc.Validator.
 func (s *Step) Validate() error {
-	const forms = "shell, read, write, edit, mcp, tool, think, say, prompt, subagent, parallel or compact"
+	const forms = "shell, read, write, edit, delete, patch, mcp, tool, think, say, prompt, subagent, parallel or compact"
 	switch {
 	case s.Forms() == 0:
 		return errors.New("this step does nothing; give it one of " + forms)
@@ -96,6 +97,9 @@ func (s *Step) Validate() error {
 		return errors.New(`"input" should be an object, beside "tool"`)
 	case slices.ContainsFunc(s.Parallel, func(call Step) bool { return call.Action.Forms() == 0 }):
 		return errors.New(`"parallel" lists tool calls only; move the other steps out of it`)
+	case s.Patch != "":
+		_, err := tools.PatchActions(s.Patch)
+		return err
 	case s.Compact != "":
 		return hooks.OneOf("trigger", s.Compact, "auto", "manual")
 	}

@@ -133,8 +133,8 @@ func (f *Frame) Verdict() Verdict {
 func describe(profile hooks.Profile, site workspace.Site, call hooks.Call) string {
 	action := profile.Action(call)
 	text := cmp.Or(action.Shell, action.Path(), call.Input.JSON())
-	if tool, _ := profile.Tool(call.Tool); tool.Kind == hooks.PatchTool {
-		files, _ := tools.ParsePatch(call.Input.Get(tool.Content).Str())
+	if action.Patch != "" {
+		files, _ := tools.ParsePatch(action.Patch)
 		var paths []string
 		for _, file := range files {
 			paths = append(paths, file.Path)

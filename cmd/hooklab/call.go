@@ -51,7 +51,7 @@ func (c callFlags) action(agent hooks.Agent, project, toolName string) (hooks.Ac
 	}
 	call := agent.Call(action.In(project))
 	if tool.Kind == hooks.PatchTool {
-		call.Input = doc.Object(tool.Content, "*** Begin Patch\n*** Add File: "+action.Path()+"\n+"+cmp.Or(c.content, "sample")+"\n*** End Patch\n")
+		call.Input = doc.Object(tool.Content, action.AsPatch())
 	}
 	return hooks.Action{Tool: cmp.Or(toolName, call.Tool), Input: call.Input.Merge(input)}, nil
 }
@@ -64,6 +64,8 @@ func (c callFlags) neutral(kind hooks.ToolKind) hooks.Action {
 		return hooks.Action{Shell: cmp.Or(c.shell, "git status")}
 	case kind == hooks.ReadTool:
 		return hooks.Action{Read: path}
+	case kind == hooks.DeleteTool:
+		return hooks.Action{Delete: path}
 	case kind == hooks.EditTool:
 		return hooks.Action{Edit: &hooks.Edit{Path: path, Old: "old text", New: content}}
 	case c.path != "" || kind == hooks.WriteTool || kind == hooks.PatchTool:

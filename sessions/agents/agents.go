@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"hooklab/sessions/agents/claude"
+	"hooklab/sessions/agents/codex"
 	"hooklab/sessions/agents/copilot"
 	"hooklab/sessions/agents/cursor"
 	"hooklab/sessions/agents/droid"
@@ -21,6 +22,7 @@ var All = []hooks.Agent{
 	droid.Agent{},
 	cursor.Cursor,
 	cursor.CFactory,
+	codex.Agent{},
 	gemini.Agent{},
 	copilot.Agent{},
 	opencode.Agent{},

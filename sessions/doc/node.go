@@ -1,4 +1,4 @@
-// Package doc reads JSON and YAML into one tree that keeps key order and line
+// Package doc reads JSON, YAML and TOML into one tree that keeps key order and line
 // numbers. Payloads need the order, and error messages need the lines.
 package doc
 

@@ -1,6 +1,7 @@
 package hooks
 
 import (
+	"cmp"
 	"errors"
 	"path/filepath"
 	"strings"
@@ -18,13 +19,15 @@ type Call struct {
 
 // Action is a tool call in terms that play on every agent, or a raw one. One of its forms is set.
 type Action struct {
-	Shell string    `doc:"shell"`
-	Read  string    `doc:"read"`
-	Write *Write    `doc:"write"`
-	Edit  *Edit     `doc:"edit"`
-	MCP   *MCP      `doc:"mcp"`
-	Tool  string    `doc:"tool"`
-	Input *doc.Node `doc:"input"`
+	Shell  string    `doc:"shell"`
+	Read   string    `doc:"read"`
+	Write  *Write    `doc:"write"`
+	Edit   *Edit     `doc:"edit"`
+	Delete string    `doc:"delete"`
+	Patch  string    `doc:"patch"` // a "*** Begin Patch" text
+	MCP    *MCP      `doc:"mcp"`
+	Tool   string    `doc:"tool"`
+	Input  *doc.Node `doc:"input"`
 }
 
 // Write creates or replaces a file.
@@ -72,7 +75,8 @@ func need(ok bool, message string) error {
 
 // Forms counts the forms that are set, which should be one.
 func (a Action) Forms() int {
-	return Count(a.Shell != "", a.Read != "", a.Write != nil, a.Edit != nil, a.MCP != nil, a.Tool != "")
+	return Count(a.Shell != "", a.Read != "", a.Write != nil, a.Edit != nil, a.Delete != "", a.Patch != "",
+		a.MCP != nil, a.Tool != "")
 }
 
 // Count is how many of some conditions hold.
@@ -96,6 +100,10 @@ func (a Action) Kind() ToolKind {
 		return WriteTool
 	case a.Edit != nil:
 		return EditTool
+	case a.Delete != "":
+		return DeleteTool
+	case a.Patch != "":
+		return PatchTool
 	}
 	return OtherTool
 }
@@ -108,10 +116,10 @@ func (a Action) Path() string {
 	case a.Edit != nil:
 		return a.Edit.Path
 	}
-	return a.Read
+	return cmp.Or(a.Read, a.Delete)
 }
 
-// Writes reports whether the action changes the file that it names.
+// Writes reports whether the action writes to the file that it names.
 func (a Action) Writes() bool { return a.Write != nil || a.Edit != nil }
 
 // WithPath returns the action for another file.
@@ -123,6 +131,8 @@ func (a Action) WithPath(path string) Action {
 		a.Edit = &Edit{path, a.Edit.Old, a.Edit.New}
 	case a.Read != "":
 		a.Read = path
+	case a.Delete != "":
+		a.Delete = path
 	}
 	return a
 }
@@ -141,6 +151,7 @@ func (a Action) In(project string) Action {
 // Rewrite returns the action with all its text passed through change.
 func (a Action) Rewrite(change func(string) string) Action {
 	a.Shell, a.Read, a.Tool, a.Input = change(a.Shell), change(a.Read), change(a.Tool), a.Input.Rewrite(change)
+	a.Delete, a.Patch = change(a.Delete), change(a.Patch)
 	if w := a.Write; w != nil {
 		a.Write = &Write{change(w.Path), change(w.Content)}
 	}

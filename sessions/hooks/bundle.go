@@ -2,10 +2,15 @@ package hooks
 
 import "hooklab/sessions/workspace"
 
-// Extensible is an Agent whose hooks also come in folders that people pass around: plugins and skills.
-type Extensible interface {
+// Configurable is an Agent in which what loads depends on how it is started.
+type Configurable interface {
 	// LoadWith is Load for an agent that is started with some options, such as PluginDirs.
 	LoadWith(site workspace.Site, dir string, options Options) Config
+}
+
+// Extensible is an Agent whose hooks also come in folders that people pass around: plugins and skills.
+type Extensible interface {
+	Configurable
 	// Offered lists the folders of the plugins that the project is, or that it offers as a marketplace.
 	// It leaves out those that the agent's settings turn on or off.
 	Offered(site workspace.Site) []string
@@ -30,8 +35,8 @@ type Unexamined struct {
 
 // Load reads what an agent loads when it starts in dir with some options.
 func Load(agent Agent, site workspace.Site, dir string, options Options) Config {
-	if extensible, ok := agent.(Extensible); ok {
-		return extensible.LoadWith(site, dir, options)
+	if configurable, ok := agent.(Configurable); ok {
+		return configurable.LoadWith(site, dir, options)
 	}
 	return agent.Load(site, dir)
 }

@@ -72,6 +72,8 @@ type Hook struct {
 	// Export and Function are a plugin's factory, and the name of this hook in what that returns.
 	Export   string `json:"export,omitempty"`
 	Function string `json:"function,omitempty"`
+	// Unapproved, if set, says why the agent will not run it until the user has reviewed it.
+	Unapproved string `json:"unapproved,omitempty"`
 
 	// Dir is the folder it runs in, where its source decides that.
 	Dir string `json:"-"`

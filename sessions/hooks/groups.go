@@ -55,7 +55,7 @@ func WriteGroups(p Profile, wirings []Wiring) *doc.Node {
 		if len(w.Tools) > 0 {
 			group = group.With("matcher", strings.Join(p.ToolNames(w.Tools...), "|"))
 		}
-		group = group.With("hooks", doc.Array(doc.Object("type", CommandType, "command", `"$`+p.ProjectVar+`"/`+w.Script)))
+		group = group.With("hooks", doc.Array(doc.Object("type", CommandType, "command", `"`+p.ProjectFolder()+`"/`+w.Script)))
 		name := p.EventAt(w.Moment).Name
 		events = events.With(name, doc.Array(append(events.Get(name).Elements(), group)...))
 	}

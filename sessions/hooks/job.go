@@ -63,6 +63,8 @@ func (p Profile) JobFor(call Call, dir string) Job {
 		job.Kind, job.Text = WriteFile, text(tool.Content)
 	case EditTool:
 		job.Kind, job.Old, job.Text = EditFile, text(tool.Old), text(tool.New)
+	case DeleteTool:
+		job.Kind = DeleteFile
 	case PatchTool:
 		job.Kind, job.Text = ApplyPatch, text(tool.Content)
 	default:

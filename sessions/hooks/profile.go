@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"hooklab/sessions/doc"
+	"hooklab/sessions/shell"
 )
 
 // Basis says how a rule is known.
@@ -38,12 +39,13 @@ type ToolKind string
 
 // The kinds of tool.
 const (
-	ShellTool ToolKind = "shell"
-	ReadTool  ToolKind = "read"
-	WriteTool ToolKind = "write"
-	EditTool  ToolKind = "edit"
-	PatchTool ToolKind = "patch"
-	OtherTool ToolKind = "other"
+	ShellTool  ToolKind = "shell"
+	ReadTool   ToolKind = "read"
+	WriteTool  ToolKind = "write"
+	EditTool   ToolKind = "edit"
+	DeleteTool ToolKind = "delete"
+	PatchTool  ToolKind = "patch"
+	OtherTool  ToolKind = "other"
 )
 
 // Profile is the plain facts about an agent.
@@ -63,6 +65,8 @@ type Profile struct {
 	// PluginHooks gives the event at which each hook of a TypeScript plugin is called. It is nil if there are none.
 	PluginHooks map[string]string
 	PluginsOnly bool // it has no other kind of hook
+	// ModelTools are tools as the model calls them, where hooks see another name or other keys.
+	ModelTools []Tool
 
 	SubagentTool, SubagentType string // the tool that delegates, and the type of subagent that it starts by default
 
@@ -113,6 +117,11 @@ type Tool struct {
 // Title is the agent's name and version.
 func (p Profile) Title() string { return strings.TrimSpace(p.Name + " " + p.Version) }
 
+// ProjectFolder is how a hook's command names the project.
+func (p Profile) ProjectFolder() string {
+	return "$" + cmp.Or(p.ProjectVar, "(git rev-parse --show-toplevel)")
+}
+
 // Event finds an event by its exact name.
 func (p Profile) Event(name string) (EventSpec, bool) {
 	return find(p.Events, func(e EventSpec) bool { return e.Name == name })
@@ -154,8 +163,11 @@ func (p Profile) EventNames() []string {
 
 // Tool finds a tool by its exact name.
 func (p Profile) Tool(name string) (Tool, bool) {
-	return find(p.Tools, func(t Tool) bool { return t.Name == name })
+	return find(slices.Concat(p.Tools, p.ModelTools), func(t Tool) bool { return t.Name == name })
 }
+
+// Has reports whether the agent has a kind of tool.
+func (p Profile) Has(kind ToolKind) bool { return p.ToolNames(kind) != nil }
 
 // ToolNames lists the tools of some kinds, or all of them.
 func (p Profile) ToolNames(kinds ...ToolKind) []string {
@@ -168,10 +180,21 @@ func (p Profile) ToolNames(kinds ...ToolKind) []string {
 	return names
 }
 
-// Call turns an action into a call of the first tool of its kind.
+// Call turns an action into a call of the first tool of its kind. With none, a file is read or deleted by the
+// shell, and changed by a patch.
 func (p Profile) Call(a Action) Call {
-	tool, _ := find(p.Tools, func(t Tool) bool { return t.Kind == a.Kind() })
-	switch {
+	tool, has := find(p.Tools, func(t Tool) bool { return t.Kind == a.Kind() })
+	switch byPatch := p.Has(PatchTool) && !p.Has(WriteTool); {
+	case !has && byPatch && a.AsPatch() != "":
+		return p.Call(Action{Patch: a.AsPatch()})
+	case !has && a.Read != "":
+		return p.Call(Action{Shell: "cat " + shell.Quote(a.Read)})
+	case !has && a.Delete != "":
+		return p.Call(Action{Shell: "rm " + shell.Quote(a.Delete)})
+	case a.Delete != "":
+		return Call{Tool: tool.Name, Input: doc.Object(tool.Path, a.Delete)}
+	case a.Patch != "":
+		return Call{Tool: cmp.Or(tool.Name, "apply_patch"), Input: doc.Object(cmp.Or(tool.Content, "input"), a.Patch)}
 	case a.Shell != "":
 		return Call{Tool: tool.Name, Input: doc.Object(tool.Command, a.Shell)}
 	case a.Read != "":
@@ -195,7 +218,11 @@ func (p Profile) Action(c Call) Action {
 		return Action{MCP: &MCP{c.Server, strings.TrimPrefix(c.Tool, fmt.Sprintf(p.MCPFormat, c.Server, "")), c.Input}}
 	case tool.Kind == ShellTool && text(tool.Command) != "":
 		return Action{Shell: text(tool.Command)}
+	case tool.Kind == PatchTool && text(tool.Content) != "":
+		return Action{Patch: text(tool.Content)}
 	case text(tool.Path) == "":
+	case tool.Kind == DeleteTool:
+		return Action{Delete: text(tool.Path)}
 	case tool.Kind == ReadTool:
 		return Action{Read: text(tool.Path)}
 	case tool.Kind == WriteTool:
@@ -209,7 +236,8 @@ func (p Profile) Action(c Call) Action {
 // toolOf finds a call's tool. One name can stand for two kinds of tool, which their inputs tell apart.
 func (p Profile) toolOf(c Call) (Tool, bool) {
 	lacks := func(key string) bool { return c.Input.Get(key) == nil }
-	if tool, ok := find(p.Tools, func(t Tool) bool { return t.Name == c.Tool && !slices.ContainsFunc(t.Required, lacks) }); ok {
+	fits := func(t Tool) bool { return t.Name == c.Tool && !slices.ContainsFunc(t.Required, lacks) }
+	if tool, ok := find(slices.Concat(p.Tools, p.ModelTools), fits); ok {
 		return tool, true
 	}
 	return p.Tool(c.Tool)

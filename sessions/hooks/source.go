@@ -36,6 +36,9 @@ func JSON(dialect doc.Dialect) Format {
 	}
 }
 
+// TOML is the format of a TOML file.
+var TOML = Format{Parse: doc.ParseTOML, Fix: "Make it valid TOML, saved as UTF-8."}
+
 // File is a source, parsed. Its root is nil if it is absent or broken.
 type File struct {
 	Place

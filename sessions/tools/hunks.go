@@ -8,6 +8,11 @@ import (
 
 const endOfFile = "*** End of File"
 
+// MissingLinesError is the lines that a hunk expects, and its file lacks.
+type MissingLinesError string
+
+func (e MissingLinesError) Error() string { return "these lines are not in it:\n" + string(e) }
+
 // change is one hunk of a patch, which has no line numbers.
 type change struct {
 	anchor           string // text on a line at or before it
@@ -55,7 +60,7 @@ func applyHunks(text string, body []string) (string, error) {
 		}
 		start := c.locate(lines, at)
 		if start < 0 {
-			return "", fmt.Errorf("these lines are not in it:\n%s", strings.Join(c.old, "\n"))
+			return "", MissingLinesError(strings.Join(c.old, "\n"))
 		}
 		lines, at = slices.Replace(lines, start, start+len(c.old), c.replacement...), start+len(c.replacement)
 	}

@@ -10,6 +10,7 @@ import (
 	"syscall"
 
 	"hooklab/sessions/hooks"
+	"hooklab/sessions/shell"
 	"hooklab/sessions/workspace"
 )
 
@@ -48,6 +49,60 @@ func ParsePatch(text string) ([]FilePatch, error) {
 		}
 	}
 	return files, nil
+}
+
+// PatchActions are the changes of a patch, for an agent that has no tool for one.
+func PatchActions(text string) (actions []hooks.Action, err error) {
+	files, err := ParsePatch(text)
+	for _, f := range files {
+		switch f.Operation {
+		case hooks.Create:
+			actions = append(actions, hooks.Action{Write: &hooks.Write{Path: f.Path, Content: f.added()}})
+		case hooks.Delete:
+			actions = append(actions, hooks.Action{Delete: f.Path})
+		case hooks.Update:
+			changes, err := readHunks(f.body)
+			if err != nil {
+				return nil, err
+			}
+			actions = append(actions, f.edits(changes)...)
+		}
+	}
+	if err == nil && actions == nil {
+		err = errors.New("the patch changes nothing")
+	}
+	return actions, err
+}
+
+func (f FilePatch) edits(changes []change) (actions []hooks.Action) {
+	path := shell.Quote(f.Path)
+	for _, c := range changes {
+		old, replacement := strings.Join(c.old, "\n"), strings.Join(c.replacement, "\n")
+		switch {
+		case old != "" && c.replacement == nil:
+			actions = append(actions, hooks.Action{Edit: &hooks.Edit{Path: f.Path, Old: old + "\n"}})
+		case old != "":
+			actions = append(actions, hooks.Action{Edit: &hooks.Edit{Path: f.Path, Old: old, New: replacement}})
+		case c.replacement != nil:
+			actions = append(actions, hooks.Action{Shell: `printf '%s\n' ` + shell.Quote(replacement) + " >> " + path})
+		}
+	}
+	if f.MoveTo != "" {
+		move := fmt.Sprintf("mkdir -p %s && mv %s %s", shell.Quote(filepath.Dir(f.MoveTo)), path, shell.Quote(f.MoveTo))
+		actions = append(actions, hooks.Action{Shell: move})
+	}
+	return actions
+}
+
+// added is the text of a new file.
+func (f FilePatch) added() string {
+	var text strings.Builder
+	for _, line := range f.body {
+		if line != endOfFile {
+			text.WriteString(strings.TrimPrefix(line, "+") + "\n")
+		}
+	}
+	return text.String()
 }
 
 // ApplyPatch applies a patch in dir, and returns its files with absolute paths.
@@ -89,13 +144,7 @@ func (p plan) read(disk workspace.Files, path string) (string, error) {
 func (p plan) add(disk workspace.Files, dir string, f *FilePatch) (err error) {
 	f.Path = workspace.Abs(dir, f.Path)
 	if f.Operation == hooks.Create {
-		var text strings.Builder
-		for _, line := range f.body {
-			if line != endOfFile {
-				text.WriteString(strings.TrimPrefix(line, "+") + "\n")
-			}
-		}
-		f.After, p[f.Path] = text.String(), &f.After
+		f.After, p[f.Path] = f.added(), &f.After
 		return nil
 	}
 	if f.Before, err = p.read(disk, f.Path); err != nil {
@@ -109,7 +158,7 @@ func (p plan) add(disk workspace.Files, dir string, f *FilePatch) (err error) {
 	}
 	p[cmp.Or(f.MoveTo, f.Path)] = &f.After
 	if f.After, err = applyHunks(f.Before, f.body); err != nil {
-		return fmt.Errorf("cannot update %s: %w", f.Path, err)
+		return &fs.PathError{Op: "cannot update", Path: f.Path, Err: err}
 	}
 	return nil
 }

@@ -46,6 +46,14 @@ func (s Site) NewGroup() *proc.Group {
 	return new(proc.Group)
 }
 
+// Original is the path by which the user's own files know one of the site's: they name the project, not its copy.
+func (s Site) Original(path string) string {
+	if rel, inside := Within(s.Project, path); inside && s.Files.redirect.from != "" {
+		return filepath.Join(s.Files.redirect.from, rel)
+	}
+	return path
+}
+
 // Show names a file for people: by its path in the project if it is there.
 func (s Site) Show(path string) string {
 	if rel, ok := Within(s.Project, path); ok {

@@ -112,6 +112,6 @@ var toolset = []hooks.Tool{
 		Required: []string{"file_path", "old_string", "new_string"},
 	},
 	{Name: "Grep", Kind: hooks.OtherTool, Required: []string{"pattern"}},
-	{Name: "Delete", Kind: hooks.OtherTool, Required: []string{"file_path"}},
+	{Name: "Delete", Kind: hooks.DeleteTool, Path: "file_path", Required: []string{"file_path"}},
 	{Name: taskTool, Kind: hooks.OtherTool},
 }

@@ -32,8 +32,6 @@ func (s *session) Job(call hooks.Call) hooks.Job {
 	case readTool:
 		_, err := s.Site.Files.Read(job.Path) // beforeReadFile is raised only with a file's content
 		job.Err = cmp.Or(job.Err, err)
-	case "Delete":
-		job.Kind = hooks.DeleteFile
 	case "Grep":
 		job.Kind, job.Dir = hooks.Search, workspace.Abs(s.Dir, in.Get("path").Str())
 		job.Grep, job.Text = true, in.Get("pattern").Str()

@@ -11,7 +11,7 @@ is_copilot() { [ "$(field 'has("sessionId")')" = true ]; }
 
 # Prints the files that the call writes: its path, or those of a patch.
 written_files() {
-  field '.tool_input // .toolArgs | .file_path // .path // (.input // "" | split("\n")[]
+  field '.tool_input // .toolArgs | .file_path // .path // (.input // .command // "" | split("\n")[]
     | capture("^\\*\\*\\* (\\w+ File|Move to): (?<path>.*)").path)'
 }
 
