@@ -80,7 +80,7 @@ func (s scripts) addCommand(command string, args []string, dirs ...string) {
 		}
 		return s.site.Env.Get(name)
 	}
-	words := slices.Concat(append(shell.Read(command, lookup).Commands, args)...)
+	words := slices.Concat(append(shell.ReadIn(s.site.Project, command, lookup).Commands, args)...)
 	for _, arg := range args {
 		words = append(words, os.Expand(arg, lookup))
 	}

@@ -19,7 +19,7 @@ var scriptName = regexp.MustCompile(`\.(sh|bash|zsh|py|[cm]?[jt]s|rb|pl)$`)
 func (r *Run) FindScript(site workspace.Site, spec proc.Spec) {
 	commands := [][]string{append([]string{spec.Path}, spec.Args...)}
 	if r.Args == nil {
-		commands = shell.Read(r.Command, spec.Env.Get).Commands
+		commands = shell.ReadIn(site.Project, r.Command, spec.Env.Get).Commands
 	}
 	for _, words := range commands {
 		for i, word := range words {

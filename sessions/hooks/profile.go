@@ -119,7 +119,7 @@ func (p Profile) Title() string { return strings.TrimSpace(p.Name + " " + p.Vers
 
 // ProjectFolder is how a hook's command names the project.
 func (p Profile) ProjectFolder() string {
-	return "$" + cmp.Or(p.ProjectVar, "(git rev-parse --show-toplevel)")
+	return "$" + cmp.Or(p.ProjectVar, "(git rev-parse --show-toplevel 2>/dev/null || pwd)")
 }
 
 // Event finds an event by its exact name.

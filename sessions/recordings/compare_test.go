@@ -1,14 +1,11 @@
 package recordings
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"regexp"
 	"slices"
 	"strings"
-
-	"hooklab/sessions/hooks"
 )
 
 // Of a text longer than longText, recordings keep only the first comparedText bytes.
@@ -54,8 +51,8 @@ func differences(want, got observed) (found []string) {
 	differ("the context at the start", gists(append(want.Start.Context, want.StartContext...)), gists(got.Start.Context))
 	if want.Start.PromptSent != nil { // Droid's recordings say only how its process ended
 		differ("whether the prompt was sent", *want.Start.PromptSent, *got.Start.PromptSent)
-		if want.Ended != "" || want.HookRuns != nil { // not every program reports it
-			differ("the ending", cmp.Or(want.Ended, hooks.PromptRejected), got.Ended)
+		if want.Ended != "" { // not every program reports it
+			differ("the ending", want.Ended, got.Ended)
 		}
 	}
 	differ("the number of steps", len(want.Steps), len(got.Steps))

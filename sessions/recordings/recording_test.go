@@ -163,12 +163,31 @@ func observe(trace *sessions.Trace) observed {
 	}
 	for _, f := range trace.Frames() {
 		for event, run := range f.Runs() {
-			if streamed(event, run) {
+			if trace.Agent == "codex" {
+				o.HookRuns = append(o.HookRuns, logged(event, run)...)
+			} else if streamed(event, run) {
 				o.HookRuns = append(o.HookRuns, reported(event, run))
 			}
 		}
 	}
 	return o
+}
+
+// logged is a run as Codex's log has it, which leaves out SessionEnd and the hooks that it does not wait for.
+func logged(event *hooks.Event, run *hooks.Run) []string {
+	if !run.Fired || run.Async || event.Name == "SessionEnd" {
+		return nil
+	}
+	state := "Completed"
+	switch {
+	case run.Effect == hooks.Blocked:
+		state = "Blocked"
+	case run.Effect == hooks.Halted || strings.Contains(run.Why, "continue: false only replaces"):
+		state = "Stopped"
+	case run.Effect == hooks.Failed && !strings.Contains(run.Why, "the call ends in an error"):
+		state = "Failed"
+	}
+	return []string{event.Name + " " + state}
 }
 
 const unfinished = "unfinished"

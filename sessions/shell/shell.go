@@ -2,6 +2,7 @@
 package shell
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -54,6 +55,19 @@ func Read(command string, lookup func(name string) string) Line {
 		}
 	}
 	return line
+}
+
+var topLevel = regexp.MustCompile("\\$\\(\\s*git rev-parse --show-toplevel[^()]*\\)|`git rev-parse --show-toplevel`")
+
+// ReadIn is Read for a command in a project, which may ask git where that is.
+func ReadIn(project, command string, lookup func(name string) string) Line {
+	const top = "HOOKLAB_TOP_LEVEL"
+	return Read(topLevel.ReplaceAllLiteralString(command, "${"+top+"}"), func(name string) string {
+		if name == top {
+			return project
+		}
+		return lookup(name)
+	})
 }
 
 // Stages cuts a command line at its pipes, but not at those inside brackets or a substitution.
