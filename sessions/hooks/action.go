@@ -175,6 +175,10 @@ func (a Action) Written() *doc.Node {
 		return doc.Object("write", doc.Object("path", a.Write.Path, "content", a.Write.Content))
 	case a.Edit != nil:
 		return doc.Object("edit", doc.Object("path", a.Edit.Path, "old", a.Edit.Old, "new", a.Edit.New))
+	case a.Delete != "":
+		return doc.Object("delete", a.Delete)
+	case a.Patch != "":
+		return doc.Object("patch", a.Patch)
 	case a.MCP != nil:
 		return doc.Object("mcp", doc.Object("server", a.MCP.Server, "tool", a.MCP.Tool, "input", doc.Object().Merge(a.MCP.Input)))
 	case a.Tool != "":
