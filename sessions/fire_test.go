@@ -2,6 +2,7 @@ package sessions_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"hooklab/sessions"
@@ -31,7 +32,8 @@ func TestFirePutsTheFileInPlaceForAnAfterEvent(t *testing.T) {
 		} {
 			files := wired(agent, hooks.AfterTool, "cat a; cat ~/a 2>/dev/null; true")
 			files["a"] = "1 two"
-			st.Equal(t, "the hook finds", st.Fire(t, agent, files, sessions.Shot{Event: "after", Action: action}).Events[0].Runs[0].Stdout, want)
+			found := st.Fire(t, agent, files, sessions.Shot{Event: "after", Action: action}).Events[0].Runs[0].Stdout
+			st.Equal(t, "the hook finds", strings.TrimSuffix(found, "\n"), want) // a patch ends each line
 		}
 	}
 }
