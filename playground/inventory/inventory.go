@@ -7,7 +7,9 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"runtime"
 	"slices"
+	"sync"
 
 	"hooklab/playground/doctor"
 	"hooklab/sessions/agents"
@@ -171,11 +173,7 @@ func (inv *Inventory) note(file, reason string) {
 // Examine gives the doctor's findings on every group.
 func (inv *Inventory) Examine() []doctor.Finding {
 	found := doctor.Examine(inv.Site, inv.projects[0].agents...)
-	for _, g := range inv.Groups {
-		if g.Kind != ProjectKind {
-			found = append(found, doctor.ExamineConfig(inv.Site, g.Agent, g.Config)...)
-		}
-	}
+	found = append(found, inv.examineBundles()...)
 	for _, p := range inv.projects[1:] {
 		for _, f := range doctor.Examine(p.site, p.agents...) {
 			f.Hooks = slices.DeleteFunc(f.Hooks, func(c doctor.Concern) bool { return !filepath.IsLocal(c.File) })
@@ -189,4 +187,21 @@ func (inv *Inventory) Examine() []doctor.Finding {
 		}
 	}
 	return doctor.Merge(found)
+}
+
+// examineBundles uses every core, since a marketplace has hundreds and none depends on another.
+func (inv *Inventory) examineBundles() []doctor.Finding {
+	found, slots := make([][]doctor.Finding, len(inv.Groups)), make(chan struct{}, runtime.GOMAXPROCS(0))
+	var running sync.WaitGroup
+	for i, g := range inv.Groups {
+		if g.Kind != ProjectKind {
+			slots <- struct{}{}
+			running.Go(func() {
+				found[i] = doctor.ExamineConfig(inv.Site, g.Agent, g.Config)
+				<-slots
+			})
+		}
+	}
+	running.Wait()
+	return slices.Concat(found...)
 }
