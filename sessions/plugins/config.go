@@ -223,7 +223,10 @@ func (r *Reader) addHook(hook hooks.Hook, nested bool) {
 func (r *Reader) rename(name string) string {
 	known := slices.Sorted(maps.Keys(r.Profile.PluginHooks))
 	startsAName := slices.ContainsFunc(known, func(hook string) bool { return strings.HasPrefix(hook, name+".") })
+	sameLetters := slices.IndexFunc(known, func(hook string) bool { return strings.EqualFold(hook, name) })
 	switch lower := strings.ToLower(name); {
+	case sameLetters >= 0:
+		return "Rename it " + known[sameLetters] + "."
 	case startsAName, name == "hooks":
 		return `Return each hook at the top, under its whole name in quotes, as in { "tool.execute.before": … }.`
 	case otherNames[lower] != "":

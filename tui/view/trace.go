@@ -16,7 +16,8 @@ func Trace(trace *sessions.Trace, all bool, width int) string {
 	for i, f := range trace.Frames() {
 		var details []string
 		for _, run := range f.Runs() {
-			if run.Effect != hooks.Skipped && run.Effect != hooks.Passed && len(details) < maxEvents {
+			unsure := run.PluginCall != nil && len(run.PluginCall.Unsupplied) > 0
+			if run.Effect != hooks.Skipped && (run.Effect != hooks.Passed || unsure) && len(details) < maxEvents {
 				details = append(details, Run(run, width-5))
 			}
 		}

@@ -89,6 +89,17 @@ func TestAnEndlessLoopEndsTheRun(t *testing.T) {
 	st.Equal(t, "reached", trace.Steps[0].Reached, false)
 }
 
+func TestAHookThatHangsEndsTheRun(t *testing.T) {
+	t.Parallel()
+	st.Need(t, "node")
+	site := st.Folder(t, st.Files{file: before("await $`sleep 600`")})
+	request := sessions.Request{Agent: opencode.Agent{}, Site: site, Script: st.Script(t, twoCalls), Cap: 5 * time.Second}
+	trace, err := sessions.Play(t.Context(), request)
+	st.Must(t, err)
+	st.Contains(t, "why", firstRun(t, trace).Why, file+":4 had not ended")
+	st.Equal(t, "commands that ran", len(trace.Files), 0)
+}
+
 func TestAFactoryThatThrowsLosesItselfAndLaterExports(t *testing.T) {
 	t.Parallel()
 	trace := play(t, st.Files{file: `export const A = () => ({ "shell.env": (_, output) => { output.env.NAME = "kept" } })
