@@ -202,3 +202,12 @@ func TestConsentCoversAPluginAndAllThatItBringsIn(t *testing.T) {
 		}
 	}
 }
+
+func TestARequestIsDisclosedIfItWouldBeSent(t *testing.T) {
+	t.Parallel()
+	lines := func(url string) string {
+		return strings.Join(playground.OfFolder(st.Dir(t, st.Requests(url)), nil).Disclose().Lines, "\n")
+	}
+	st.Contains(t, "on loopback", lines("http://localhost:8080/guard"), "PreToolUse hook (.claude/settings.json:1): POST http://localhost:8080/guard")
+	st.Equal(t, "elsewhere", lines("https://hooks.invalid/guard"), "")
+}

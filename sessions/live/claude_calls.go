@@ -30,11 +30,12 @@ func (c *claudeCode) outcomes(s step) (outs []hooks.Outcome) {
 		owner := ownerOf(hook, calls, s)
 		owner.seen.runs = append(owner.seen.runs, hook)
 	}
+	interrupted := false
 	for _, call := range calls {
 		call.out = call.seen.outcome()
 		ran, expected := c.annotate(s, &call.out, call.Call, call.due()...)
-		call.report(&call.out, ran, s)
-		call.halts = expected.Ended != ""
+		call.report(&call.out, ran)
+		call.halts, interrupted = expected.Ended != "", interrupted || expected.Interrupted
 	}
 	c.hearAll(calls, s.next)
 	last.halts = last.halts || !slices.ContainsFunc(calls, func(call *turnCall) bool { return call.halts })
@@ -42,6 +43,7 @@ func (c *claudeCode) outcomes(s step) (outs []hooks.Outcome) {
 		if call.halts && s.next == nil {
 			call.out.Halt(hooks.BeforeTool)
 		}
+		call.out.Asked = call.out.Asked && !interrupted // a hook's interrupt is reported as the user's no
 		outs = append(outs, call.out)
 	}
 	return outs
@@ -64,9 +66,8 @@ func (r toolResult) due() []string {
 	return nil
 }
 
-func (r toolResult) report(out *hooks.Outcome, call hooks.Call, s step) {
-	out.Told, out.IsError, out.Denied = r.told, r.failed, r.denied
-	out.Asked = r.asked && s.next != nil // a hook's interrupt is reported as the user's, too
+func (r toolResult) report(out *hooks.Outcome, call hooks.Call) {
+	out.Told, out.IsError, out.Denied, out.Asked = r.told, r.failed, r.denied, r.asked
 	if r.ran() {
 		out.Ran = &call
 	}
@@ -103,24 +104,30 @@ func ownerOf(hook *startedHook, calls []*turnCall, s step) *turnCall {
 	return append(fitting, last)[0]
 }
 
-// hearAll shares out among a turn's calls what the model was sent from hooks.
+// hearAll shares out among a turn's calls what the model was sent from hooks. An async hook's words come with the last.
 func (c *claudeCode) hearAll(calls []*turnCall, next *request) {
+	last := calls[len(calls)-1]
 	for _, message := range c.messages(next) {
 		call := slices.MaxFunc(calls, func(a, b *turnCall) int { return a.claim(message) - b.claim(message) })
-		if call.claim(message) == 0 {
-			call = calls[len(calls)-1]
+		late := func(run *hooks.Run) bool { return run.Async && len(said(run, message)) > 0 }
+		if call.claim(message) == 0 || slices.ContainsFunc(c.finished, late) {
+			call = last
 		}
 		call.out.Context = append(call.out.Context, message)
 	}
 	if next == nil {
 		return
 	}
-	for i, call := range calls {
-		runs := slices.DeleteFunc(slices.Clone(c.finished), func(run *hooks.Run) bool {
-			owner := slices.IndexFunc(calls, func(other *turnCall) bool { return other.has(run) })
-			return owner != i && (owner >= 0 && !run.Async || i < len(calls)-1) || run.Async && i < len(calls)-1
-		})
-		credit(&call.out, runs)
+	runs := map[*turnCall][]*hooks.Run{}
+	for _, run := range c.finished {
+		owner := last
+		if i := slices.IndexFunc(calls, func(call *turnCall) bool { return call.has(run) }); i >= 0 && !run.Async {
+			owner = calls[i]
+		}
+		runs[owner] = append(runs[owner], run)
+	}
+	for _, call := range calls {
+		credit(&call.out, runs[call])
 	}
 	c.forget()
 }
@@ -129,15 +136,20 @@ func (t *turnCall) has(run *hooks.Run) bool {
 	return slices.ContainsFunc(t.seen.runs, func(hook *startedHook) bool { return hook.Run == run })
 }
 
-// claim is how well a message fits the call. Words that one of its hooks said count most, unless it has the message already.
+// said lists the words of a run that a message holds.
+func said(run *hooks.Run, message string) []string {
+	return slices.DeleteFunc(sayings(run), func(words string) bool { return endOf(words, message) == 0 })
+}
+
+// claim is how well a message fits the call: by its event, and more by each thing in it that the call's hooks said.
 func (t *turnCall) claim(message string) (claim int) {
 	for event, run := range t.out.Runs() {
-		if !run.Fired || run.Async || !strings.HasPrefix(message, event.Name+":"+event.Subject+" ") {
-			continue
+		if run.Fired && strings.HasPrefix(message, event.Name+":"+event.Subject+" ") {
+			claim = max(claim, 1)
+			if !slices.Contains(t.out.Context, message) {
+				claim += len(said(run, message)) + hooks.Count(run.Exit != 0 && strings.Contains(message, run.Command))
+			}
 		}
-		said := slices.ContainsFunc(sayings(run), func(words string) bool { return endOf(words, message) > 0 })
-		quoted := strings.Contains(message, run.Command) && run.Exit != 0
-		claim = max(claim, 2+4*hooks.Count(said)+2*hooks.Count(quoted)-hooks.Count(slices.Contains(t.out.Context, message)))
 	}
 	return claim
 }

@@ -24,6 +24,7 @@ var (
 
 const (
 	savedToFile = "</persisted-output>"
+	fromPlugin  = "This hook comes from the "
 	// longText is a length beyond which the program may have cut a hook's words.
 	longText = 2000
 )
@@ -118,7 +119,7 @@ func hookMessages(texts []string) (messages []string) {
 
 // trim cuts off the program's own notes, which follow a hook's words with only a blank line between.
 func (c *claudeCode) trim(message string) string {
-	end := strings.LastIndex(message, savedToFile) + 1
+	end := max(strings.LastIndex(message, savedToFile), strings.LastIndex(message, fromPlugin)) + 1
 	for _, run := range c.finished {
 		for _, words := range sayings(run) {
 			end = max(end, endOf(words, message))

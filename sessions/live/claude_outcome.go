@@ -215,7 +215,7 @@ func (c *claudeCode) handBackOutcome(s step, seen reported) hooks.Outcome {
 	}
 	c.delegation, c.situation.Subagent, c.finished = nil, nil, append(d.finished, c.finished...)
 	call, _ := c.annotate(s, &out, d.call, due...)
-	result.report(&out, call, s)
+	result.report(&out, call)
 	c.hear(&out, s.next)
 	return out
 }

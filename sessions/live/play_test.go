@@ -143,3 +143,21 @@ func TestAnotherVersionOfTheProgramIsNamed(t *testing.T) {
 		t.Errorf("a program from npm got the warning %q", got)
 	}
 }
+
+func TestARequestThatCannotBeKeptBackIsRefused(t *testing.T) {
+	standIn(t, "exit 1")
+	const (
+		events = `{"PreToolUse": [{"hooks": [{"type": "http", "url": "http://127.1:1/", "onFailure": "block"}]}]}`
+		skill  = "---\nhooks: " + events + "\n---\n"
+	)
+	for words, r := range map[string]sessions.Request{
+		"adds its own allowedHttpHookUrls": request(t, sessiontest.Files{
+			".claude/settings.json": `{"hooks": ` + events + `}`, ".claude/settings.local.json": `{"allowedHttpHookUrls": ["*"]}`,
+		}, "steps: []"),
+		"onFailure would then block": request(t, sessiontest.Files{".claude/skills/s/SKILL.md": skill}, "steps: []"),
+		"cannot answer":              request(t, sessiontest.Files{".claude/skills/s/SKILL.md": skill}, "answers: [{output: x}]\nsteps: []"),
+	} {
+		_, err := live.Play(t.Context(), r)
+		wantError(t, err, words)
+	}
+}

@@ -198,3 +198,50 @@ func TestLiveCancellingEndsTheProgram(t *testing.T) {
 		t.Errorf("the program, process %d, is still there", pid)
 	}
 }
+
+func TestLiveSendsOnlyTheRequestsThatTheEngineWould(t *testing.T) {
+	t.Parallel()
+	const answered = "answers: [{output: {decision: block, reason: The script says no.}}]\n"
+	// To the program 127.1 is the test's own server. To hooklab it is not plainly loopback.
+	for _, c := range []struct{ host, answers, want string }{
+		{"127.0.0.1", "", "1 blocked true [The server says no.]"},
+		{"127.0.0.1", answered, "0 blocked true [The script says no.]"},
+		{"127.1", "", "0 not-run false []"},
+		{"127.1", answered, "0 blocked true [The script says no.]"},
+	} {
+		guard := sessiontest.NewGuard(t)
+		files := sessiontest.Requests(guard.At(c.host), `"onFailure": "block"`)
+		f := play(t, request(t, files, c.answers+"steps: [{shell: ls}]")).Steps[0]
+		runs := f.Events[0].Runs
+		sessiontest.Equal(t, c.host+" "+c.answers, fmt.Sprint(guard.Calls.Load(), " ", runs[0].Effect, " ", f.Denied, " ", f.Feedback), c.want)
+		sessiontest.Equal(t, "the runs, and the line of the first", fmt.Sprint(len(runs), runs[0].Line), "1 1")
+	}
+}
+
+func TestLiveLabelsTheHooksOfASkillAndAModel(t *testing.T) {
+	t.Parallel()
+	trace := play(t, request(t, sessiontest.Files{
+		".claude/skills/ship/SKILL.md": "---\nhooks: {PreToolUse: [{hooks: [{type: command, command: 'true'}]}]}\n---\nShip.\n",
+		".claude/settings.json":        `{"hooks": {"PreToolUse": [{"hooks": [{"type": "prompt", "prompt": "Is it wise? $ARGUMENTS"}]}]}}`,
+	}, "prompt: /ship\nsteps: [{shell: ls}]"))
+	var runs []string
+	for _, run := range trace.Steps[0].Runs() {
+		runs = append(runs, fmt.Sprint(run.Type, " ", run.Scope, " ", run.Fired))
+	}
+	sessiontest.Equal(t, "the runs", strings.Join(runs, ", "), "prompt project true, command project true")
+}
+
+func TestLiveGivesEachOverlappingCallItsOwnHooks(t *testing.T) {
+	t.Parallel()
+	trace := play(t, request(t, sessiontest.Files{
+		"a.txt": "", "b.txt": "", "c.txt": "",
+		".claude/settings.json": `{"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "grep -o '[abc].txt'"},
+			{"type": "command", "command": "grep -q b.txt || exit 0; exit 2"}]}]}}`,
+	}, "steps: [{parallel: [{read: a.txt}, {read: b.txt}, {read: c.txt}]}]"))
+	var got []string
+	for _, f := range trace.Steps {
+		runs := f.Events[0].Runs
+		got = append(got, fmt.Sprint(strings.TrimSpace(runs[0].Stdout), " ", runs[1].Exit, " ", f.Denied))
+	}
+	sessiontest.Equal(t, "the calls", strings.Join(got, ", "), "a.txt 0 false, b.txt 2 true, c.txt 0 false")
+}

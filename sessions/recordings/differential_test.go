@@ -102,7 +102,8 @@ func outline(trace *sessions.Trace) []string {
 	}
 	for _, f := range trace.Frames() {
 		verdict := f.Verdict()
-		if f.Batch != "" && verdict == sessions.Changed { // live mode cannot tell which of a turn's calls changed a file
+		// Live mode cannot tell which of the steps between two requests changed a file.
+		if (f.Batch+f.Within != "" || f.Kind == sessions.SubagentFrame) && verdict == sessions.Changed {
 			verdict = sessions.Ran
 		}
 		lines = append(lines, fmt.Sprintf("%s: %s", f.ID, verdict))

@@ -61,9 +61,12 @@ func (j *judge) refusalIn(a answer) *refusal {
 			more: " The model does not get its stderr, because its JSON is rejected: " + a.rejected + ".", byExit: true,
 		}
 	case run.Exit == 2 && !run.TimedOut && a.fault != wrongEvent:
+		reason := fromCommand(run, cmp.Or(stderr, noStderr))
+		if run.PluginID != "" {
+			reason += "\nThis hook comes from the " + run.PluginID + " plugin."
+		}
 		return &refusal{
-			run: run, how: "Exit 2", words: stderr, reason: fromCommand(run, cmp.Or(stderr, noStderr)),
-			more: cmp.Or(run.Accident(), run.Reasonless()), byExit: true,
+			run: run, how: "Exit 2", words: stderr, reason: reason, more: cmp.Or(run.Accident(), run.Reasonless()), byExit: true,
 		}
 	case j.suspect(a):
 		return &refusal{
@@ -107,9 +110,6 @@ func (j *judge) refuse(r *refusal) {
 	case event == preToolUse || event == permissionRequest:
 		if event == preToolUse && !r.bare {
 			r.reason = j.label + " hook error: " + r.reason
-		}
-		if event == preToolUse && r.byExit && run.PluginID != "" {
-			r.reason += "\n\nThis hook comes from the " + run.PluginID + " plugin."
 		}
 		if j.refusal != nil && j.refusal.run != run {
 			j.refusal.run.Why += " Another hook refused too and finished later, so the model gets that one's reason."
