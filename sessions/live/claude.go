@@ -123,7 +123,8 @@ func (c *claudeCode) caller(q *request) caller {
 	case !q.hasTools && event != "":
 		c.noteQuestion(q)
 	case strings.Contains(text, "CRITICAL: Respond with TEXT ONLY"):
-		return summaryWriter
+		q.reply <- reply{text: claude.Summary}
+		return served
 	case q.subagent != "" && q.hasTools:
 		return subagentModel
 	// A hook may start a Claude Code of its own, which inherits our address.

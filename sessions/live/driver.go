@@ -235,8 +235,7 @@ func (d *driver) listen() (line []byte, open bool) {
 			d.serveSubagent(q)
 		case otherCaller:
 			q.reply <- reply{text: scriptedAnswer(d.host.Options, q)}
-		case summaryWriter:
-			q.reply <- reply{text: "<summary>" + hooks.DefaultSay + "</summary>"}
+		case served:
 		}
 		return nil, true
 	case <-expired:

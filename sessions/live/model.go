@@ -59,7 +59,7 @@ type caller int
 const (
 	mainModel     caller = iota // it is the script's next turn
 	subagentModel               // it gets the subagent's result
-	summaryWriter               // of a compaction
+	served                      // the adapter has replied to it
 	otherCaller                 // a prompt hook, or an errand of the program's own
 )
 

@@ -35,13 +35,21 @@ func generateClaude(g *generator) {
 	if session.Get("allowed_tools") != nil {
 		events = append(events, "PermissionRequest")
 	}
+	if g.chance(15) {
+		session = session.With("answers", doc.Array(g.answered(pick(g, events))))
+	}
 	g.r.Files[".claude/settings.json"] = g.settings(events, 1+g.IntN(4))
-	if g.chance(25) {
+	if session.Get("answers") == nil && g.chance(25) {
 		g.r.Files[".claude/settings.local.json"] = g.settings(events, g.IntN(3))
 	}
 	if g.chance(25) {
 		g.r.Home[".claude/settings.json"] = g.settings(events, g.IntN(3))
 	}
+	g.r.Session = g.extend(session, events).With("steps", doc.Array(g.turns(withServer)...))
+}
+
+// extend adds a permission mode, plugins, a subagent or a skill.
+func (g *generator) extend(session *doc.Node, events []string) *doc.Node {
 	if g.chance(30) {
 		session = session.With("permission_mode", g.mode())
 	}
@@ -52,16 +60,41 @@ func generateClaude(g *generator) {
 		g.marketplace(events)
 	}
 	if g.chance(25) {
-		g.subagentFile(events)
+		// A Stop hook there becomes SubagentStop, and would lose its place in the order.
+		own := slices.DeleteFunc(slices.Clone(events), func(event string) bool { return event == "Stop" })
+		g.r.Home[".claude/agents/checker.md"] = g.frontMatter("checker", own)
 	}
+	if g.chance(12) {
+		g.r.Files[".claude/skills/ship/SKILL.md"], session = g.frontMatter("ship", events), session.With("prompt", "/ship")
+	}
+	return session
+}
+
+func (g *generator) turns(withServer bool) []*doc.Node {
 	steps := append(g.steps(3+g.IntN(4), withServer, true), doc.Object("say", "Done."))
 	if g.chance(30) {
 		steps = append(steps, g.steps(1, withServer, false)...)
 	}
 	if g.chance(40) {
+		if g.chance(30) {
+			steps = append(steps, doc.Object("prompt", pick(g, []string{"/clear", "/compact"})))
+		}
 		steps = append(append(steps, doc.Object("prompt", "And another thing.")), g.steps(2, withServer, false)...)
 	}
-	g.r.Session = session.With("steps", doc.Array(steps...))
+	return steps
+}
+
+// answered writes a prompt or http hook, which is the first of its event to end, and returns the script's answer for it.
+func (g *generator) answered(event string) *doc.Node {
+	g.ranks[event]++
+	handler, output := doc.Object("type", "http", "url", "http://127.0.0.1:1/wise"), parse(pick(g, topLevelAnswers))
+	if g.chance(50) {
+		handler = doc.Object("type", "prompt", "prompt", "Is it wise? $ARGUMENTS", "continueOnBlock", g.chance(50))
+		output = doc.Object("ok", g.chance(30), "reason", "reason of the model")
+	}
+	group := doc.Object("hooks", doc.Array(handler))
+	g.r.Files[".claude/settings.local.json"] = file{Text: doc.Object("hooks", doc.Object(event, doc.Array(group))).Pretty()}
+	return doc.Object("match", "wise", "output", output)
 }
 
 // mode leaves out for root the mode that the program would refuse.
@@ -96,10 +129,9 @@ func (g *generator) marketplace(events []string) {
 	g.r.Home[".claude/settings.json"] = file{Text: settings.Pretty()}
 }
 
-// subagentFile gives the user a subagent with hooks in its front matter.
-func (g *generator) subagentFile(events []string) {
-	own := g.events(slices.DeleteFunc(slices.Clone(events), func(event string) bool { return event == "Stop" }), 1+g.IntN(2))
-	g.r.Home[".claude/agents/checker.md"] = file{Text: "---\nname: checker\ndescription: Checks.\nhooks: " + own.JSON() + "\n---\nCheck.\n"}
+// frontMatter is the file of a skill or a subagent that has hooks.
+func (g *generator) frontMatter(name string, events []string) file {
+	return file{Text: fmt.Sprintf("---\nname: %s\ndescription: Helps.\nhooks: %s\n---\nHelp.\n", name, g.events(events, 1+g.IntN(2)).JSON())}
 }
 
 // call is one tool call.

@@ -11,7 +11,11 @@ import (
 	"hooklab/sessions/workspace"
 )
 
-const defaultModel = "claude-opus-5-6"
+const (
+	defaultModel = "claude-opus-5-6"
+	// Summary is what the scripted model writes for a compaction.
+	Summary = "<summary>" + hooks.DefaultSay + "</summary>"
+)
 
 func (s *session) model() string { return cmp.Or(s.Options.Model, defaultModel) }
 
@@ -113,6 +117,9 @@ func (s *session) sessionFields(o hooks.Occurrence) *doc.Node {
 	case promptExpansion:
 		return s.expansion(o.Text)
 	case stop, subagentStop:
+		if o.Stage == hooks.Summarised {
+			o.Text = Summary
+		}
 		p := doc.Object("stop_hook_active", o.SentBack > 0)
 		if o.Name == subagentStop {
 			p = p.With("agent_transcript_path", s.TranscriptPath())
@@ -138,7 +145,7 @@ func (s *session) sessionFields(o hooks.Occurrence) *doc.Node {
 		}
 		return doc.Object("trigger", o.Trigger, "custom_instructions", nil)
 	case postCompact:
-		return doc.Object("trigger", o.Trigger, "compact_summary", hooks.DefaultSay)
+		return doc.Object("trigger", o.Trigger, "compact_summary", Summary)
 	case "Notification":
 		return doc.Object("message", "Claude is waiting for your input", "notification_type", "idle_prompt")
 	}
