@@ -1,6 +1,8 @@
 package tui_test
 
 import (
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -124,4 +126,14 @@ func TestAnotherAgentGetsTheSameCall(t *testing.T) {
 	t.Parallel()
 	d := tuitest.Start(t, tui.Options{}).Press("f").Select("Create .env").Press("enter", "a")
 	d.Expect("Cursor", "preToolUse", "▸→ Write .env")
+}
+
+func TestASubagentsStepsAreNestedInTheStepper(t *testing.T) {
+	t.Parallel()
+	script := filepath.Join(t.TempDir(), "s.yaml")
+	const steps = "steps: [{subagent: {task: Tidy up., steps: [{shell: rm a}, {parallel: [{shell: ls}, {shell: pwd}]}]}}]"
+	sessiontest.Must(t, os.WriteFile(script, []byte(steps), 0o600))
+	d := openOwn(t, "grep -q 'rm a' || exit 0\necho 'Keep it.' >&2\nexit 2\n")
+	d.Press("s", script, "enter", "y").Expect("1 subagent", "2 │ Bash", "3 │ ∥ Bash", "4 │ ∥ Bash")
+	d.Press("right", "right").Expect("■ blocked", "The subagent is told why")
 }

@@ -33,6 +33,7 @@ func (c *Conversation) batch(calls []*call, ended func(int)) (outs []hooks.Outco
 	defer func() { c.session.Calls = c.calls }()
 	c.session.Calls, c.inARow = calls[0].number, 0
 	c.session.Messages += 1 + len(calls)
+	c.turns += hooks.Count(c.subagent == nil)
 	first := &calls[0].out
 	c.reload(first)
 	if c.raise(hooks.Occurrence{Stage: hooks.Requested}, first); first.Ended != "" {

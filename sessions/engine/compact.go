@@ -16,6 +16,10 @@ func (c *Conversation) compact(trigger, instructions string) (out hooks.Outcome)
 		return out
 	}
 	c.session.Compactions++
+	// The last turn is kept, with the context that followed it, unless there is nothing else to summarise.
+	if c.turns = hooks.Count(c.turns > 1); c.turns == 0 {
+		c.unsent = hooks.Outcome{}
+	}
 	var summary hooks.Outcome // what hooks say to its writer reaches nobody else
 	leave := c.enter(&subagent{stage: hooks.Summarised}, "")
 	c.finishSubagent(&summary)
@@ -32,7 +36,7 @@ func (c *Conversation) command(text string) (out hooks.Outcome) {
 		return out
 	case c.profile.ClearCommand:
 		c.raise(hooks.Occurrence{Stage: hooks.End, Trigger: hooks.Clear}, &out)
-		c.session.ID, c.session.Cwd, c.unsent = uuid.New(), c.host.Dir(), hooks.Outcome{}
+		c.session.ID, c.session.Cwd, c.unsent, c.turns = uuid.New(), c.host.Dir(), hooks.Outcome{}, 0
 		c.raise(hooks.Occurrence{Stage: hooks.Start, Trigger: hooks.Clear}, &out)
 		c.unsent.Context, c.unsent.Feedback, out.Context, out.Feedback = out.Context, out.Feedback, nil, nil
 	case c.profile.CompactCommand:

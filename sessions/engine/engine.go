@@ -38,6 +38,7 @@ type Conversation struct {
 	situation  Situation // of the real program, if this one only annotates
 	transcript transcript
 	background []*invocation
+	turns      int           // of the model's, that the conversation still holds
 	inARow     int           // how often the model has been sent back since its last call
 	opening    hooks.Outcome // of the start, until a prompt has been sent
 	unsent     hooks.Outcome // context that the model has had no turn to read, which the next prompt carries
@@ -118,6 +119,7 @@ func (c *Conversation) Stop(text string) (out hooks.Outcome) {
 		return out
 	}
 	c.session.Messages++
+	c.turns++
 	o := hooks.Occurrence{Stage: hooks.Reply, Text: text, SentBack: c.session.SentBack}
 	c.transcribe(o)
 	c.raise(o, &out)
@@ -191,8 +193,9 @@ func (c *Conversation) holdBack(out *hooks.Outcome) {
 		return
 	}
 	c.unsent.Context = append(c.unsent.Context, out.Context...)
+	context, held := strings.Join(out.Context, "\n"), map[string]int{}
 	for _, words := range out.Feedback {
-		if strings.Contains(strings.Join(out.Context, "\n"), words) {
+		if held[words]++; held[words] <= strings.Count(context, words) {
 			c.unsent.Feedback = append(c.unsent.Feedback, words)
 		}
 	}

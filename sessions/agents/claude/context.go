@@ -3,7 +3,9 @@ package claude
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf16"
 
@@ -91,10 +93,8 @@ func (*session) Late(o hooks.Occurrence, run *hooks.Run, out *hooks.Outcome) {
 	first := root.Get("systemMessage").Str() // with nobody waiting to show it, it goes to the model
 	out.Hear(run, first)
 	if stderr := strings.TrimSpace(run.Stderr); run.Exit == 2 && stderr != "" && !slices.Contains(deafToAsyncStderr, run.Event) {
-		if first != "" {
-			first += "\n"
-		}
-		first += fmt.Sprintf("%s hook ran in the background and exited with code 2, so it didn't block anything. Its stderr: %s", label, stderr)
+		report := label + " hook ran in the background and exited with code 2, so it didn't block anything. Its stderr: " + stderr
+		first = strings.TrimPrefix(first+"\n"+report, "\n") + leaveOut(out, report, stderr)
 		out.Hear(run, stderr)
 	}
 	context := root.Get("hookSpecificOutput", "additionalContext").Str()
@@ -106,6 +106,37 @@ func (*session) Late(o hooks.Occurrence, run *hooks.Run, out *hooks.Outcome) {
 			run.Explain(hooks.Informed, hooks.Observed, hooks.NotAwaited+" Its message joined the model's next turn.")
 		}
 	}
+}
+
+var leftOut = regexp.MustCompile(`\n(\d+) more background hook reports? (?:was|were) left out\.$`)
+
+// leaveOut removes from a turn's context an earlier report that is like a new one.
+// It returns the count of all those left out, which moves to the end of the latest report.
+func leaveOut(out *hooks.Outcome, report, words string) string {
+	count := 0
+	for i, text := range slices.Backward(out.Context) {
+		if match := leftOut.FindStringSubmatch(text); match != nil {
+			earlier, _ := strconv.Atoi(match[1])
+			count, text = count+earlier, strings.TrimSuffix(text, match[0])
+		}
+		text, alike := strings.CutSuffix(text, report)
+		if out.Context[i] = strings.TrimSpace(text); !alike {
+			continue
+		}
+		if count++; strings.HasSuffix(text, "additional context: ") {
+			out.Context = slices.Delete(out.Context, i, i+1)
+		}
+		if heard := slices.Index(out.Feedback, words); heard >= 0 {
+			out.Feedback = slices.Delete(out.Feedback, heard, heard+1)
+		}
+	}
+	switch count {
+	case 0:
+		return ""
+	case 1:
+		return "\n1 more background hook report was left out."
+	}
+	return fmt.Sprintf("\n%d more background hook reports were left out.", count)
 }
 
 // AsyncAnswer is all of an async hook's stdout, or else its first line that is an object.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"hooklab/sessions/doc"
 	"hooklab/sessions/hooks"
@@ -158,6 +159,9 @@ func (j *judge) apply(a answer) answer {
 }
 
 func (j *judge) explain(run *hooks.Run, effect hooks.Effect, why string) {
+	if j.Subagent != nil {
+		why = strings.ReplaceAll(why, "he model", "he subagent")
+	}
 	run.Explain(effect, j.Basis, why)
 }
 
@@ -240,7 +244,7 @@ func (j *judge) takeRewrite(a answer) {
 // refusesRewrite checks a rewrite as it arrives, which the program does only if the model's path needed tidying.
 // Otherwise it checks the one that counts, at the end.
 func (j *judge) refusesRewrite(a answer) bool {
-	told := badRewrite(preToolUse, hooks.Call{Tool: j.call.Tool, Input: a.input})
+	told := badRewrite(preToolUse, hooks.Call{Tool: j.call.Tool, Input: a.input}, a.run)
 	if !j.respelt || j.Name != preToolUse || told == "" {
 		return false
 	}
@@ -251,13 +255,17 @@ func (j *judge) refusesRewrite(a answer) bool {
 	return true
 }
 
-// badRewrite is what the model is told if a hook's input lacks a required key, or "".
-func badRewrite(event string, call hooks.Call) string {
+// badRewrite is what the model is told if a hook's input lacks a required key, or "". The hook may be nil.
+func badRewrite(event string, call hooks.Call, by *hooks.Run) string {
 	issues := missingKeys(call)
 	if len(issues) == 0 {
 		return ""
 	}
-	return fmt.Sprintf("%s hook for %s returned updatedInput that failed schema validation: %s\n"+
+	if event += " hook"; by != nil && by.PluginID != "" {
+		name, _, _ := strings.Cut(by.PluginID, "@")
+		event += " (plugin:" + name + ")"
+	}
+	return fmt.Sprintf("%s for %s returned updatedInput that failed schema validation: %s\n"+
 		"The tool input from the model was valid; the hook's rewrite of it was not.", event, call.Tool, inputError(call, issues))
 }
 

@@ -26,7 +26,7 @@ func (s *session) Permit(o hooks.Occurrence, d hooks.Decision, out *hooks.Outcom
 	if o.Stage == hooks.Approval {
 		event = permissionRequest
 	}
-	if told := badRewrite(event, call); told != "" {
+	if told := badRewrite(event, call, cmp.Or(d.Ask, new(hooks.Answer)).Run); told != "" {
 		out.Refuse(told)
 		out.Note = "updatedInput replaces the whole input, and this one leaves out a required field, so the call is refused."
 		if event == preToolUse {
