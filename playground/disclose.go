@@ -24,6 +24,8 @@ type Intent struct {
 	Commands []string
 	// Shots are events to fire. One that comes after a write first puts its file in place.
 	Shots []sessions.Shot
+	// Hooks are any that run besides those that the agent loads, such as a subfolder's.
+	Hooks []hooks.Hook
 	// Agent, if not nil, plays in place of the project's.
 	Agent hooks.Agent
 }
@@ -162,6 +164,7 @@ func (a *account) addIntent(intent Intent) {
 	p.Agent = cmp.Or(intent.Agent, p.Agent)
 	options, _ := intent.apply(p, intent.Session.Options) // the run reports a bad subfolder
 	a.addConfig(p.load(p.Site, options))
+	a.addConfig(hooks.Config{Hooks: intent.Hooks})
 	if path, err := p.findScript(intent.Script); err == nil && a.say("the script %s", p.Site.Show(path)) {
 		a.commands = append(a.commands, path)
 		a.scripts.read(path, true)

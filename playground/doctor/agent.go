@@ -21,6 +21,7 @@ type agentConfig struct {
 	profile hooks.Profile
 	facts   hooks.Facts
 	config  hooks.Config
+	dir     hooks.Folder // where the agent starts, if not at the top
 
 	texts     map[string]string // files read so far
 	processes map[string]proc.Spec
@@ -62,7 +63,7 @@ var nowhere = workspace.Site{Project: os.DevNull, Home: os.DevNull, System: os.D
 func (c *agentConfig) rehearse(site workspace.Site, answer func(proc.Spec) proc.Result, only hooks.Hook) *engine.Conversation {
 	host := &hooks.Host{Site: site, Only: []hooks.Hook{only}, StandIn: answer}
 	if site.Project == c.site.Project {
-		host.Loaded = &c.config
+		host.Loaded, host.Options.Cwd = &c.config, c.dir
 	}
 	return engine.Start(context.Background(), c.agent, host)
 }

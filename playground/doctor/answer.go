@@ -1,19 +1,22 @@
 package doctor
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
 
+	"hooklab/sessions/agents"
 	"hooklab/sessions/doc"
+	"hooklab/sessions/hooks"
 	"hooklab/sessions/hooks/script"
+	"hooklab/sessions/proc"
 )
 
 var (
 	// A hole that is a whole value, outside any quotes.
 	bareHole   = regexp.MustCompile(`("\s*:\s*)` + script.Hole + `(\s*[,}])`)
-	quotedText = regexp.MustCompile(`"[^"]*"`)
-	answerKey  = regexp.MustCompile(`(?i)decision|permission|hookSpecific|context|followup|continue`)
+	answerLike = regexp.MustCompile(`(?i)\{\s*["']?(decision|permission|hookSpecific|systemMessage|additionalContext|followup|continue)`)
 	verdictKey = regexp.MustCompile(`(?i)^(.*decision|permission|behavior|action|result|status|verdict)$`)
 	noValue    = regexp.MustCompile(`(?i)^(deny|denied|block|blocked|reject|rejected|refuse)$`)
 	wordsKey   = regexp.MustCompile(`(?i)reason|message|context|feedback`)
@@ -22,11 +25,15 @@ var (
 
 // answer is the JSON object that a print writes, with a sound value for each one that is computed, or nil.
 func (p *parsedHook) answer(out script.Print) *doc.Node {
-	root, _ := doc.ParseJSON([]byte(bareHole.ReplaceAllString(out.Text, `$1"`+script.Hole+`"$2`)), doc.Strict)
-	if !root.Is(doc.Map) {
-		return nil
+	return p.fill(parse(bareHole.ReplaceAllString(out.Text, `$1"`+script.Hole+`"$2`)))
+}
+
+// parse is nil for a text that is not a JSON object.
+func parse(text string) *doc.Node {
+	if root, _ := doc.ParseJSON([]byte(text), doc.Strict); root.Is(doc.Map) {
+		return root
 	}
-	return p.fill(root)
+	return nil
 }
 
 func (p *parsedHook) fill(object *doc.Node) *doc.Node {
@@ -65,4 +72,60 @@ func reasonIn(answer *doc.Node) (text string) {
 		}
 	}
 	return text
+}
+
+// badAnswer judges the answers that are spelt out, unless the hook may pick among them by event or agent.
+func badAnswer(p *parsedHook) {
+	for s, out := range each(p, prints) {
+		answer := p.answer(out)
+		if exit, _ := s.ExitAfter(out); answer == nil || out.Stderr || exit.Status != 0 || p.adapts() {
+			continue
+		}
+		if severity, message, advice := p.answerFault(answer); severity == Error || severity == Warning {
+			advice, edit := p.nameEvent(s, out, advice)
+			p.report(s, out.Start, severity, "%s", message).fix(advice, edit)
+		}
+	}
+}
+
+// answerFault says what is wrong with printing an answer and exiting 0. The severity is "" if nothing is.
+func (p *parsedHook) answerFault(answer *doc.Node) (severity Severity, message, advice string) {
+	result, means := proc.Result{Stdout: answer.JSON()}, objects(answer)
+	run := p.ask(result)
+	advice = "Use the keys that " + p.profile.Name + " reads on " + p.event.Name + "."
+	if means && p.ask(proc.Result{Stdout: p.facts.Refusal}).Effect == hooks.Blocked {
+		advice += " A refusal is " + p.facts.Refusal
+	}
+	switch {
+	case means && (!speaks(run) || run.Effect == hooks.Halted && p.watches() && !p.denies(result)):
+		return Error, p.profile.Name + " does not take this as an objection. " + run.Why, advice
+	case run.Effect == hooks.Failed, !means && run.Effect == hooks.Blocked && p.guards() && !strings.Contains(result.Stdout, `"ask"`):
+		return Error, run.Why, advice
+	case run.Heard == hooks.Nobody && strings.Contains(strings.ToLower(result.Stdout), `context"`) && reasonIn(answer) != "":
+		return Warning, "Nobody gets the words in this answer. " + run.Why, advice
+	case run.Effect == hooks.Ignored:
+		return Note, run.Why, advice
+	}
+	return "", "", ""
+}
+
+// nameEvent offers to add hookEventName in place of some advice, if that is all that an answer lacks.
+func (p *parsedHook) nameEvent(s *source, out script.Print, advice string) (string, Edit) {
+	const key = "hookSpecificOutput"
+	rejected := func(answer *doc.Node) bool { return p.ask(proc.Result{Stdout: answer.JSON()}).Effect == hooks.Failed }
+	answer, literal := p.answer(out), s.spelling(out.Literal)
+	at := specific.FindStringSubmatchIndex(literal)
+	if at == nil || answer.Get(key, "hookEventName") != nil || !rejected(answer) || rejected(answer.With(key, answer.Get(key).With("hookEventName", p.event.Name))) {
+		return advice, Edit{}
+	}
+	quote, gap, end := literal[at[2]:at[3]], cmp.Or(literal[at[4]:at[5]], " "), out.Literal.Start+at[1]
+	added := quote + "hookEventName" + quote + ": " + cmp.Or(quote, `"`) + p.event.Name + cmp.Or(quote, `"`) + "," + gap
+	return `Add "hookEventName": "` + p.event.Name + `" inside ` + key + ".", p.patch(s, script.Span{Start: end, End: end}, added)
+}
+
+// adapts reports whether the hook looks at which event or agent it serves.
+func (p *parsedHook) adapts() bool {
+	return p.names(p.profile.Keys.Event) || slices.ContainsFunc(agents.IDs(), func(id string) bool {
+		return id != p.profile.ID && p.matches(regexp.MustCompile(`(?i)\b(if|case)\b.*`+id))
+	})
 }

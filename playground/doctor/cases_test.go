@@ -20,7 +20,7 @@ import (
 //
 // FORM says what the body is: a script (sh, py, js), a command (cmd), or keys of the handler (keys).
 // WANT is quiet, or the one rule that fails. With ! the repair must cure it; with = a repair would be
-// a guess, so there must be none; with ? it must be a note.
+// a guess, so there must be none; with ? it must be a note. With ~ the hook is run too, and a finding needs evidence.
 // A line "+++ PATH" starts another file, and <CR> stands for a carriage return.
 func TestCases(t *testing.T) {
 	t.Parallel()
@@ -47,6 +47,10 @@ func checkCase(t *testing.T, a hooks.Agent, files sessiontest.Files, want string
 	t.Helper()
 	site := project(t, files)
 	found := doctor.Examine(site, a)
+	want, runs := strings.CutSuffix(want, "~")
+	if runs {
+		found = diagnose(t, site, a)
+	}
 	t.Log(describe(found))
 	rule, failing := strings.TrimRight(want, "!?="), rulesOf(failures(found))
 	switch {
@@ -56,6 +60,10 @@ func checkCase(t *testing.T, a hooks.Agent, files sessiontest.Files, want string
 		}
 	case !slices.Equal(failing, []string{rule}):
 		t.Errorf("want %s", want)
+	case runs:
+		if !slices.ContainsFunc(failures(found), func(f doctor.Finding) bool { return f.Evidence != nil && !f.Fixable }) {
+			t.Error("want evidence, and no repair")
+		}
 	case strings.HasSuffix(want, "="):
 		if diff := mend(t, site, found).Diff(); diff != "" {
 			t.Errorf("want no repair, got\n%s", diff)

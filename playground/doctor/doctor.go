@@ -1,4 +1,4 @@
-// Package doctor says why hooks will fail, without running any, and mends what is mechanical.
+// Package doctor says why hooks will fail, and mends what is mechanical. Only Run starts a hook.
 package doctor
 
 import (
@@ -19,7 +19,15 @@ const (
 	Error   Severity = "error"   // the hook cannot work as it stands
 	Warning Severity = "warning" // it fails in ordinary use, or does not do what it seems meant to
 	Note    Severity = "note"    // it may be intended
+	guess   Severity = "guess"   // reported as a note whose basis is assumed
 )
+
+func severityIf(holds bool, then, otherwise Severity) Severity {
+	if holds {
+		return then
+	}
+	return otherwise
+}
 
 // Finding is one fault.
 type Finding struct {
@@ -53,6 +61,7 @@ type Place struct {
 // Evidence is an event that shows a fault, and what came back. "hooklab fire EVENT --payload FILE" sends it again.
 type Evidence struct {
 	Event   string    `json:"event"`
+	About   string    `json:"about"` // the call or prompt, in short
 	Payload *doc.Node `json:"payload"`
 	Exit    int       `json:"exit"`
 	Stdout  string    `json:"stdout"`
@@ -80,34 +89,30 @@ func Fails(findings []Finding) bool {
 }
 
 // Examine reads the hooks of some agents where they lie. Each fault is reported once, in order of file and line.
-func Examine(site workspace.Site, agents ...hooks.Agent) []Finding {
-	var found []Finding
+func Examine(site workspace.Site, agents ...hooks.Agent) (found []Finding) {
 	var parsed []*parsedHook
 	for _, agent := range agents {
 		c := loadConfig(site, agent)
-		own := Own(agent, c.config, agents)
-		for _, dropped := range own.Dropped {
-			found = append(found, c.dropped(dropped))
-		}
-		found = append(found, c.strays()...)
-		for _, hook := range own.Hooks {
-			parsed = append(parsed, c.parseHook(hook))
-		}
+		own, dropped := c.read(Own(agent, c.config, agents))
+		parsed, found = append(parsed, own...), slices.Concat(found, dropped, c.strays())
 	}
 	return Merge(append(found, examine(parsed)...))
 }
 
 // ExamineConfig is Examine for hooks that have been loaded by themselves, as a plugin's are.
-func ExamineConfig(site workspace.Site, agent hooks.Agent, config hooks.Config) (found []Finding) {
-	c := newConfig(site, agent, config)
-	var parsed []*parsedHook
-	for _, dropped := range config.Dropped {
-		found = append(found, c.dropped(dropped))
+func ExamineConfig(site workspace.Site, agent hooks.Agent, config hooks.Config) []Finding {
+	parsed, dropped := newConfig(site, agent, config).read(config)
+	return Merge(append(dropped, examine(parsed)...))
+}
+
+func (c *agentConfig) read(config hooks.Config) (parsed []*parsedHook, dropped []Finding) {
+	for _, d := range config.Dropped {
+		dropped = append(dropped, c.dropped(d))
 	}
 	for _, hook := range config.Hooks {
 		parsed = append(parsed, c.parseHook(hook))
 	}
-	return Merge(append(found, examine(parsed)...))
+	return parsed, dropped
 }
 
 // ExamineHook gives the findings on one hook, which need not be in any configuration.
@@ -125,14 +130,9 @@ func examine(parsed []*parsedHook) (found []Finding) {
 	for _, rule := range rules {
 		var all []Finding
 		for _, p := range parsed {
-			if p.hook.Type == hooks.PluginType {
-				continue // the rules are about processes, and loading has examined it
-			}
-			p.siblings, p.found = parsed, nil
-			rule.check(p)
-			for _, f := range p.found {
-				f.Rule, f.Lab, f.Agent, f.Hooks = rule.id, rule.lab, p.profile.ID, []Concern{concernOf(p.hook)}
-				all = append(all, *f)
+			if p.siblings = parsed; rule.check != nil && p.hook.Type != hooks.PluginType { // loading has examined a plugin
+				rule.check(p)
+				all = append(all, p.take(rule.id)...)
 			}
 		}
 		if all = Merge(all); rule.unanimous {

@@ -41,7 +41,7 @@ func TestRunsNothing(t *testing.T) {
 		}
 		path, config := a.Wire(wirings)
 		trace := filepath.Join(t.TempDir(), "ran")
-		site := project(t, sessiontest.Files{path: config.Pretty(), "h.sh": "#!/bin/sh\nx=$(: > " + shell.Quote(trace) + ")\necho No. >&2\nexit 2\n"})
+		site := project(t, sessiontest.Files{path: config.Pretty(), "h.sh": "#!/bin/sh\nx=$(: > " + shell.Quote(trace) + ")\necho No. >&2\ntac \"$1\"\nexit 2\n"})
 		found := doctor.Examine(site, a)
 		if _, err := os.Stat(trace); err == nil || len(found) == 0 {
 			t.Errorf("%s: the hook ran (%t), or was not examined (%d findings)", a.Profile().ID, err == nil, len(found))
@@ -149,7 +149,7 @@ func TestRepairsKeepTheFormatting(t *testing.T) {
 
 func TestSeveralRepairsToALinkedScript(t *testing.T) {
 	t.Parallel()
-	site := project(t, sessiontest.Files{settings: wired("PreToolUse", "./link.sh"), "h.sh": "#!/bin/sh\r\necho Blocked.\r\nexit 1\r\n"})
+	site := project(t, sessiontest.Files{settings: wired("PreToolUse", "./link.sh"), "h.sh": "#!/bin/sh\r\nif grep -q push; then\r\necho Blocked.\r\nexit 1\r\nfi\r\n"})
 	script, link := filepath.Join(site.Project, "h.sh"), filepath.Join(site.Project, "link.sh")
 	sessiontest.Must(t, os.Symlink("h.sh", link))
 	sessiontest.Must(t, os.Chmod(script, 0o666))

@@ -1,92 +1,122 @@
 package doctor
 
 import (
+	"regexp"
 	"slices"
+	"strings"
 
 	"hooklab/sessions/hooks"
 	"hooklab/sessions/hooks/script"
 	"hooklab/sessions/proc"
 )
 
-// plainStatuses are not taken for a mistaken refusal. The last two say that a program could not be started.
-var plainStatuses = []int{0, 2, script.Unknown, 126, 127}
+var (
+	// searching is a test that looks for something in a text.
+	searching = regexp.MustCompile(`^case |\bgrep\b|=~|== \*|["'] in |\.(includes|test|search|match|(starts|ends)[wW]ith)\(`)
+	// A hook's words bear only on how sure a finding is.
+	outright    = regexp.MustCompile(`(?i)\b(blocked|denied|refus\w+|rejected|forbidden|prohibited|not (allowed|permitted))\b`)
+	saysBlocked = regexp.MustCompile(`(?i)^\W*(blocked|denied|refused)\b|\b(is|are) blocked\b`)
+	advising    = regexp.MustCompile(`(?i)\b(warn\w*|note|notice|hint|tip|fyi|heads.up|consider|advisory|non-blocking|would|dry.run)\b`)
+)
 
 // speaks reports whether a run had an effect that its author could have been after.
 func speaks(run *hooks.Run) bool {
-	return run.Effect == hooks.Blocked || run.Effect == hooks.Halted || run.Heard == hooks.Model
+	return run.Heard == hooks.Model || slices.Contains([]hooks.Effect{hooks.Blocked, hooks.Halted, hooks.Asked, hooks.Rewrote}, run.Effect)
+}
+
+// onlyWarns reports whether some words give advice, and do not refuse.
+func onlyWarns(words string) bool { return advising.MatchString(words) && !outright.MatchString(words) }
+
+// refusal is a place where a hook ends with a verdict, and how its process then ends.
+type refusal struct {
+	source *source
+	offset int
+	result proc.Result
+	// searched is set if the branch was taken because of what a text holds.
+	searched bool
+}
+
+func refusalAt(s *source, exit script.Exit) refusal {
+	r := refusal{source: s, offset: exit.Start, result: proc.Result{Exit: exit.Status}}
+	for _, out := range s.Said(exit) {
+		if out.Stderr {
+			r.result.Stderr += out.Text
+		} else {
+			r.result.Stdout += out.Text
+		}
+	}
+	r.searched = exit.Block.Nearest() != nil && searching.MatchString(exit.Block.Nearest().Header)
+	return r
+}
+
+func (r refusal) words() string { return r.result.Stdout + " " + r.result.Stderr }
+
+// refusals lists the hook's exits with status 2 and its JSON objections, less those that follow its own failures.
+func (p *parsedHook) refusals() (all []refusal) {
+	for s, exit := range each(p, exits) {
+		if exit.Status == 2 {
+			all = append(all, refusalAt(s, exit))
+		}
+	}
+	for s, out := range each(p, prints) {
+		if answer := p.answer(out); objects(answer) && !out.Stderr {
+			all = append(all, refusal{s, out.Start, proc.Result{Stdout: answer.JSON()}, true})
+		}
+	}
+	return all
 }
 
 func exitDoesNotBlock(p *parsedHook) {
-	if p.hook.Type != hooks.CommandType || !speaks(p.ask(proc.Result{Exit: 2, Stderr: "No."})) {
-		return
-	}
 	for s, exit := range each(p, exits) {
-		text := said(s, exit)
-		warnsOnly := advising.MatchString(text) && !refused.MatchString(text)
-		if slices.Contains(plainStatuses, exit.Status) || warnsOnly || p.accidental(s, exit) {
+		r := refusalAt(s, exit)
+		if exit.Status == 2 && r.words() == " " && p.canExit2() && p.ask(r.result).Effect == hooks.Failed {
+			p.report(s, exit.Start, severityIf(p.acts() || len(s.Prints) > 0, guess, Warning), "%s", p.ask(r.result).Why).fix("Print a reason to stderr first.")
+		}
+		if slices.Contains([]int{0, 2, script.Unknown, 126, 127}, exit.Status) || !p.canExit2() || onlyWarns(r.words()) || objects(parse(r.result.Stdout)) {
 			continue
 		}
-		result := proc.Result{Exit: exit.Status, Stderr: text}
-		for _, out := range s.Said(exit) {
-			if answer := p.answer(out); answer != nil && !out.Stderr {
-				result.Stdout = answer.JSON()
-			}
+		const advice = "Exit 2, with the reason on stderr."
+		switch run, says := p.ask(r.result), outright.MatchString(r.words()); {
+		case speaks(run):
+		case p.guards() && r.searched && (says || len(p.refusals()) == 0 && !p.acts()): // it can only be a refusal
+			p.report(s, exit.Start, Warning, "%s", run.Why).fix(advice, append(p.toStderr(s, exit), p.replace(s, exit.Span, "2"))...)
+		case p.guards() && r.searched && len(p.refusals()) == 0:
+			p.report(s, exit.Start, Warning, "%s", run.Why).fix(advice)
+		case says || r.searched || len(p.refusals()) == 0:
+			p.report(s, exit.Start, guess, "%s", run.Why).fix(advice)
 		}
-		run := p.ask(result)
-		if speaks(run) {
-			continue
-		}
-		severity, advice := Warning, "Exit 2, with the reason on stderr."
-		onInput := p.guards() && (p.readsStdin() || searching.MatchString(testOf(exit)))
-		if !refusing.MatchString(text) && (len(p.refusals()) > 0 || text == "" && !onInput) {
-			severity = Note // it knows how to refuse, or gives no sign of wanting to
-		}
-		f := p.report(s, exit.Start, severity, "%s", run.Why)
-		if severity == Note || !p.guards() || !surelyRefuses(s, exit) {
-			f.fix(advice)
-			continue
-		}
-		f.fix(advice, append(p.toStderr(s, exit), p.replace(s, exit.Span, "2"))...)
 	}
-	p.emptyThreat()
-	p.wordlessRefusal()
 }
 
-// wordlessRefusal finds an exit 2 with nothing printed, where the agent heeds only one that gives a reason.
-func (p *parsedHook) wordlessRefusal() {
+// canExit2 reports whether an exit 2 would have an effect at the hook's event.
+func (p *parsedHook) canExit2() bool { return speaks(p.ask(proc.Result{Exit: 2, Stderr: "No."})) }
+
+// losesReason reports whether a process exits 2 with its reason on stdout, where the agent would have passed on stderr.
+func (p *parsedHook) losesReason(r proc.Result) bool {
+	reason := strings.Trim(r.Stdout, script.Hole+space)
+	return r.Exit == 2 && r.Stderr == "" && reason != "" && reason[0] != '{' &&
+		p.ask(proc.Result{Exit: 2, Stderr: "No."}).Message == "No." && !strings.Contains(p.ask(r).Message, reason)
+}
+
+const lostReason = "This reason goes to stdout, and on exit 2 only stderr is read, so it is lost."
+
+func wrongStream(p *parsedHook) {
 	for s, exit := range each(p, exits) {
-		if exit.Status != 2 || len(s.Said(exit)) > 0 || p.opaque {
-			continue
-		}
-		run := p.ask(proc.Result{Exit: 2})
-		if speaks(run) || run.Effect != hooks.Failed {
-			return
-		}
-		severity := Warning
-		if p.anySource(func(s *source) bool { return len(s.Prints) > 0 || s.Inspects && !s.inline() }) {
-			severity = Note // something else may have printed by then
-		}
-		p.report(s, exit.Start, severity, "%s", run.Why).fix("Print a reason to stderr before the exit.")
-	}
-}
-
-// emptyThreat finds a guard that says it has refused, and has no way to.
-func (p *parsedHook) emptyThreat() {
-	if !p.guards() || p.mayRefuse() {
-		return
-	}
-	for s, out := range each(p, prints) {
-		if exit, _ := s.ExitAfter(out); exit.Status == 0 && refused.MatchString(out.Text) && p.answer(out) == nil && len(p.found) == 0 {
-			if run := p.ask(result(out, out.Text)); !speaks(run) {
-				p.report(s, out.Start, Warning, "It says that it refuses, but does not exit 2. %s", run.Why).fix("Print the reason to stderr, then exit 2.")
-			}
+		if !s.launch.Diverted && p.losesReason(refusalAt(s, exit).result) {
+			p.report(s, s.Said(exit)[0].Start, Warning, lostReason).fix("Print it to stderr.", p.toStderr(s, exit)...)
 		}
 	}
 }
 
-func result(out script.Print, text string) proc.Result {
-	if out.Stderr {
-		return proc.Result{Stderr: text}
+// toStderr moves what is printed before an exit, unless some of it goes there already.
+func (p *parsedHook) toStderr(s *source, exit script.Exit) (edits []Edit) {
+	for _, out := range s.Said(exit) {
+		if out.Stderr {
+			return nil
+		} else if out.ToStderr == nil {
+			return []Edit{{}}
+		}
+		edits = append(edits, p.patch(s, out.ToStderr.Span, out.ToStderr.Text))
 	}
-	return proc.Result{Stdout: text}
+	return edits
 }

@@ -1,11 +1,10 @@
 package doctor
 
 import (
-	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
-	"hooklab/sessions/agents"
 	"hooklab/sessions/doc"
 	"hooklab/sessions/hooks"
 	"hooklab/sessions/hooks/script"
@@ -39,98 +38,44 @@ func (p *parsedHook) payload() *doc.Node {
 	return p.sample(p.event.Name, slices.DeleteFunc(p.calls(), func(call hooks.Call) bool { return !slices.Contains(matched, call.Tool) }))
 }
 
-// reads reports whether the hook reads a field, or something in it.
-func (p *parsedHook) reads(path ...string) bool {
-	for _, field := range each(p, fields) {
-		if len(field.Path) >= len(path) && slices.Equal(field.Path[:len(path)], path) {
-			return true
-		}
-	}
-	return false
-}
+// jqPath is the start of a jq filter.
+var jqPath = regexp.MustCompile(`^\.(\w+)(?:\.(\w+))?`)
 
+// wrongField finds a key that stands for a real one, in a hook that never names the way to the real one.
 func wrongField(p *parsedHook) {
-	if !p.reads() {
+	if !p.readsStdin() || p.opaque {
 		return
 	}
 	payload := p.payload()
-	var seen []string
-	for s, field := range each(p, fields) {
-		written := strings.Join(field.Path, ".")
-		longer := slices.ContainsFunc(s.Fields, func(f script.Field) bool {
-			return f.Group == field.Group && strings.HasPrefix(strings.Join(f.Path, "."), written+".")
-		})
-		if longer || slices.Contains(seen, written) || p.sends(payload, field.Path) {
+	for s, word := range each(p, words) {
+		path := []string{word.Name}
+		if parts := jqPath.FindStringSubmatch(word.Name); parts != nil {
+			path = slices.DeleteFunc(parts[1:], func(key string) bool { return key == "" })
+		} else if s.Language == script.Shell || !strings.HasSuffix(s.Text[:word.Start], "[") && !strings.HasSuffix(s.Text[:word.Start], "get(") {
 			continue
 		}
-		seen = append(seen, written)
-		meant := p.meantField(payload, field.Path)
-		hasFallback := slices.ContainsFunc(s.Fields, func(f script.Field) bool {
-			return f.Group == field.Group && len(f.Path) >= len(field.Path) && payload.Get(f.Path...) != nil && meant == nil
-		})
-		severity, fix := Warning, "Its keys are "+strings.Join(keysOf(payload), ", ")+"."
-		switch {
-		case hasFallback || meant != nil && p.reads(meant...):
-			continue
-		case meant != nil:
-			fix = "Read " + strings.Join(meant, ".") + "."
-		case field.Path[0] == p.profile.Keys.Input && payload.Get(p.profile.Keys.Input) != nil:
-			// Tools have optional keys, so only one that belongs to some other tool is surely wrong.
-			if !p.keyOfOtherTool(field.Path[1]) {
-				continue
-			}
-			fix = "The matched tools send " + strings.Join(keysOf(payload.Get(p.profile.Keys.Input)), ", ") + "."
-			if p.readsAny(payload) {
-				continue
-			}
-		case p.reads(p.profile.Keys.Event) || payload.Members[len(payload.Members)-1].Key == p.profile.Keys.Event:
-			continue // it serves other events too, or this event's own keys are not known
-		case !sentBy(field.Path[0], p.agent) && (!sentBy(field.Path[0], agents.All...) || p.readsAny(payload)):
-			severity = Note
-		}
-		p.report(s, field.Start, severity, "%s sends no %s to this %s hook, so the value is always missing.", p.profile.Name, written, p.event.Name).fix(fix)
-	}
-}
-
-// sends reports whether a path may be in the payload. Only its top and a tool's input are known well enough to say no.
-func (p *parsedHook) sends(payload *doc.Node, path []string) bool {
-	top := payload.Get(path[0])
-	switch {
-	case top == nil:
-		return slices.Contains(p.facts.Fields, path[0])
-	case len(path) == 1 || path[0] != p.profile.Keys.Input:
-		return true
-	}
-	// Other tools, such as an MCP server's, may have any key.
-	open := len(p.matched(hooks.OtherTool)) > 0 || len(p.matched()) == 0 || mcpHint.MatchString(p.hook.Matcher)
-	return top.Get(path[1]) != nil || open && (path[1] == strings.ToLower(path[1]) || slipFor(path[1], keysOf(top)) == "")
-}
-
-func (p *parsedHook) readsAny(payload *doc.Node) bool {
-	for _, field := range each(p, fields) {
-		if len(field.Path) > 1 && payload.Get(field.Path[:2]...) != nil {
-			return true
+		meant := p.meantField(payload, path)
+		sure := meant != nil && (len(path) > 1 || bare(path[0]) == bare(meant[len(meant)-1]))
+		onlyWay := sure && len(path) > len(meant) && strings.Count(s.Text, "."+meant[0]) == 1
+		if sure && payload.Get(path...) == nil && (onlyWay || slices.ContainsFunc(meant, func(key string) bool { return !p.names(key) })) {
+			p.report(s, word.Start, Warning, "%s sends no %s to this %s hook, so the value is always missing.", p.profile.Name, strings.Join(path, "."), p.event.Name).
+				fix("Read " + strings.Join(meant, ".") + ".")
 		}
 	}
-	return false
 }
 
-func (p *parsedHook) keyOfOtherTool(key string) bool {
-	return slices.ContainsFunc(p.profile.Tools, func(t hooks.Tool) bool { return t.Kind != hooks.OtherTool && slices.Contains(t.Required, key) })
-}
+// statusRead is a read of a command's exit status from a tool's result.
+var statusRead = regexp.MustCompile(`(?i)(response|result|output)\W{0,12}(get\W+)?["'.](exit|return)_?(code|status)`)
 
-// sentBy reports whether a key is in the payload of a main event of any of some agents.
-func sentBy(key string, senders ...hooks.Agent) bool {
-	for _, agent := range senders {
-		other := loadConfig(nowhere, agent)
-		for _, moment := range []hooks.Moment{hooks.AtPrompt, hooks.AfterTool, hooks.AtStop} {
-			payload := other.sample(other.profile.EventAt(moment).Name, other.calls())
-			if cmp.Or(payload.Get(key), payload.Get(other.profile.Keys.Input, key)) != nil {
-				return true
-			}
-		}
+// wrongEvent finds a hook that looks for a failure on an event that follows only success.
+func wrongEvent(p *parsedHook) {
+	failed := p.profile.EventsOn(hooks.CallFailed, hooks.Call{})
+	if p.event.On != hooks.CallSucceeded || failed == nil || !p.matches(statusRead) || statusRead.MatchString(p.payload().JSON()) || p.adapts() {
+		return
 	}
-	return false
+	severity := severityIf(p.acts(), Note, Warning) // the status may be only a part of what it records
+	p.reportAt(nil, severity, "It reads the command's exit status, but %s follows only calls that succeed, and sends none.", p.event.Name).
+		fix("To hear of failures, move the hook to " + failed[0].Name + ".")
 }
 
 func keysOf(object *doc.Node) (keys []string) {

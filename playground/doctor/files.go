@@ -4,6 +4,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"hooklab/sessions/hooks"
@@ -90,10 +91,10 @@ func shellSyntax(p *parsedHook) {
 
 func bashUnderSh(p *parsedHook) {
 	for _, s := range p.sources {
-		if name := filepath.Base(s.interpreter); len(s.Bashisms) == 0 || name != "sh" && name != "dash" || s.launch.Sourced && strings.Contains(s.Text, "BASH_VERSION") {
+		if name := filepath.Base(s.interpreter); s.Bashism == nil || name != "sh" && name != "dash" || s.launch.Sourced && strings.Contains(s.Text, "BASH_VERSION") {
 			continue
 		}
-		first, severity := s.Bashisms[0], Warning
+		first, severity := s.Bashism, Warning
 		if s.inline() && p.profile.Basis != hooks.Observed {
 			severity = Note // which shell this agent uses is not known
 		}
@@ -110,6 +111,19 @@ func bashUnderSh(p *parsedHook) {
 			f.fix("Make "+shebang+" its first line.", p.patch(s, script.Span{End: len(line)}, shebang))
 		default:
 			f.fix("Name bash in its #! line.")
+		}
+	}
+}
+
+// notOnMac is GNU flags and programs, and the syntax of bash 4, outside comments.
+var notOnMac = regexp.MustCompile(`(?m)^[^#\n]*?(\b(sed -\w*i ["']?[s/\d]|grep -\w*P|date (-d|--date)|stat (-c|--format)|base64 -w|find .* -printf|` +
+	`timeout \d|tac |(declare|local) -[An]|mapfile|readarray)|\$\{\w+(,,?|\^\^?)\}|&>>|;;&)`)
+
+func notPortable(p *parsedHook) {
+	for _, s := range p.sources {
+		if at := notOnMac.FindStringSubmatchIndex(s.Text); at != nil && s.Language == script.Shell {
+			p.report(s, at[2], Note, "It uses %s, which needs GNU tools or bash 4, so it fails on a stock Mac.", strings.TrimSpace(s.Text[at[2]:at[3]])).
+				fix("If anyone on the team has a Mac, keep to POSIX flags and bash 3.2.")
 		}
 	}
 }

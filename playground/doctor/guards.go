@@ -2,79 +2,77 @@ package doctor
 
 import (
 	"fmt"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
+	"hooklab/sessions/doc"
 	"hooklab/sessions/hooks"
 )
 
 func asyncGuard(p *parsedHook) {
-	if !p.hook.Async || !p.event.Blocks && p.event.Moment != hooks.BeforeTool {
+	refusals, node := p.refusals(), p.hook.Entry.Get("async")
+	if !p.hook.Async || !p.event.Blocks && p.event.Moment != hooks.BeforeTool || len(refusals) == 0 {
 		return
 	}
-	node, severity := p.hook.Entry.Get("async"), Error
-	switch {
-	case len(p.refusals()) > 0 && node.True():
-	case p.guards() && (p.mayRefuse() || guardName.MatchString(p.hook.Text())):
-		severity = Note
-	default:
-		return
-	}
-	f := p.reportAt(node, severity, "It is async, so %s does not wait for it, and its refusal comes too late to stop anything.", p.profile.Name)
-	if f.fix("If it is a guard, remove async."); severity == Error && slices.ContainsFunc(p.refusals(), refusal.isSure) {
-		f.fix("Remove async.", p.remove(p.path(p.hook.Place), p.hook.Entry, "async"))
+	const late = "It is async, so %s does not wait for it, and its refusal comes too late to stop anything."
+	if node.True() && slices.ContainsFunc(refusals, func(r refusal) bool { return r.searched }) {
+		p.reportAt(node, Error, late, p.profile.Name).fix("Remove async.", p.remove(p.path(p.hook.Place), p.hook.Entry, "async"))
+	} else {
+		p.reportAt(node, Warning, late, p.profile.Name).fix("If it is a guard, remove async.")
 	}
 }
-
-var guardName = regexp.MustCompile(`(?i)guard|block|protect|deny|prevent|\bno[-_]`)
 
 // lateGuard finds a hook that refuses on an event that cannot be refused.
 func lateGuard(p *parsedHook) {
-	if p.event.Moment != hooks.AfterTool {
-		p.uselessExit()
-		return
-	}
 	for _, r := range p.refusals() {
 		// The same script may guard before the tool and report after it.
-		if slices.ContainsFunc(p.siblings, func(other *parsedHook) bool { return other.guards() && other.runs(r.source.shown) }) {
-			continue
+		shared := slices.ContainsFunc(p.siblings, func(other *parsedHook) bool { return other.guards() && other.runs(r.source.shown) })
+		switch run := p.ask(r.result); {
+		case shared || p.names(p.profile.Keys.Event):
+		case p.event.Moment == hooks.AfterTool && p.canExit2() && outright.MatchString(r.words()):
+			p.reportAt(nil, severityIf(r.searched && saysBlocked.MatchString(r.words()), Warning, guess), "It says that it refuses, but %s comes after the tool has run, so nothing is prevented.", p.event.Name).
+				fix("To stop the call, move the hook to " + p.profile.EventAt(hooks.BeforeTool).Name + ".")
+		case r.result.Exit == 2 && !p.canExit2():
+			severity := severityIf(run.Heard == hooks.User && !p.event.OnTool() && !r.searched, Note, Warning) // showing the user may be all that it wants
+			p.reportAt(nil, severity, "It exits 2. %s", run.Why).fix("Answer in JSON, or move the hook to an event that exit 2 can refuse.")
 		}
-		severity := Note
-		switch named := !r.source.inline() && guardName.MatchString(filepath.Base(r.source.path)); {
-		case refused.MatchString(r.words), strings.Contains(r.result.Stdout, `"deny"`):
-			severity = Warning
-		case !p.judgesCallOnly():
-			p.uselessExit()
-			continue
-		case named || !reminding.MatchString(r.words):
-			severity = Warning
-		}
-		p.reportAt(nil, severity, "It refuses at %s, but %s comes after the tool has run, so nothing is prevented.", p.where(r), p.event.Name).
-			fix("To stop the call, move the hook to " + p.profile.EventAt(hooks.BeforeTool).Name + ".")
+	}
+}
+
+// writes is code that changes a file.
+var writes = regexp.MustCompile(`>>|[^2&-]> ?"?\$|(?m:(^|[;&|{]|then)\s*(tee|touch|rm|mv|mkdir) )|\b(touch|unlink\w*|remove|rmSync|write_text|(append|write)File\w*)\(|(open\(.*, *(mode=)?|\.open\()["'][awx]`)
+
+// acts reports whether the hook may have an effect other than its answer.
+func (p *parsedHook) acts() bool {
+	return p.opaque || p.matches(writes) || p.anySource(func(s *source) bool { return s.Delegates && (!s.inline() || len(p.sources) == 1) })
+}
+
+const loopAdvice = "Read %s from stdin, and exit 0 when it shows that the agent has been sent back before."
+
+// stopLoop finds a Stop hook that has no way to know that it has objected before.
+func stopLoop(p *parsedHook) {
+	field := p.facts.LoopField
+	if p.event.Moment != hooks.AtStop || p.hook.Async || field == "" || p.names(field) || p.opaque || p.matches(writes) {
 		return
 	}
-}
-
-// uselessExit finds a deliberate exit 2 that the agent makes nothing of.
-func (p *parsedHook) uselessExit() {
 	for _, r := range p.refusals() {
-		if run := p.ask(r.result); r.result.Exit == 2 && !speaks(run) && !p.reads(p.profile.Keys.Event) && !p.adapts() && len(p.found) == 0 {
-			severity := Warning
-			if run.Heard == hooks.User && !refusing.MatchString(r.words) {
-				severity = Note // showing the user may be all that it wants
-			}
-			p.reportAt(nil, severity, "It exits 2 at %s. %s", p.where(r), run.Why).fix("Answer in JSON, or move the hook to an event that exit 2 can refuse.")
+		if p.ask(r.result).Effect == hooks.Blocked {
+			p.report(r.source, r.offset, p.loopSeverity(), "It never looks at %s. If the agent cannot satisfy it, it is sent back again and again.", field).
+				fix(fmt.Sprintf(loopAdvice, field))
+			return
 		}
 	}
 }
 
-func (p *parsedHook) where(r refusal) string {
-	if r.source.inline() {
-		return fmt.Sprintf("%s:%d", p.hook.File, p.hook.Line)
-	}
-	return fmt.Sprintf("%s:%d", r.source.shown, 1+strings.Count(r.source.Text[:r.offset], "\n"))
+// loopSeverity is a note where a setting bounds the loop.
+func (p *parsedHook) loopSeverity() Severity {
+	return severityIf(p.facts.LoopLimit != "" && !p.hook.Entry.Get(p.facts.LoopLimit).Is(doc.Null), Note, Warning)
+}
+
+// watches reports whether the hook is a guard that fires before tools of some kinds.
+func (p *parsedHook) watches(kinds ...hooks.ToolKind) bool {
+	return p.event.Moment == hooks.BeforeTool && p.event.Blocks && len(p.matched(kinds...)) > 0
 }
 
 func noShellGuard(p *parsedHook) {

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"hooklab/playground/doctor"
+	"hooklab/playground/inventory"
 	"hooklab/sessions/agents"
 	"hooklab/sessions/hooks"
 	"hooklab/sessions/proc"
@@ -22,8 +23,23 @@ func project(t *testing.T, files sessiontest.Files) workspace.Site {
 	sessiontest.Write(t, root, files)
 	return workspace.Site{
 		Project: root.Project(), Home: root.Home(), System: root.System(),
-		Env: proc.Env{}.With("HOME", root.Home(), "PATH", proc.Inherited().Get("PATH")),
+		Env: proc.Env{}.With("HOME", root.Home(), "TMPDIR", dir, "PATH", proc.Inherited().Get("PATH")),
 	}
+}
+
+// diagnose reads a site's hooks and runs them. The site is a scratch one, so it serves as its own view.
+func diagnose(t *testing.T, site workspace.Site, a hooks.Agent) []doctor.Finding {
+	t.Helper()
+	sessiontest.Need(t, "bash", "jq", "python3", "node")
+	all := inventory.Take(t.Context(), site, a)
+	read := all.Examine(t.Context())
+	var ran []doctor.Finding
+	for _, subject := range all.Subjects() {
+		found, _, err := doctor.Run(t.Context(), subject, site)
+		sessiontest.Must(t, err)
+		ran = append(ran, found...)
+	}
+	return doctor.Confirm(read, ran)
 }
 
 func agent(t *testing.T, id string) hooks.Agent {

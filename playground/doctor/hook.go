@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"iter"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -13,6 +14,7 @@ import (
 	"hooklab/sessions/hooks/script"
 	"hooklab/sessions/proc"
 	"hooklab/sessions/shell"
+	"hooklab/sessions/workspace"
 )
 
 // maxSources bounds how many files are followed from one hook.
@@ -54,7 +56,6 @@ func (c *agentConfig) parseHook(hook hooks.Hook) *parsedHook {
 	for i := 0; i < len(p.sources) && i < maxSources; i++ {
 		p.follow(p.sources[i])
 	}
-	p.opaque = p.opaque || p.adapts()
 	return p
 }
 
@@ -64,6 +65,11 @@ func (p *parsedHook) follow(from *source) {
 		switch {
 		case l.Sourced && !isFile(l), isFile(l) && !isRegular(l.Path):
 			p.opaque = true
+			// A path that is wrong hides nothing in the script that was meant.
+			if meant := p.lookAround(l.Path); from.inline() && meant != "" {
+				l.Path = workspace.Abs(p.site.Project, meant)
+				p.add(from, l, l.Interpreter.Name)
+			}
 		case isFile(l) && (from.inline() || l.Sourced || !l.Captured && !l.Checked):
 			p.add(from, l, l.Interpreter.Name)
 		}
@@ -132,11 +138,21 @@ func (p *parsedHook) anySource(holds func(*source) bool) bool {
 	return slices.ContainsFunc(p.sources, holds)
 }
 
+// names reports whether the hook has a name anywhere outside its comments.
+func (p *parsedHook) names(name string) bool {
+	return name != "" && p.anySource(func(s *source) bool { return s.Names(name) })
+}
+
+// matches reports whether a pattern is in the text of any of the hook's sources.
+func (p *parsedHook) matches(pattern *regexp.Regexp) bool {
+	return p.anySource(func(s *source) bool { return pattern.MatchString(s.Text) })
+}
+
 // report records a finding at an offset in one of the hook's sources.
 func (p *parsedHook) report(s *source, offset int, severity Severity, format string, args ...any) *Finding {
 	f := p.reportAt(nil, severity, format, args...)
 	if f.offset = offset; !s.inline() {
-		f.File, f.Line = s.shown, 1+strings.Count(s.Text[:min(offset, len(s.Text))], "\n")
+		f.File, f.Line = s.shown, s.lineOf(offset)
 	} else if s.offsets != nil {
 		f.offset = s.offsets[min(offset, len(s.Text))]
 	}
@@ -147,11 +163,25 @@ func (p *parsedHook) report(s *source, offset int, severity Severity, format str
 func (p *parsedHook) reportAt(node *doc.Node, severity Severity, format string, args ...any) *Finding {
 	message := strings.ReplaceAll(fmt.Sprintf(format, args...), script.Hole, "…")
 	f := &Finding{Severity: severity, File: p.hook.File, Line: p.hook.Line, Message: message, Basis: cmp.Or(p.event.Basis, p.profile.Basis)}
+	if severity == guess {
+		f.Severity, f.Basis = Note, hooks.Assumed
+	}
 	if node != nil {
 		f.Line, f.offset = node.Line, node.Start
 	}
 	p.found = append(p.found, f)
 	return f
+}
+
+// take hands over what has been reported, under a rule's name unless it has one.
+func (p *parsedHook) take(id string) (found []Finding) {
+	for _, f := range p.found {
+		f.Rule, f.Agent, f.Hooks = cmp.Or(f.Rule, id), p.profile.ID, []Concern{concernOf(p.hook)}
+		f.Lab = rules[slices.IndexFunc(rules, func(r rule) bool { return r.id == f.Rule })].lab
+		found = append(found, *f)
+	}
+	p.found = nil
+	return found
 }
 
 // fix says what to do, and gives the edits that do it if there are any.

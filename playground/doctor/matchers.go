@@ -9,7 +9,6 @@ import (
 
 	"hooklab/sessions/agents"
 	"hooklab/sessions/hooks"
-	"hooklab/sessions/hooks/script"
 )
 
 var (
@@ -147,37 +146,29 @@ func deadFilter(p *parsedHook) {
 	}
 }
 
-// foreignToolName finds a script that looks for a tool under a name that this agent never sends.
-func foreignToolName(p *parsedHook) {
-	if p.event.Subject != p.profile.Keys.Tool || !p.reads(p.profile.Keys.Tool) {
-		return
-	}
-	known, _ := p.subjects()
-	for s, word := range each(p, words) {
-		own := p.toolFor(word.Name)
-		compared := word.Name != strings.ToLower(word.Name) && word.Name != strings.ToUpper(word.Name) || comparesTool.MatchString(s.Line(word.Start))
-		if own == nil || !compared || slices.Contains(known, word.Name) || p.mentions(own...) || foldsCase.MatchString(s.Text) || !tested(s, word) {
-			continue
-		}
-		p.report(s, word.Start, Warning, "It looks for the tool %s, which %s calls %s, so that test is never true.", word.Name, p.profile.Name, strings.Join(own, " or ")).
-			fix("Compare with " + strings.Join(own, " or ") + ".")
+func rareTool(p *parsedHook) {
+	matched := p.matched()
+	if len(matched) > 0 && !slices.ContainsFunc(matched, func(name string) bool { return !slices.Contains(p.facts.RareTools, name) }) {
+		p.reportAt(p.setting("matcher"), Note, "%s usually does not offer %s to the model, which uses the shell instead.", p.profile.Name, strings.Join(matched, " or ")).
+			fix("Match " + strings.Join(p.profile.ToolNames(hooks.ShellTool), "|") + " too, and test the command.")
 	}
 }
 
 var (
 	comparesTool = regexp.MustCompile(`(?i)tool(_?name)?\W*(=|in\b)`)
 	foldsCase    = regexp.MustCompile(`(?i)tool.*(lower|,,|A-Z)`)
-	printing     = regexp.MustCompile(`^\s*(echo|printf|print\(|console\.)`)
 )
 
-func tested(s *source, word script.Use) bool { return !printing.MatchString(s.Line(word.Start)) }
-
-// mentions reports whether any of the hook's literals holds one of some names.
-func (p *parsedHook) mentions(names ...string) bool {
-	for _, word := range each(p, words) {
-		if slices.ContainsFunc(nameInMatcher.FindAllString(word.Name, -1), func(part string) bool { return slices.Contains(names, part) }) {
-			return true
+// foreignToolName finds a script that compares the tool's name with one that this agent never sends.
+func foreignToolName(p *parsedHook) {
+	if p.event.Subject != p.profile.Keys.Tool || !p.names(p.profile.Keys.Tool) || p.matches(foldsCase) {
+		return
+	}
+	known, _ := p.subjects()
+	for s, word := range each(p, words) {
+		if own := p.toolFor(word.Name); own != nil && !slices.Contains(known, word.Name) && !slices.ContainsFunc(own, p.names) && comparesTool.MatchString(s.Line(word.Start)) {
+			p.report(s, word.Start, Warning, "It looks for the tool %s, which %s calls %s, so that test is never true.", word.Name, p.profile.Name, strings.Join(own, " or ")).
+				fix("Compare with " + strings.Join(own, " or ") + ".")
 		}
 	}
-	return false
 }

@@ -172,8 +172,8 @@ func missingProgram(p *parsedHook) {
 		if s.direct() {
 			need(s, 0, s.interpreter)
 		}
-		if s.Language == script.Shell && len(s.Fields) > 0 && strings.Contains(s.Line(s.Fields[0].Start), "jq ") {
-			need(s, s.Fields[0].Start, "jq")
+		if i := slices.IndexFunc(s.Words, func(u script.Use) bool { return u.Name == "jq" }); i >= 0 {
+			need(s, s.Words[i].Start, "jq")
 		}
 		for _, l := range s.Launches {
 			if p.unsplit(s, l) {

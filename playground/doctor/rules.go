@@ -10,11 +10,14 @@ type rule struct {
 	unanimous bool
 }
 
-// rules are the checks on hooks that load. docs/doctor.md has a row for each.
+// rules are the checks on hooks that load. Those with no check need git, a checker or a run. docs/doctor.md has a row for each.
 var rules = []rule{
 	{id: "unknown-key", lab: "never-loads", check: unknownKey},
 	{id: "timeout-unit", lab: "fail-closed", check: timeoutUnit},
 
+	{id: "duplicate-hook", lab: "never-loads", check: duplicateHook},
+	{id: "wrong-event", lab: "who-hears", check: wrongEvent},
+	{id: "rare-tool", lab: "matchers", check: rareTool},
 	{id: "matcher-never-matches", lab: "matchers", check: deadMatcher},
 	{id: "filter-never-passes", lab: "matchers", check: deadFilter},
 	{id: "foreign-tool-name", lab: "port-a-guard", check: foreignToolName, unanimous: true},
@@ -32,11 +35,13 @@ var rules = []rule{
 	{id: "bad-shebang", lab: "paths", check: badShebang},
 	{id: "shell-syntax", lab: "fail-closed", check: shellSyntax},
 	{id: "bash-under-sh", lab: "paths", check: bashUnderSh},
+	{id: "not-portable", lab: "paths", check: notPortable},
 
 	{id: "input-from-argument", lab: "first-hook", check: inputFromArgument, unanimous: true},
 	{id: "unset-variable", lab: "first-hook", check: unsetVariable, unanimous: true},
 	{id: "wrong-field", lab: "first-hook", check: wrongField, unanimous: true},
 	{id: "stdin-read-twice", lab: "first-hook", check: stdinTwice},
+	{id: "state-per-process", lab: "stop-loop", check: statePerProcess},
 
 	{id: "exit-does-not-block", lab: "first-hook", check: exitDoesNotBlock, unanimous: true},
 	{id: "wrong-stream", lab: "who-hears", check: wrongStream, unanimous: true},
@@ -47,6 +52,11 @@ var rules = []rule{
 	{id: "stop-loop", lab: "stop-loop", check: stopLoop},
 	{id: "no-shell-guard", lab: "protect-paths", check: noShellGuard},
 	{id: "no-patch-guard", lab: "protect-paths", check: noPatchGuard},
+
+	{id: "not-committed", lab: "paths"}, {id: "syntax-error", lab: "fail-closed"},
+	{id: "crashes", lab: "fail-closed"}, {id: "swallowed-error", lab: "fail-closed"}, {id: "slow-hook", lab: "fail-closed"},
+	{id: "fragile-input", lab: "fail-closed"}, {id: "runs-its-input", lab: "fail-closed"}, {id: "partial-rewrite", lab: "decisions"},
+	{id: "matcher-too-narrow", lab: "matchers"}, {id: "never-refuses", lab: "first-hook"}, {id: "always-refuses", lab: "first-hook"},
 }
 
 // RuleNames are all that a finding's rule can be.

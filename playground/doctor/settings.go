@@ -2,6 +2,7 @@ package doctor
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -93,4 +94,19 @@ func timeoutUnit(p *parsedHook) {
 	}
 	p.reportAt(node, Warning, "The timeout is in seconds, so a stuck hook is given %s before it is ended.", p.hook.Limit(0)).
 		fix("If milliseconds were meant, write " + doc.Value(seconds/1000).Text + ".")
+}
+
+// duplicateHook finds a script that is wired twice, under commands that the agent does not see as the same.
+func duplicateHook(p *parsedHook) {
+	plain := func(h *parsedHook) bool {
+		return len(h.scripts()) > 0 && h.scripts()[0].launch.Arguments == 0 && !strings.ContainsAny(h.hook.Command, "=|;&")
+	}
+	rest := func(h *parsedHook) string {
+		return fmt.Sprint(h.hook.Event, h.hook.Matcher, h.scripts()[0].path, h.hook.Entry.Without("command").Without("timeout").JSON())
+	}
+	for _, other := range p.siblings[:slices.Index(p.siblings, p)] {
+		if other.agentConfig == p.agentConfig && other.hook.Text() != p.hook.Text() && plain(p) && plain(other) && rest(p) == rest(other) {
+			p.reportAt(nil, Warning, "The hook at %s:%d runs the same script on the same events, so it runs twice.", other.hook.File, other.hook.Line).fix("Remove one of the two.")
+		}
+	}
 }

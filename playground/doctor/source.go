@@ -37,16 +37,15 @@ func (s *source) heard() bool {
 
 // The selectors for each.
 func launches(s *source) []script.Launch { return s.Launches }
-func fields(s *source) []script.Field    { return s.Fields }
 func words(s *source) []script.Use       { return s.Words }
 
-// exits and prints select those that reach the agent, whichever agent and event it is.
+// exits and prints select those that reach the agent, and do not follow a failure of the script's own.
 func exits(s *source) []script.Exit {
-	return slices.DeleteFunc(slices.Clone(s.Exits), func(exit script.Exit) bool { return !s.heard() || dispatched(exit.Block) })
+	return slices.DeleteFunc(slices.Clone(s.Exits), func(exit script.Exit) bool { return !s.heard() || exit.Block.Within(script.Rescue) != nil })
 }
 
 func prints(s *source) []script.Print {
-	return slices.DeleteFunc(slices.Clone(s.Prints), func(out script.Print) bool { return !s.heard() || dispatched(out.Block) })
+	return slices.DeleteFunc(slices.Clone(s.Prints), func(out script.Print) bool { return !s.heard() || out.Block.Within(script.Rescue) != nil })
 }
 
 // patch turns a change to a source into one to its file. It is empty if there is no such change.
@@ -67,6 +66,18 @@ func (p *parsedHook) replace(s *source, span script.Span, text string) Edit {
 		return Edit{}
 	}
 	return p.patch(s, span, text)
+}
+
+func (s *source) lineOf(offset int) int {
+	return 1 + strings.Count(s.Text[:min(offset, len(s.Text))], "\n")
+}
+
+// place is zero in a command, which has no lines of its own.
+func (s *source) place(offset int) Place {
+	if s.inline() {
+		return Place{}
+	}
+	return Place{s.shown, s.lineOf(offset)}
 }
 
 func (s *source) spelling(span script.Span) string { return s.Text[span.Start:span.End] }

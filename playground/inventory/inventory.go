@@ -171,7 +171,7 @@ func (inv *Inventory) note(file, reason string) {
 }
 
 // Examine gives the doctor's findings on every group.
-func (inv *Inventory) Examine() []doctor.Finding {
+func (inv *Inventory) Examine(ctx context.Context) []doctor.Finding {
 	found := doctor.Examine(inv.Site, inv.projects[0].agents...)
 	found = append(found, inv.examineBundles()...)
 	for _, p := range inv.projects[1:] {
@@ -186,7 +186,21 @@ func (inv *Inventory) Examine() []doctor.Finding {
 			}
 		}
 	}
-	return doctor.Merge(found)
+	return doctor.Merge(append(found, doctor.CheckScripts(ctx, inv.Subjects())...))
+}
+
+// Subjects lists every hook, with what is needed to run it.
+func (inv *Inventory) Subjects() (all []doctor.Subject) {
+	for _, g := range inv.Groups {
+		subject := doctor.Subject{Site: inv.Site, Agent: g.Agent, Config: g.Config}
+		if g.Kind == ProjectKind && !g.IsTop() {
+			subject.Dir = hooks.Folder(g.Path)
+		}
+		for _, subject.Hook = range g.Config.Hooks {
+			all = append(all, subject)
+		}
+	}
+	return all
 }
 
 // examineBundles uses every core, since a marketplace has hundreds and none depends on another.

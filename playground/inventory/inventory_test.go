@@ -125,7 +125,7 @@ func TestAScriptIsLookedForFromItsOwnPluginOrProject(t *testing.T) {
 		"end.sh":                "true\n",
 		"good/hooks/hooks.json": runs("CLAUDE_PLUGIN_ROOT"), "good/end.sh": "true\n", "bad/hooks/hooks.json": runs("CLAUDE_PLUGIN_ROOT"),
 		"api/.claude/settings.json": runs("CLAUDE_PROJECT_DIR"), "api/end.sh": "true\n", "web/.claude/settings.json": runs("CLAUDE_PROJECT_DIR"),
-	}, "").Examine() {
+	}, "").Examine(t.Context()) {
 		missing = append(missing, f.Rule+" "+f.File)
 	}
 	st.Equal(t, "findings", strings.Join(missing, ", "), "missing-script bad/hooks/hooks.json, missing-script web/.claude/settings.json")
@@ -141,7 +141,7 @@ func TestAPluginsScriptThatIsLookedForInTheProjectIsFound(t *testing.T) {
 			for _, f := range take(t, st.Files{
 				dir + ".claude-plugin/plugin.json": manifest, dir + "end.sh": "true\n",
 				dir + "hooks/hooks.json": strings.Replace(settings, `"true"`, fmt.Sprintf("%q", command), 1),
-			}, "").Examine() {
+			}, "").Examine(t.Context()) {
 				rules = append(rules, f.Rule)
 			}
 			st.Equal(t, command+" in /"+dir, strings.Join(rules, " "), want)

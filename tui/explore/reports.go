@@ -78,7 +78,7 @@ func (s *Screen) doctorReport(p playground.Project) *report {
 	var found []doctor.Finding
 	r.load = func(ctx context.Context) func() {
 		all := p.Inventory(ctx, p.Agent)
-		findings := all.Examine()
+		findings := all.Examine(ctx)
 		sign := view.Mark(!doctor.Fails(findings))
 		if all.Examined == 0 && len(findings) == 0 {
 			sign = " "

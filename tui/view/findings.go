@@ -27,6 +27,10 @@ func Finding(f doctor.Finding, width int) string {
 	for _, at := range f.Places[min(1, len(f.Places)):] {
 		others = append(others, fmt.Sprintf("%s:%d", at.File, at.Line))
 	}
+	sent := ""
+	if e := f.Evidence; e != nil {
+		sent = Hang(Muted.Render("Sent "), fmt.Sprintf("%s %s → exit %d", e.Event, e.About, e.Exit), width)
+	}
 	also := ""
 	if others != nil {
 		also = Hang(Muted.Render("Also "), someOf(others), width)
@@ -34,6 +38,7 @@ func Finding(f doctor.Finding, width int) string {
 	return Pad(label, severityWidth) + strings.TrimLeft(Indent(Lines(
 		place+"  "+Muted.Render(f.Rule+" · "+string(f.Basis)),
 		Wrap(f.Message, width),
+		sent,
 		Hang(Accent.Render("Fix  "), fix, width),
 		Hang(Muted.Render("Lab  "), "hooklab start "+f.Lab, width),
 		also,

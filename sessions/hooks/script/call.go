@@ -2,6 +2,7 @@ package script
 
 import (
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,8 +10,8 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// textTools work on what they are given, and so do not count as looking beyond the input.
-var textTools = strings.Fields("echo printf exit return jq cat read [ test set shift true false : tr cut sed basename dirname command")
+// textTools work on what they are given, and change nothing.
+var textTools = strings.Fields("echo printf exit return jq cat read [ test set shift true false : tr cut sed basename dirname command grep awk wc head tail")
 
 // call reads a simple command.
 func (r *shellReader) call(stmt *syntax.Stmt, call *syntax.CallExpr, f flow) {
@@ -30,15 +31,7 @@ func (r *shellReader) call(stmt *syntax.Stmt, call *syntax.CallExpr, f flow) {
 	if last := call.Args[len(call.Args)-1]; r.source(last) == `"$@"` && (name == "echo" || len(words) == 2 && slices.Contains(r.takers, name)) {
 		r.argument(Use{spanOf(last), "1", true}, f)
 	}
-	if slices.Contains(r.getters, name) && len(words) > 1 {
-		r.filter(call.Args[1])
-		return
-	}
-	if name == "grep" && f.in == fromStdin && len(slices.DeleteFunc(slices.Clone(words), isFlag)) == 2 && !strings.ContainsAny(strings.Join(words[1:len(words)-1], ""), "rR") {
-		r.consume(call, f, false)
-		return
-	}
-	r.Inspects = r.Inspects || !slices.Contains(textTools, name) && (name != "grep" || f.in == fromStdin)
+	r.Delegates = r.Delegates || !slices.Contains(textTools, name)
 	switch filepath.Base(name) {
 	case "exit":
 		r.exit(call, words, f)
@@ -53,9 +46,16 @@ func (r *shellReader) call(stmt *syntax.Stmt, call *syntax.CallExpr, f flow) {
 			r.consume(call, f, true)
 		}
 	case "read", "mapfile", "readarray", "getopts":
-		r.read(call, words, f)
+		r.consume(call, f, false)
+		for _, word := range words[1:] {
+			r.values[word] = Hole
+		}
+	case "grep", "sed", "awk":
+		if len(slices.DeleteFunc(words, isFlag)) == 2 {
+			r.consume(call, f, false)
+		}
 	case "jq":
-		r.jq(stmt, call, words, f)
+		r.jq(stmt, words, f)
 	case "cd", "pushd":
 		r.changeDir(words[len(words)-1])
 	case "set":
@@ -82,16 +82,6 @@ func (r *shellReader) exit(call *syntax.CallExpr, words []string, f flow) {
 	r.Exits = append(r.Exits, exit)
 }
 
-func (r *shellReader) read(call *syntax.CallExpr, words []string, f flow) {
-	for _, word := range words[1:] {
-		r.values[word] = Hole
-	}
-	if words[0] == "read" {
-		r.consume(call, f, false)
-		r.payloads[words[len(words)-1]] = f.in == fromStdin
-	}
-}
-
 func (r *shellReader) changeDir(target string) {
 	switch r.Moved = true; {
 	case strings.Contains(target, Hole):
@@ -103,22 +93,5 @@ func (r *shellReader) changeDir(target string) {
 	}
 }
 
-// prepares reports whether a statement sets the script up, so that its failure is no verdict on the input.
-func prepares(stmt *syntax.Stmt) bool {
-	call, ok := stmt.Cmd.(*syntax.CallExpr)
-	if ok && len(call.Args) == 0 {
-		return slices.ContainsFunc(call.Assigns, func(a *syntax.Assign) bool {
-			return calls(a, "jq", "cat", "mktemp", "cd", "git", "python3", "node")
-		})
-	}
-	return ok && slices.Contains([]string{"cd", ".", "source", "command", "which", "type", "hash", "mkdir", "read"}, call.Args[0].Lit())
-}
-
-func calls(node syntax.Node, programs ...string) bool {
-	for inner := range syntax.Preorder(node) {
-		if call, ok := inner.(*syntax.CallExpr); ok && len(call.Args) > 0 && slices.Contains(programs, call.Args[0].Lit()) {
-			return true
-		}
-	}
-	return false
-}
+// prepares matches a statement that sets the script up, so that its failure is no verdict on the input.
+var prepares = regexp.MustCompile(`^(! +)?((cd|\.|source|command|which|type|hash|mkdir|read) |\w+="?\$\((.*\b)?(jq|cat|mktemp|cd|git|python3|node)\b)`)

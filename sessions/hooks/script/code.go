@@ -36,7 +36,6 @@ func readCode(s *Script) {
 		c.exit(i)
 		c.module(i)
 	}
-	c.fields()
 }
 
 func (c *code) at(i int) token {

@@ -1,7 +1,6 @@
 package script
 
 import (
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,10 +8,6 @@ import (
 
 func (c *code) exit(i int) {
 	t := c.at(i)
-	if c.match(i, "raise", "throw new") > 0 && c.at(i+1).text != "SystemExit" && !c.catchable(t.block) {
-		c.fail(t, c.source(i, c.end(i)))
-		return
-	}
 	next := c.match(i, "sys . exit (", "os . _exit (", "exit (", "SystemExit (", "process . exit (", "Deno . exit (", "process . exitCode =")
 	if function := t.block.Within(Function); t.text == "return" && function != nil && c.exitsWith(function.Name) {
 		next = i + 1
@@ -21,13 +16,6 @@ func (c *code) exit(i int) {
 		return
 	}
 	end, before := c.end(next), len(c.Exits)
-	if value := c.at(c.resolve(next)); value.quoted && c.Language == Python {
-		c.fail(t, value.value)
-		return
-	}
-	if c.match(next, "- 1") == end {
-		c.Exits = append(c.Exits, Exit{Span: c.span(next, end), Block: t.block, Status: math.MaxUint8})
-	}
 	for j := next; j < end; j = max(j, c.at(j).pair) + 1 {
 		exit := Exit{Span: c.at(j).Span, Block: t.block}
 		status, err := strconv.Atoi(c.at(c.resolve(j)).text)
@@ -47,22 +35,6 @@ func (c *code) exit(i int) {
 		}
 		c.Exits = append(c.Exits, exit)
 	}
-}
-
-// fail records an exception or the like, which prints a message and exits 1.
-func (c *code) fail(t token, message string) {
-	c.Prints = append(c.Prints, Print{Span: t.Span, Literal: t.Span, Block: t.block, Text: message, Stderr: true})
-	c.Exits = append(c.Exits, Exit{Span: Span{t.Start, t.Start}, Block: t.block, Status: 1})
-}
-
-// catchable reports whether something might catch an exception that is raised in a block.
-func (c *code) catchable(block *Block) bool {
-	for b := range block.Chain() {
-		if b.Kind == Function && b.Name != "main" || strings.Contains(b.Header, "try") {
-			return true
-		}
-	}
-	return block.Within(Function) != nil && (strings.Contains(c.Text, "except") || strings.Contains(c.Text, "catch"))
 }
 
 // exitsWith reports whether a function of the script's own gives its exit status.

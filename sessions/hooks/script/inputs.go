@@ -9,7 +9,7 @@ import (
 
 var (
 	argumentTest = regexp.MustCompile(`len\(\s*(sys\.)?argv|argv\.length|IndexError`)
-	lookers      = strings.Fields("subprocess child_process node:child_process open read_text exists existsSync statSync system glob")
+	delegates    = strings.Fields("subprocess child_process node:child_process system popen urllib requests socket fetch http https syslog logging")
 )
 
 // input notes a read of stdin, an argument or a variable, and any literal string.
@@ -18,19 +18,17 @@ func (c *code) input(i int) {
 	if t.quoted {
 		c.Words = append(c.Words, Use{Span: t.Span, Name: t.value})
 	} else {
-		c.names = append(c.names, Use{Span: t.Span, Name: t.text})
+		c.Identifiers = append(c.Identifiers, Use{Span: t.Span, Name: t.text})
 	}
 	if c.readsStdin(i) {
-		c.Stdin = append(c.Stdin, Input{t.Span, t.block, c.drains(i)})
-	} else if slices.Contains(lookers, t.text+t.value) || strings.HasPrefix(t.text, "readFile") && c.at(i+1).text == "(" && c.at(i+2).value != "/dev/stdin" {
-		c.Inspects = true
+		c.Stdin = append(c.Stdin, Input{t.Span, t.block, t.text == "readFileSync" || c.match(i-6, "json . load ( sys . stdin") > 0 || c.match(i-2, "sys . stdin . read ( )") > 0})
 	}
+	c.Delegates = c.Delegates || slices.Contains(delegates, t.text+t.value)
 	c.argument(i)
 	c.variable(i)
 }
 
 func (c *code) argument(i int) {
-	t := c.at(i)
 	if next := c.match(i, "sys . argv [", "argv [", "process . argv [", "process . argv . slice ("); next > 0 {
 		position, _ := strconv.Atoi(c.at(next).text)
 		if c.Language == JavaScript {
@@ -43,13 +41,9 @@ func (c *code) argument(i int) {
 			c.Arguments = append(c.Arguments, Use{c.span(i, next+2), strconv.Itoa(position), optional})
 		}
 	}
-	if c.match(i, "] = process . argv") > 0 && c.at(i+5).text != "[" && (c.at(i+5).text != "." || c.at(i+8).text == "2") {
-		c.Arguments = append(c.Arguments, Use{c.span(i+2, i+5), "1", strings.Contains(c.source(t.pair, i), "=") || argumentTest.MatchString(c.Text)})
-	}
 }
 
 func (c *code) variable(i int) {
-	t := c.at(i)
 	next := c.match(i, "os . environ . get (", "environ . get (", "os . getenv (", "getenv (", "os . environ [", "environ [",
 		"process . env .", "process . env ?.", "process . env [", "Bun . env .", "Deno . env . get (")
 	if name := c.at(next); next > 0 && (name.quoted || !strings.ContainsAny(c.at(next-1).text, "([")) {
@@ -58,11 +52,6 @@ func (c *code) variable(i int) {
 			c.Assigns = append(c.Assigns, use.Name)
 		} else {
 			c.Variables = append(c.Variables, use)
-		}
-	}
-	if c.match(i, "} = process . env") > 0 && c.at(i+5).text != "." {
-		for key := t.pair + 1; key < i; key = c.end(key) + 1 {
-			c.Variables = append(c.Variables, Use{c.at(key).Span, c.at(key).text, c.at(key+1).text == "="})
 		}
 	}
 }
@@ -79,9 +68,4 @@ func (c *code) readsStdin(i int) bool {
 	t := c.at(i)
 	return t.text == "stdin" && c.at(i+1).text != "=" && c.at(i+1).text != ":" || t.value == "/dev/stdin" ||
 		c.match(i, "input ( )", "fileinput") > 0 || (strings.HasPrefix(t.text, "readFile") || t.text == "open") && c.at(i+1).text == "(" && c.at(i+2).text == "0"
-}
-
-// drains reports whether the use of stdin at i reads all of it.
-func (c *code) drains(i int) bool {
-	return c.at(i).text == "readFileSync" || c.match(i-6, "json . load ( sys . stdin") > 0 || c.match(i-2, "sys . stdin . read ( )") > 0
 }

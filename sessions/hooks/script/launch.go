@@ -55,7 +55,7 @@ func (r *shellReader) launch(stmt *syntax.Stmt, args []*syntax.Word, words []str
 				r.consume(stmt.Cmd, f, false)
 				return
 			case codeFlag.MatchString(flag) && (flag != "-e" || LanguageOf(name) != Shell) && at+1 < len(words):
-				r.embed(name, words[at+1], args[at+1], len(words)-at-2, f)
+				r.embed(name, words[at+1], args[at+1], f)
 				return
 			case slices.Contains(valueFlags, flag) || LanguageOf(name) == Shell && strings.HasSuffix(flag, "o"):
 				at++
@@ -65,7 +65,7 @@ func (r *shellReader) launch(stmt *syntax.Stmt, args []*syntax.Word, words []str
 		}
 		if at >= len(words) {
 			if body := hereDoc(stmt); body != nil {
-				r.embed(name, r.hereText(stmt), body, len(words), f)
+				r.embed(name, r.hereText(stmt), body, f)
 			}
 			return
 		}
@@ -85,51 +85,21 @@ func (r *shellReader) launch(stmt *syntax.Stmt, args []*syntax.Word, words []str
 }
 
 // embed takes in code that is handed to an interpreter as text. Its places become that of the word that holds it.
-func (r *shellReader) embed(interpreter, code string, word *syntax.Word, arguments int, f flow) {
+func (r *shellReader) embed(interpreter, code string, word *syntax.Word, f flow) {
 	setting := r.Setting
 	setting.Env, setting.depth = r.variable, setting.depth+1
 	inner := Read(LanguageOf(interpreter), strings.ReplaceAll(code, Hole, "$_"), setting)
-	whole := spanOf(word)
-	offset := strings.Index(r.source(word), inner.Text)
-	place := func(s Span) Span {
-		if offset < 0 {
-			return Span{whole.Start, whole.Start}
-		}
-		at := whole.Start + offset + s.Start
-		return Span{at, at} // empty, since the quoting around it rules out a simple change
-	}
-	moved := func(uses []Use) []Use {
-		for i := range uses {
-			uses[i].Span = place(uses[i].Span)
-		}
-		return uses
-	}
-	r.Variables, r.Words = append(r.Variables, moved(inner.Variables)...), append(r.Words, moved(inner.Words)...)
-	r.Unquoted, r.Assigns = append(r.Unquoted, moved(inner.Unquoted)...), append(r.Assigns, inner.Assigns...)
-	if arguments == 0 && f.in == fromStdin {
-		r.Arguments = append(r.Arguments, moved(inner.Arguments)...)
-	}
-	if len(inner.Stdin) > 0 {
-		r.consume(word, f, true)
-	}
-	for _, field := range inner.Fields {
-		if f.in != fromOther {
-			r.Fields = append(r.Fields, Field{place(field.Span), field.Path, whole.Start + field.Group})
+	at := Span{spanOf(word).Start, spanOf(word).Start} // empty, since the quoting around it rules out a simple change
+	for uses, more := range map[*[]Use][]Use{&r.Variables: inner.Variables, &r.Words: inner.Words, &r.Unquoted: inner.Unquoted, &r.Identifiers: inner.Identifiers} {
+		for _, use := range more {
+			*uses = append(*uses, Use{at, use.Name, use.Optional})
 		}
 	}
 	for _, l := range inner.Launches {
-		l.Span, l.Interpreter.Span = place(l.Span), place(l.Interpreter.Span)
+		l.Span, l.Interpreter.Span = at, at
 		r.Launches = append(r.Launches, l)
 	}
-	if !f.final || f.tested || f.out != toStdout {
-		return
-	}
-	for _, p := range inner.Prints {
-		p.Span, p.Literal, p.ToStderr = place(p.Span), place(p.Literal), nil
-		r.Prints = append(r.Prints, p)
-	}
-	for _, exit := range inner.Exits {
-		exit.Span = place(exit.Span)
-		r.Exits = append(r.Exits, exit)
+	if r.Assigns, r.Delegates = append(r.Assigns, inner.Assigns...), true; len(inner.Stdin) > 0 {
+		r.consume(word, f, true)
 	}
 }

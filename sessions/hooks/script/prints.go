@@ -40,65 +40,23 @@ func (c *code) print(i int) {
 	if inner := c.match(next, "json . dumps (", "JSON . stringify ("); inner > 0 {
 		next, encoded = inner, true
 	}
-	c.emit(p, next, encoded)
+	next = c.resolve(next)
+	p.Literal = c.span(next, c.end(next))
+	switch value := c.value(next); {
+	case value.Is(doc.Map) && encoded:
+		p.Text = value.JSON()
+	case value.Is(doc.Map) || encoded:
+		p.Text = Hole
+	default:
+		p.Text = value.Text
+	}
+	c.Prints = append(c.Prints, p)
 }
 
-// emit records a print of the expression at i. If that is a function's parameter, each call's argument is printed.
-func (c *code) emit(p Print, i int, encoded bool) {
-	record := func(p Print, i int) {
-		i = c.resolve(i)
-		p.Literal = c.span(i, c.end(i))
-		switch value := c.value(i); {
-		case value.Is(doc.Map) && encoded:
-			p.Text = value.JSON()
-		case value.Is(doc.Map): // the language's own notation, which is not JSON
-			p.Text = strings.ReplaceAll(strings.ReplaceAll(value.JSON(), Hole, "…"), `"`, "'")
-		case encoded:
-			p.Text = Hole
-		default:
-			p.Text = value.Text
-		}
-		c.Prints = append(c.Prints, p)
-	}
-	if values := c.values(i); encoded && len(values) > 1 {
-		for _, value := range values {
-			record(Print{Span: c.at(value).Span, Block: &Block{Parent: c.at(value).block, Kind: Branch}, Stderr: p.Stderr}, value)
-		}
-	}
-	record(p, i)
-	function := p.Block.Within(Function)
-	if !encoded || !c.isName(i) {
-		return
-	}
-	relays := function != nil && strings.Contains(function.Header, "("+c.at(i).text+")")
-	for j, t := range c.tokens {
-		passed := relays && t.text == function.Name && c.match(j+1, "( {") > 0
-		returned := c.match(j, "return {") > 0 && c.returns(t.block.Within(Function), i)
-		if call := (Print{Span: t.Span, Block: t.block, Stderr: p.Stderr}); passed {
-			record(call, j+2)
-		} else if returned {
-			record(call, j+1)
-		}
-	}
-}
-
-// returns reports whether the expression at i is what a function returns.
-func (c *code) returns(function *Block, i int) bool {
-	return function != nil && c.match(c.resolve(i), function.Name+" (", "await "+function.Name+" (") > 0
-}
-
-// values finds what the name at i is given, unless that may be changed afterwards.
-func (c *code) values(i int) []int {
-	if name := c.at(i).text; !c.changed[name] && c.end(i) == i+1 {
-		return c.assigned[name]
-	}
-	return nil
-}
-
-// resolve follows a name to its value, if it has just one.
+// resolve follows a name to its value, if it has just one that is not changed afterwards.
 func (c *code) resolve(i int) int {
-	if values := c.values(i); len(values) == 1 {
-		return values[0]
+	if name := c.at(i).text; len(c.assigned[name]) == 1 && !c.changed[name] && c.end(i) == i+1 {
+		return c.assigned[name][0]
 	}
 	return i
 }

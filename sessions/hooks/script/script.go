@@ -44,26 +44,25 @@ type Script struct {
 	Language Language
 	Text     string
 
-	Stdin     []Input
-	Fields    []Field
-	Arguments []Use // named by position, from 1
-	Variables []Use
-	Assigns   []string
-	Words     []Use // its literal strings
-	names     []Use // its identifiers
+	Stdin       []Input
+	Arguments   []Use // named by position, from 1
+	Variables   []Use
+	Assigns     []string
+	Words       []Use // its literal strings
+	Identifiers []Use // of Python and JavaScript
 
 	Prints []Print
 	Exits  []Exit
 
 	Launches []Launch
 	Imports  []string // local modules, as paths from the script's folder with no ending
-	// Inspects is set if it looks beyond its input, at files or through other programs.
-	Inspects bool
+	// Delegates is set if it starts programs other than text tools, or uses the network.
+	Delegates bool
 
 	// These are for the shell alone.
 	Unquoted []Use // paths that a space would split
-	Bashisms []Use
-	Broken   *Use // a syntax error
+	Bashism  *Use  // the first thing that a plain POSIX shell, such as dash, cannot run
+	Broken   *Use  // a syntax error
 }
 
 // Use is a named thing at a place.
@@ -78,13 +77,6 @@ type Input struct {
 	Span
 	Block *Block
 	Whole bool // it is sure to read to the end
-}
-
-// Field is a read of the JSON on stdin. Reads in one expression, which may be fallbacks, share a Group.
-type Field struct {
-	Span
-	Path  []string
-	Group int
 }
 
 // Print is something written to stdout or stderr.
@@ -148,9 +140,11 @@ func (s *Script) ExitAfter(p Print) (Exit, bool) {
 	return Exit{}, false
 }
 
-// Names reports whether the script has a name anywhere outside its comments.
+// Names reports whether the script has a name anywhere outside its comments and paths.
 func (s *Script) Names(name string) bool {
-	return slices.ContainsFunc(slices.Concat(s.Words, s.Variables, s.names), func(u Use) bool { return strings.Contains(u.Name, name) })
+	return slices.ContainsFunc(slices.Concat(s.Words, s.Variables, s.Identifiers), func(u Use) bool {
+		return strings.Contains(u.Name, name) && !filepath.IsAbs(u.Name)
+	})
 }
 
 // Line is the whole line that holds an offset.

@@ -2,25 +2,20 @@ package script_test
 
 import (
 	"slices"
-	"strings"
 	"testing"
 
 	"hooklab/sessions/hooks/script"
 )
 
-func TestFieldsAreReadAlikeInEachLanguage(t *testing.T) {
+func TestNamesAreReadAlikeInEachLanguage(t *testing.T) {
 	t.Parallel()
 	for language, text := range map[script.Language]string{
-		script.Shell:      `in=$(cat); jq -r '.cwd, "\(.tool_input["command"])"' <<<"$in" # jq .no`,
-		script.Python:     "e = json.load(sys.stdin)  # e['no']\ne['cwd']\nf\"{e.get('tool_input', {}).get('command')} e['no']\"",
-		script.JavaScript: "const e = JSON.parse(readFileSync(0)); /* e.no */ e.cwd;\n`${e.tool_input?.command} e.no`",
+		script.Shell:      `jq -r .cwd /path/absent # jq .absent`,
+		script.Python:     "e = json.load(sys.stdin)  # e['absent']\nf\"{e['cwd']}\"",
+		script.JavaScript: "const e = JSON.parse(readFileSync(0)); /* e.absent */ `${e?.cwd}`",
 	} {
-		var got []string
-		for _, field := range script.Read(language, text, script.Setting{}).Fields {
-			got = append(got, strings.Join(field.Path, "."))
-		}
-		if want := []string{"cwd", "tool_input.command"}; !slices.Equal(got, want) {
-			t.Errorf("%s: got %q, want %q", language, got, want)
+		if s := script.Read(language, text, script.Setting{}); !s.Names("cwd") || s.Names("absent") {
+			t.Errorf("%s: it names cwd (%t), and what is in a comment or a path (%t)", language, s.Names("cwd"), s.Names("absent"))
 		}
 	}
 }
@@ -44,7 +39,7 @@ func FuzzPlacesLieInTheText(f *testing.F) {
 }
 
 func spans(s *script.Script) (all []script.Span) {
-	for _, use := range slices.Concat(s.Arguments, s.Variables, s.Words, s.Unquoted, s.Bashisms) {
+	for _, use := range slices.Concat(s.Arguments, s.Variables, s.Words, s.Unquoted, s.Identifiers) {
 		all = append(all, use.Span)
 	}
 	for _, p := range s.Prints {
@@ -54,9 +49,6 @@ func spans(s *script.Script) (all []script.Span) {
 	}
 	for _, exit := range s.Exits {
 		all = append(all, exit.Span)
-	}
-	for _, field := range s.Fields {
-		all = append(all, field.Span)
 	}
 	for _, l := range s.Launches {
 		all = append(all, l.Span, l.Interpreter.Span)

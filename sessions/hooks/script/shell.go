@@ -3,6 +3,7 @@ package script
 import (
 	"errors"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -23,31 +24,19 @@ type Setting struct {
 type shellReader struct {
 	*Script
 	Setting
-	values   map[string]string // of the variables it has set
-	payloads map[string]bool   // variables that hold all of stdin
-	shifted  bool              // it has set its own arguments
-	takers   []string          // functions that use their arguments
-	getters  []string          // functions that apply their argument to the payload, as a jq filter
-	tests    []string          // the operands of its tests so far
-	last     *syntax.Stmt
+	values  map[string]string // of the variables it has set
+	shifted bool              // it has set its own arguments
+	takers  []string          // functions that use their arguments
+	tests   []string          // the operands of its tests so far
 }
 
 // flow is where a statement stands, and where its streams lead.
 type flow struct {
-	block  *Block
-	in     source
-	out    sink
-	tested bool // the script looks at its status
-	final  bool // its status is the script's
+	block    *Block
+	diverted bool // its stdin is not the script's
+	out      sink
+	tested   bool // the script looks at its status
 }
-
-type source int
-
-const (
-	fromStdin source = iota
-	fromCopy         // a variable or pipe that holds the payload
-	fromOther
-)
 
 type sink int
 
@@ -70,10 +59,26 @@ func readShell(s *Script, setting Setting) {
 	if err != nil || len(file.Stmts) == 0 {
 		return
 	}
-	r := shellReader{Script: s, Setting: setting, values: map[string]string{}, payloads: map[string]bool{}, last: file.Stmts[len(file.Stmts)-1]}
+	r := shellReader{Script: s, Setting: setting, values: map[string]string{}}
 	r.list(file.Stmts, flow{block: &Block{}})
 	s.Assigns = slices.AppendSeq(s.Assigns, maps.Keys(r.values))
-	s.Bashisms = bashisms(file)
+	s.Bashism = r.bashism(file, text)
+}
+
+// bashCommand starts a statement that a POSIX parser takes, and that only bash runs.
+var bashCommand = regexp.MustCompile(`^(\[\[|\(\(|(source|shopt|mapfile|readarray|pushd|popd|declare|typeset|let|function)\b|set .*pipefail|\[ [^]]* ==|\w+\+=)`)
+
+func (r *shellReader) bashism(file *syntax.File, text string) *Use {
+	for node := range syntax.Preorder(file) {
+		if stmt, ok := node.(*syntax.Stmt); ok && stmt.Cmd != nil && bashCommand.MatchString(r.source(stmt.Cmd)) {
+			return &Use{Span: spanOf(stmt), Name: bashCommand.FindString(r.source(stmt.Cmd))}
+		}
+	}
+	_, err := syntax.NewParser(syntax.Variant(syntax.LangPOSIX)).Parse(strings.NewReader(text), "")
+	if feature, ok := errors.AsType[syntax.LangError](err); ok {
+		return &Use{Span: Span{Start: int(feature.Pos.Offset())}, Name: feature.Feature}
+	}
+	return nil
 }
 
 func spanOf(node syntax.Node) Span { return Span{int(node.Pos().Offset()), int(node.End().Offset())} }
@@ -90,7 +95,6 @@ func (f flow) under(kind BlockKind, header string) flow {
 
 func (r *shellReader) list(stmts []*syntax.Stmt, f flow) {
 	for _, stmt := range stmts {
-		f.final = stmt == r.last
 		r.stmt(stmt, f)
 		if call, ok := stmt.Cmd.(*syntax.CallExpr); ok && len(call.Args) == 1 && call.Args[0].Lit() == "exec" {
 			f = r.redirect(stmt, f)
@@ -137,7 +141,7 @@ func (r *shellReader) stmt(stmt *syntax.Stmt, f flow) *Block {
 		}
 	case *syntax.FuncDecl:
 		f = f.under(Function, "")
-		if f.in = fromOther; cmd.Name != nil {
+		if f.diverted = true; cmd.Name != nil {
 			f.block.Name = cmd.Name.Value
 		}
 		r.stmt(cmd.Body, f)
@@ -156,7 +160,7 @@ func (r *shellReader) branch(cond, body []*syntax.Stmt, header string, f flow) s
 	test.tested = true
 	r.list(cond, test)
 	if len(cond) > 0 {
-		if header = r.source(cond[0]); cond[0].Negated && prepares(cond[0]) {
+		if header = r.source(cond[0]); cond[0].Negated && prepares.MatchString(header) {
 			kind = Rescue
 		}
 	}
@@ -166,13 +170,10 @@ func (r *shellReader) branch(cond, body []*syntax.Stmt, header string, f flow) s
 
 func (r *shellReader) binary(cmd *syntax.BinaryCmd, f flow) *Block {
 	left := f
-	left.final = false
 	if cmd.Op == syntax.Pipe || cmd.Op == syntax.PipeAll {
 		left.out = toOther
 		r.stmt(cmd.X, left)
-		if f.in = fromOther; r.relays(cmd.X, left) {
-			f.in = fromCopy
-		}
+		f.diverted = true
 		return r.stmt(cmd.Y, f)
 	}
 	left.tested = f.tested || cmd.Op == syntax.OrStmt
@@ -180,7 +181,7 @@ func (r *shellReader) binary(cmd *syntax.BinaryCmd, f flow) *Block {
 	switch block := r.stmt(cmd.X, left); {
 	case cmd.Op == syntax.AndStmt && len(r.Prints) > prints:
 		f.block = block // printing does not fail, so what follows belongs with it
-	case cmd.Op == syntax.OrStmt && prepares(cmd.X):
+	case cmd.Op == syntax.OrStmt && prepares.MatchString(r.source(cmd.X)):
 		f = f.under(Rescue, r.source(cmd.X))
 	default:
 		f = f.under(Branch, r.source(cmd.X))

@@ -13,11 +13,7 @@ func (r *shellReader) redirect(stmt *syntax.Stmt, f flow) flow {
 		target := r.value(rd.Word)
 		switch rd.Op {
 		case syntax.RdrIn, syntax.Hdoc, syntax.DashHdoc, syntax.WordHdoc:
-			if r.isPayload(rd.Word) || r.isPayload(rd.Hdoc) {
-				f.in = fromCopy
-			} else if target != "/dev/stdin" {
-				f.in = fromOther
-			}
+			f.diverted = f.diverted || target != "/dev/stdin"
 		default:
 			if rd.N != nil && rd.N.Value != "1" {
 				continue
@@ -30,32 +26,9 @@ func (r *shellReader) redirect(stmt *syntax.Stmt, f flow) flow {
 	return f
 }
 
-var wholeStdin = regexp.MustCompile(`^"?(\$\(|` + "`" + `)\s*(cat( -)?|cat /dev/stdin|< ?/dev/stdin)(\s*2>\S+)?(\s*\|\|[^)]*)?\s*[)` + "`" + `]"?$`)
-
-// isPayload reports whether a word is all of stdin, or a variable that holds it.
-func (r *shellReader) isPayload(word *syntax.Word) bool {
-	if word == nil {
-		return false
-	}
-	text := strings.TrimSpace(r.source(word))
-	first, _, _ := strings.Cut(text, "\n")
-	return wholeStdin.MatchString(text) || strings.Contains(first, "$") && r.payloads[strings.Trim(first, `"${}`)]
-}
-
-// relays reports whether a statement writes the payload out unchanged.
-func (r *shellReader) relays(stmt *syntax.Stmt, f flow) bool {
-	call, ok := stmt.Cmd.(*syntax.CallExpr)
-	if !ok || len(call.Args) == 0 {
-		return false
-	}
-	name := call.Args[0].Lit()
-	return name == "cat" && len(call.Args) == 1 && r.redirect(stmt, f).in != fromOther ||
-		(name == "echo" || name == "printf") && r.isPayload(call.Args[len(call.Args)-1])
-}
-
 func (r *shellReader) consume(node syntax.Node, f flow, whole bool) {
-	if f.in == fromStdin || f.in == fromOther && f.block.Within(Function) != nil {
-		r.Stdin = append(r.Stdin, Input{spanOf(node), f.block, whole && f.in == fromStdin})
+	if !f.diverted || f.block.Within(Function) != nil {
+		r.Stdin = append(r.Stdin, Input{spanOf(node), f.block, whole && !f.diverted})
 	}
 }
 

@@ -107,17 +107,17 @@ func (r *shellReader) assign(a *syntax.Assign) {
 	if old, set := r.values[name]; set && old != value || a.Value == nil || a.Append || len(value) > maxValue {
 		value = Hole
 	}
-	r.values[name], r.payloads[name] = value, r.isPayload(a.Value)
+	r.values[name] = value
 }
 
 // expansions notes the variables, literals and substitutions in a node.
 func (r *shellReader) expansions(node syntax.Node, f flow) {
 	syntax.Walk(node, func(node syntax.Node) bool {
-		captured := flow{block: f.block, in: f.in, out: toOther, tested: true}
+		captured := flow{block: f.block, diverted: f.diverted, out: toOther, tested: true}
 		switch node := node.(type) {
 		case *syntax.CmdSubst:
-			if strings.Contains(r.source(node), "/dev/stdin") && !calls(node, "cat", "jq") {
-				r.consume(node, f, true)
+			if strings.Contains(r.source(node), "/dev/stdin") {
+				r.consume(node, f, false)
 			}
 			r.list(node.Stmts, captured)
 			return false
