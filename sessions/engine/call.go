@@ -127,7 +127,7 @@ func (c *call) work() {
 		job.Err = nil
 	}
 	if c.delegate != nil {
-		job = hooks.Job{Kind: hooks.RunSubagent, Text: c.delegate.Result}
+		job = hooks.Job{Kind: hooks.RunSubagent, Text: c.delegate.Result, Err: job.Err}
 	}
 	if c.o.Job, c.o.Result.Err = job, job.Err; job.Err != nil {
 		return

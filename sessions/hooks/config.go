@@ -25,6 +25,7 @@ type Config struct {
 	Permissions Permissions       `json:"-"`
 	Env         map[string]string `json:"-"`
 	Skills      []Skill           `json:"-"`
+	Subagents   []string          `json:"-"` // the types that files define
 	// Plugins are the folders of the plugins that the agent reads, whether or not they have hooks.
 	Plugins []string `json:"-"`
 }

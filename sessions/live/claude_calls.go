@@ -35,7 +35,8 @@ func (c *claudeCode) outcomes(s step) (outs []hooks.Outcome) {
 		call.out = call.seen.outcome()
 		ran, expected := c.annotate(s, &call.out, call.Call, call.due()...)
 		call.report(&call.out, ran)
-		call.halts, interrupted = expected.Ended != "", interrupted || expected.Interrupted
+		deferred := call.order == 0
+		call.halts, interrupted = expected.Ended != "" || deferred, interrupted || expected.Interrupted
 	}
 	c.hearAll(calls, s.next)
 	last.halts = last.halts || !slices.ContainsFunc(calls, func(call *turnCall) bool { return call.halts })

@@ -87,7 +87,7 @@ func (d *definitions) addSkill(scope, path, name, folder string) {
 	if !exists {
 		return
 	}
-	loaded, file := d.read(scope, path, text, "skill "+name)
+	loaded, file, _ := d.read(scope, path, text, "skill "+name)
 	d.Skills = append(d.Skills, hooks.Skill{Name: d.prefix + name, Alias: d.prefix + cmp.Or(declaredName(text), name), Place: file.Place})
 	for _, hook := range loaded {
 		hook.Skill, hook.Plugin = d.prefix+name, cmp.Or(d.root, folder)
@@ -99,7 +99,10 @@ func (d *definitions) addSubagents(scope string, paths ...string) {
 	d.eachMarkdown(paths, func(path, _ string) {
 		text, _ := readMarkdown(d.site, path)
 		name := declaredName(text)
-		loaded, file := d.read(scope, path, text, "subagent "+cmp.Or(name, path))
+		loaded, file, spoilt := d.read(scope, path, text, "subagent "+cmp.Or(name, path))
+		if name != "" && (!spoilt || scope == pluginScope) {
+			d.Subagents = append(d.Subagents, d.prefix+name)
+		}
 		switch {
 		case len(loaded) == 0:
 		case scope == pluginScope:
@@ -150,7 +153,8 @@ func readMarkdown(site workspace.Site, path string) (text string, exists bool) {
 }
 
 // read gives the hooks in a file's front matter. The file's place is that of its hooks key.
-func (d *definitions) read(scope, path, text, what string) (loaded []hooks.Hook, file hooks.File) {
+// Hooks that are spoilt by a mistake in a guard cost a subagent its whole file.
+func (d *definitions) read(scope, path, text, what string) (loaded []hooks.Hook, file hooks.File, spoilt bool) {
 	file.Place = hooks.Place{File: d.site.Show(path), Line: 1, Scope: scope}
 	first, taken := d.taken[what]
 	if !taken {
@@ -166,26 +170,26 @@ func (d *definitions) read(scope, path, text, what string) (loaded []hooks.Hook,
 			"Save it as UTF-8, with LF or CRLF.")
 	}
 	if key == nil || first == file.File {
-		return nil, file
+		return nil, file, false
 	}
 	file.Line += strings.Count(header[:key[0]], "\n")
 	if taken {
 		d.Drop(file.Place, hooks.Shadowed, hooks.Documented, "The "+what+" in "+first+" takes the place of this one, hooks and all.",
 			"Rename one of the two.")
-		return nil, file
+		return nil, file, false
 	}
 	var err error
 	if file.Root, err = parseFrontMatter(text); err != nil {
 		located := doc.Locate(err)
 		d.Drop(file.At(max(located.Line, 1)), hooks.BadSyntax, hooks.Observed,
 			"The front matter is skipped, hooks and all: "+located.Reason+".", "Make it valid YAML. Quote a command that holds a colon or starts with a quote.")
-		return nil, file
+		return nil, file, false
 	}
 	loaded, m := readEvents(d.Config, file.Place, file.Root.Get("hooks"))
 	if m != nil {
 		d.Drop(file.At(m.line), hooks.BadShape, hooks.Observed, "All the hooks in this front matter are skipped: "+m.reason+".", m.fix)
 	}
-	return loaded, file
+	return loaded, file, m != nil
 }
 
 // parseFrontMatter keeps the file's line numbers. Like the program, it tries again with loose text in

@@ -54,6 +54,19 @@ func (s *session) Delegation(task hooks.Subagent) hooks.Call {
 	return call
 }
 
+var builtInSubagents = []string{"claude", "Explore", "general-purpose", "Plan", "statusline-setup"}
+
+// findSubagent is an error for a type that neither the program nor a file defines.
+func (s *session) findSubagent(kind string) error {
+	known := slices.Concat(builtInSubagents, s.Config.Subagents)
+	if kind == "" || slices.ContainsFunc(known, func(name string) bool { return strings.EqualFold(name, kind) }) {
+		return nil
+	}
+	slices.SortFunc(known, func(a, b string) int { return strings.Compare(strings.ToLower(a), strings.ToLower(b)) })
+	//nolint:staticcheck // the program's words
+	return fmt.Errorf("Agent type '%s' not found. Available agents: %s", kind, strings.Join(slices.Compact(known), ", "))
+}
+
 // Job implements hooks.Rules.
 func (s *session) Job(call hooks.Call) hooks.Job {
 	job, in := profile.JobFor(call, s.Cwd), call.Input
@@ -68,6 +81,8 @@ func (s *session) Job(call hooks.Call) hooks.Job {
 		if job.Kind, job.Text = hooks.WriteFile, after; invalid != "" {
 			job.Err = errors.New(invalid)
 		}
+	case "Agent":
+		job.Err = s.findSubagent(in.Get("subagent_type").Str())
 	case skillTool:
 		job.Kind, job.Text = hooks.Respond, "Launching skill: "+skillName(call)
 	case "Glob":
