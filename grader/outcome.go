@@ -1,12 +1,26 @@
 package grader
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"hooklab/labs"
+	"hooklab/sessions/doc"
 	"hooklab/sessions/hooks"
 )
+
+// Tries is what a test says of itself, for each item that makes it say something else, with sample names filled in.
+func Tries(test labs.Test) (tries []string) {
+	items := test.Each
+	if items == nil {
+		items = []*doc.Node{nil}
+	}
+	for _, item := range items {
+		tries = append(tries, variables(1, test.ID, item)(cmp.Or(test.About, test.ID)))
+	}
+	return slices.Compact(tries)
+}
 
 // Outcome is the gist of what a test expects, as a sentence with no pattern or placeholder in it.
 // It is "" for a test that only looks at files, since its About says that already.

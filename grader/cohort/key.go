@@ -50,6 +50,8 @@ type KeyTest struct {
 	ID     string    `json:"id"`
 	About  string    `json:"about"`
 	Expect *doc.Node `json:"expect"`
+	// Tries is About for each of its items, with no placeholder.
+	Tries []string `json:"tries"`
 	// Outcome is the gist of Expect, in words.
 	Outcome string `json:"outcome"`
 }
@@ -104,7 +106,11 @@ func KeyTo(ctx context.Context, lab *labs.Lab) (key Key, err error) {
 			k.AtStart = plain(result.Message)
 		}
 		for _, test := range check.Tests {
-			k.Tests = append(k.Tests, KeyTest{test.ID, plain(test.About), test.Node.Get("expect"), grader.Outcome(test)})
+			tries := grader.Tries(test)
+			for i := range tries {
+				tries[i] = plain(tries[i])
+			}
+			k.Tests = append(k.Tests, KeyTest{test.ID, plain(test.About), test.Node.Get("expect"), tries, grader.Outcome(test)})
 		}
 		for _, hint := range check.Hints {
 			k.Hints = append(k.Hints, plain(hint.Text))

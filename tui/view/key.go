@@ -102,7 +102,10 @@ func keyCheck(check cohort.KeyCheck, width int) string {
 	}
 	var tries, hints []string
 	for _, test := range check.Tests {
-		tries = append(tries, keyText("  - ", cmp.Or(test.About, test.ID), width), keyText("    → ", test.Outcome, width))
+		for _, try := range test.Tries {
+			tries = append(tries, keyText("  - ", try, width))
+		}
+		tries = append(tries, keyText("    → ", test.Outcome, width))
 	}
 	for i, hint := range check.Hints {
 		hints = append(hints, keyText(fmt.Sprintf("  %d. ", i+1), hint, width))
