@@ -146,6 +146,9 @@ func (s *session) EndCall(o hooks.Occurrence, out *hooks.Outcome) {
 	case out.Asked && s.Options.Mode != hooks.Interactive:
 		out.Halt(hooks.BeforeTool)
 	case out.Ran != nil && !out.IsError && out.Ran.Input != o.Given.Input:
+		if o.Report.Response.Get("llmContent").Is(doc.List) { // the remark is one more part, on a line of its own
+			out.Told += "\n"
+		}
 		out.Told += "\n\n[System] Tool input parameters were modified by a hook before execution."
 	}
 }
