@@ -62,7 +62,7 @@ func (s *session) needsApproval(call hooks.Call, hookDecides bool) string {
 	switch {
 	case action.Writes() && s.mode() == plan && !hookDecides:
 		return "Cannot write to " + path + " while in plan mode."
-	case strings.HasPrefix(call.Tool, "mcp__") && s.mode() == plan && !hookDecides:
+	case s.holdsForPlan(call) && !hookDecides:
 		return "Cannot call " + call.Tool + " while in plan mode."
 	case action.Writes() && s.accepts(path):
 		return otherwise

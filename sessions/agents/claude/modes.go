@@ -2,6 +2,7 @@ package claude
 
 import (
 	"slices"
+	"strings"
 
 	"hooklab/sessions/hooks"
 	"hooklab/sessions/workspace"
@@ -33,6 +34,11 @@ var acceptedPrograms = []string{"mkdir", "touch", "rm", "rmdir", "mv", "cp", "se
 func (s *session) accepts(path string) bool {
 	_, inside := workspace.Within(s.Dir, path)
 	return inside && s.mode() == acceptEdits
+}
+
+// holdsForPlan reports whether a call is an MCP tool's in plan mode, which no rule approves.
+func (s *session) holdsForPlan(call hooks.Call) bool {
+	return s.mode() == plan && strings.HasPrefix(call.Tool, "mcp__")
 }
 
 // refuseUnasked refuses a call that needs approval, in the mode in which nobody is asked.

@@ -65,7 +65,7 @@ func (s *session) toolFields(o hooks.Occurrence) *doc.Node {
 	p := doc.Object("tool_name", call.Tool, "tool_input", call.Input)
 	switch o.Name {
 	case permissionRequest:
-		if s.askRule(call) == "" { // no approval would outlast that rule
+		if s.askRule(call) == "" && !s.holdsForPlan(call) { // no approval would outlast those
 			p = p.With("permission_suggestions", s.suggestions(call))
 		}
 	case postToolUse:
