@@ -40,7 +40,12 @@ func (c *Conversation) command(text string) (out hooks.Outcome) {
 		c.raise(hooks.Occurrence{Stage: hooks.Start, Trigger: hooks.Clear}, &out)
 		c.unsent.Context, c.unsent.Feedback, out.Context, out.Feedback = out.Context, out.Feedback, nil, nil
 	case c.profile.CompactCommand:
-		out = c.compact("manual", strings.TrimSpace(rest))
+		if rest = strings.TrimSpace(rest); c.turns > 0 {
+			out = c.compact("manual", rest)
+			break
+		}
+		c.raise(hooks.Occurrence{Stage: hooks.BeforeCompact, Trigger: "manual", Text: rest}, &out)
+		out.Denied, out.Note = true, "The model has had no turn, so there is nothing to compact."
 	default:
 		return out
 	}

@@ -67,6 +67,19 @@ func (r toolResult) due() []string {
 	return nil
 }
 
+// mayRaise reports whether an event fits a call that ended so.
+func (r toolResult) mayRaise(event string) bool {
+	switch {
+	case r.order == 0: // it was deferred
+		return event == "PreToolUse"
+	case strings.HasPrefix(r.told, "<tool_use_error>"):
+		return false
+	case event == "PermissionRequest":
+		return !r.approved && !strings.HasPrefix(r.told, "PreToolUse")
+	}
+	return slices.Contains(r.due(), event)
+}
+
 func (r toolResult) report(out *hooks.Outcome, call hooks.Call) {
 	out.Told, out.IsError, out.Denied, out.Asked = r.told, r.failed, r.denied, r.asked
 	if r.ran() {
@@ -82,10 +95,8 @@ func ownerOf(hook *startedHook, calls []*turnCall, s step) *turnCall {
 		return last
 	}
 	fitting := slices.DeleteFunc(slices.Clone(calls), func(call *turnCall) bool {
-		raised := slices.Contains(call.due(), hook.event) || hook.event == "PermissionRequest" && !call.approved && call.due() != nil
-		raised = raised && (hook.event != "PreToolUse" || !strings.HasPrefix(call.told, "<tool_use_error>"))
 		over := call.order > 0 && call.order <= hook.results && !hook.AsksModel()
-		return over || !raised && call.order > 0 || hook.subject != "" && hook.subject != call.Tool
+		return over || !call.mayRaise(hook.event) || hook.subject != "" && hook.subject != call.Tool
 	})
 	if strings.HasPrefix(hook.event, "Post") {
 		slices.SortStableFunc(fitting, func(a, b *turnCall) int { return cmp.Compare(a.order, b.order) })

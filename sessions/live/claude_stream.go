@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"regexp"
 	"strings"
 	"time"
 
@@ -129,10 +130,15 @@ func (c *claudeCode) end(hook *startedHook, result proc.Result) {
 	c.finished = append(c.finished, hook.Run)
 }
 
+var toolName = regexp.MustCompile(`"tool_name":"([^"]+)"`)
+
 // noteQuestion records the run of a prompt hook, which the program's output leaves out.
 func (c *claudeCode) noteQuestion(q *request) {
 	event, text := question(q)
 	hook := c.start(event, "")
+	if spec, _ := claudeProfile.Event(event); spec.OnTool() && toolName.MatchString(text) {
+		hook.subject = toolName.FindStringSubmatch(text)[1]
+	}
 	hook.Type, hook.Command = hooks.PromptType, text
 	c.end(hook, proc.Result{Stdout: scriptedAnswer(c.options, q)})
 }
