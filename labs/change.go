@@ -8,12 +8,14 @@ import (
 	"io/fs"
 	"maps"
 	"path"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"hooklab/labs/catalog"
+	"hooklab/sessions/agents"
 	"hooklab/sessions/hooks"
 	"hooklab/sessions/proc"
 	"hooklab/sessions/tools"
@@ -28,7 +30,9 @@ type Change struct {
 	Edit   []hooks.Edit      `doc:"edit"`
 	Remove []string          `doc:"remove"`
 	Modes  map[string]string `doc:"modes"`
-	Run    string            `doc:"run"`
+	// Approve trusts the project and approves its hooks, in an agent that asks for that.
+	Approve bool   `doc:"approve"`
+	Run     string `doc:"run"`
 }
 
 // Assets finds the files that lab data names: its own, or the catalog's after "builtin:".
@@ -59,6 +63,10 @@ func (c Change) Apply(ctx context.Context, assets Assets, scratch *Copy, fill fu
 	for name, mode := range c.Modes {
 		errs = append(errs, scratch.at(name, func(path string) error { return chmod(scratch.Site.Files, path, mode) }))
 	}
+	if c.Approve {
+		_, err := Approve(scratch.Site)
+		errs = append(errs, err)
+	}
 	if err := errors.Join(errs...); err != nil || c.Run == "" {
 		return err
 	}
@@ -66,6 +74,31 @@ func (c Change) Apply(ctx context.Context, assets Assets, scratch *Copy, fill fu
 		return fmt.Errorf("`%s` failed: %w", strings.TrimSpace(c.Run), err)
 	}
 	return nil
+}
+
+// Approve does in a sealed site what its user would in each agent that wants hooks reviewed. It lists the files it wrote.
+func Approve(site workspace.Site) (written []string, err error) {
+	for _, agent := range agents.Detect(site.Project) {
+		approver, reviews := agent.(hooks.Approver)
+		if !reviews {
+			continue
+		}
+		path, content, err := approver.Approve(site)
+		if err == nil && !site.Files.Contains(filepath.Dir(site.Home), path) {
+			err = fmt.Errorf("%s leads out of the workspace; remove the link", path)
+		}
+		if err == nil {
+			err = site.Files.Write(path, content)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("cannot approve the hooks of %s: %w", agent.Profile().Name, err)
+		}
+		written = append(written, path)
+	}
+	if written == nil {
+		return nil, errors.New("this project has no hooks for an agent that wants them approved, so there is nothing to do")
+	}
+	return written, nil
 }
 
 // Shell runs a command of the lab's in the project. The first part to fail ends it.

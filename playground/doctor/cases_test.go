@@ -85,6 +85,9 @@ func caseFiles(t *testing.T, a hooks.Agent, event, matcher, form, body string) s
 		files[name] = text
 	}
 	root := `"${` + a.Profile().ProjectVar + `}"/`
+	if a.Profile().ProjectVar == "" {
+		root = `"` + a.Profile().ProjectFolder() + `"/`
+	}
 	handler := doc.Object("type", "command", "command", root+"ok.sh")
 	switch body = parts[0]; form {
 	case "cmd":

@@ -19,6 +19,9 @@ const project = "{{project}}"
 
 // neutralForm is a call as a shell command or an action on a file, if it is either.
 func neutralForm(agent hooks.Agent, action hooks.Action) hooks.Action {
+	if action.Read != "" && !agent.Profile().Has(hooks.ReadTool) {
+		return action // it is about the file, whichever command reads it
+	}
 	call := agent.Call(action)
 	if tool, _ := agent.Profile().Tool(call.Tool); tool.Kind == hooks.PatchTool {
 		if files, _ := tools.ParsePatch(call.Input.Get(tool.Content).Str()); len(files) > 0 {

@@ -125,3 +125,37 @@ func deeperThan(n *Node, levels int) *Node {
 	}
 	return nil
 }
+
+// TOML writes an object as a TOML file. That has no null, so such keys are left out.
+func (n *Node) TOML() (string, error) {
+	data, err := toml.Marshal(n.plain())
+	return string(data), err
+}
+
+func (n *Node) plain() any {
+	switch n.Kind {
+	case Map:
+		table := map[string]any{}
+		for _, m := range n.Members {
+			if m.Value != nil && !m.Value.Is(Null) {
+				table[m.Key] = m.Value.plain()
+			}
+		}
+		return table
+	case List:
+		items := []any{}
+		for _, item := range n.Items {
+			items = append(items, item.plain())
+		}
+		return items
+	case Number:
+		if whole, err := strconv.ParseInt(n.Text, 10, 64); err == nil {
+			return whole
+		}
+		return n.Float()
+	case Bool:
+		return n.True()
+	default:
+		return n.Text
+	}
+}

@@ -46,7 +46,8 @@ func (c *Conversation) Expected(event string, call hooks.Call) (all []hooks.Hook
 	return all
 }
 
-// Annotate completes an event that a real program reported, whose runs are in the order in which they started.
+// Annotate completes an event that a real program reported, whose runs are in the order in which they started,
+// or else name their commands.
 // A program does not say which entry a run came from or what it made of the answer, so the rules supply that.
 // They decide nothing. It returns the call as those hooks left it.
 func (c *Conversation) Annotate(event *hooks.Event, call hooks.Call) hooks.Call {
@@ -57,7 +58,9 @@ func (c *Conversation) Annotate(event *hooks.Event, call hooks.Call) hooks.Call 
 func (c *Conversation) Predict(event *hooks.Event, call hooks.Call, out *hooks.Outcome) hooks.Call {
 	reported := event.Runs
 	o := c.reported(event, call)
-	c.pair(event, c.admit(o), reported)
+	due := c.admit(o)
+	reported = inOrderOf(due, reported)
+	c.pair(event, due, reported)
 	var answers []hooks.Answer
 	for _, run := range reported {
 		switch run.Event = event.Name; {
@@ -86,6 +89,18 @@ func (c *Conversation) reported(event *hooks.Event, call hooks.Call) hooks.Occur
 	}
 	o.Payload = c.rules.Payload(o)
 	return o
+}
+
+// inOrderOf sorts the runs that name their commands as the hooks that should fire are.
+func inOrderOf(due []*invocation, reported []*hooks.Run) (sorted []*hooks.Run) {
+	rest := slices.Clone(reported)
+	for _, hook := range due {
+		if i := slices.IndexFunc(rest, func(run *hooks.Run) bool { return run.Command == "" || run.Command == hook.run.Command }); i >= 0 {
+			sorted = append(sorted, rest[i])
+			rest = slices.Delete(rest, i, i+1)
+		}
+	}
+	return append(sorted, rest...)
 }
 
 // pair puts the reported runs in the places of the hooks that should fire. Commands start ahead of other types.
@@ -127,3 +142,6 @@ func (c *Conversation) pair(event *hooks.Event, due []*invocation, reported []*h
 
 // Delegation is the call by which the model hands on a task.
 func (c *Conversation) Delegation(task hooks.Subagent) hooks.Call { return c.rules.Delegation(task) }
+
+// Receive is a call as hooks first see it.
+func (c *Conversation) Receive(call hooks.Call) hooks.Call { return c.rules.Receive(call) }

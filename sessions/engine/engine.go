@@ -13,6 +13,7 @@ import (
 	"sync"
 	"time"
 
+	"hooklab/sessions/doc"
 	"hooklab/sessions/handlers"
 	"hooklab/sessions/hooks"
 	"hooklab/sessions/tools"
@@ -207,6 +208,10 @@ type lookups struct{ *Conversation }
 
 func (l lookups) ServerTools(server hooks.Server) ([]string, error) {
 	return l.tools.Servers.Tools(l.ctx, server)
+}
+
+func (l lookups) ToolHints(server hooks.Server, tool string) *doc.Node {
+	return l.tools.Servers.Hints(l.ctx, server, tool)
 }
 
 func (l lookups) Tracked(path string) bool {

@@ -57,7 +57,7 @@ func (c *call) runSubagent() (string, error) {
 			c.out.Join(hooks.Outcome{Events: out.Events, Notices: out.Notices, Note: out.Note})
 		}()
 	}
-	if c.raise(hooks.Occurrence{Stage: hooks.SubagentStart, Call: s.call, Text: s.Result}, out); c.out.Denied {
+	if c.raise(hooks.Occurrence{Stage: hooks.SubagentStart, Call: s.call, Text: s.Result}, out); out.Denied {
 		return "", nil
 	}
 	if !c.profile.SubagentHooksTellParent {

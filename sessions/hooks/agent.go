@@ -36,6 +36,12 @@ func AgentAt(agent Agent, event string) Agent {
 	return agent
 }
 
+// Approver is an Agent that runs a hook only once the user has approved it.
+type Approver interface {
+	// Approve gives a file of the user's as it would be had they trusted the project and approved its hooks as they are now.
+	Approve(site workspace.Site) (path, content string, err error)
+}
+
 // Rules answer the questions that the engine asks in a session. Embed Defaults, which leaves only Payload,
 // Launch, Decode and Tell to write.
 type Rules interface {

@@ -49,6 +49,8 @@ type ActiveSubagent struct {
 type Lookups interface {
 	// ServerTools lists the tools of an MCP server.
 	ServerTools(server Server) ([]string, error)
+	// ToolHints is what a server's tool says of itself, such as readOnlyHint.
+	ToolHints(server Server, tool string) *doc.Node
 	// Tracked reports whether git tracks a file.
 	Tracked(path string) bool
 	// Ignored reports whether the project's .gitignore files, or the agent's own file of that form, cover a path.

@@ -18,6 +18,9 @@ import (
 // startAllowance is the time that the program itself may take on a busy machine.
 const startAllowance = 30 * time.Second
 
+// idlePause keeps a model that has nothing to say from being asked without rest.
+const idlePause = 100 * time.Millisecond
+
 // subagent is one that the script has handed a task.
 type subagent struct {
 	hooks.Subagent
@@ -49,7 +52,8 @@ func (d *driver) Think(string) hooks.Outcome { return hooks.Outcome{} }
 
 func (d *driver) Compact(trigger string) hooks.Outcome {
 	if trigger == "auto" {
-		out, _ := d.play(step{stage: hooks.BeforeCompact}, func() { d.answer(reply{full: true}) })
+		overflows := programs[d.agent.Profile().ID].overflows
+		out, _ := d.play(step{stage: hooks.BeforeCompact}, func() { d.answer(reply{full: !overflows, overflow: overflows}) })
 		return out
 	}
 	if d.waiting != nil {
@@ -64,11 +68,17 @@ func (d *driver) Prompt(text string) hooks.Outcome {
 		return hooks.Outcome{}
 	}
 	// If the program has gone, its output ends, and that is where it is reported.
-	out, next := d.play(step{stage: hooks.Prompt, text: text}, func() { go fmt.Fprint(d.process.Stdin, d.adapter.typed(text)) })
+	out, next := d.play(step{stage: hooks.Prompt, text: text}, func() { go d.send(d.adapter.typed(text)) })
 	if next == nil && out.Ended == "" && !out.Idle {
 		out.Halt(hooks.AtPrompt)
 	}
 	return out
+}
+
+func (d *driver) send(text string) {
+	if fmt.Fprint(d.process.Stdin, text); programs[d.agent.Profile().ID].readsToEnd {
+		_ = d.process.Stdin.Close()
+	}
 }
 
 func (d *driver) Use(call hooks.Call) hooks.Outcome {
@@ -202,7 +212,9 @@ func (d *driver) await(s *step, act func()) bool {
 	act()
 	for profile := d.agent.Profile(); ; {
 		line, open := d.listen()
-		if !open {
+		if q, can := d.adapter.(quitter); !open && can && q.quit(*s, d.stderr()) {
+			return true
+		} else if !open {
 			d.fail(fmt.Errorf("the session ended early: %s said %q; hooklab's live mode is checked against version %s",
 				profile.Name, cmp.Or(d.stderr(), "nothing"), profile.Version))
 			return false
@@ -233,6 +245,8 @@ func (d *driver) listen() (line []byte, open bool) {
 			d.waiting = q
 		case subagentModel:
 			d.serveSubagent(q)
+		case idleModel:
+			time.AfterFunc(idlePause, func() { q.reply <- reply{pause: true} })
 		case otherCaller:
 			q.reply <- reply{text: scriptedAnswer(d.host.Options, q)}
 		case served:

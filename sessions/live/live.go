@@ -81,9 +81,10 @@ func playable(request sessions.Request) error {
 		return errors.New("live mode cannot play a subagent within a subagent" + instead)
 	case program.onePrompt && prompts(request.Script.Steps):
 		return fmt.Errorf("headless, %s takes one prompt, and this script has more%s", profile.Name, instead)
-	case !program.nests && has(request.Script.Steps, compacts):
-		return fmt.Errorf("live mode cannot make %s compact in the middle of a turn, as this script does%s", profile.Name,
-			instead)
+	case !program.nests && has(request.Script.Steps, func(s sessions.Step) bool {
+		return s.Compact == "manual" || s.Compact == "auto" && !program.overflows
+	}):
+		return fmt.Errorf("live mode cannot make %s compact as this script does%s", profile.Name, instead)
 	}
 	return nil
 }
@@ -98,8 +99,6 @@ func has(steps []sessions.Step, fits func(sessions.Step) bool) bool {
 }
 
 func nests(s sessions.Step) bool { return len(s.Inner()) > 0 }
-
-func compacts(s sessions.Step) bool { return s.Compact != "" }
 
 func delegatesTwice(s sessions.Step) bool {
 	return s.Subagent != nil && has(s.Inner(), func(inner sessions.Step) bool { return inner.Subagent != nil })

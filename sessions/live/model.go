@@ -48,6 +48,8 @@ type request struct {
 	result string
 	texts  []string
 	reply  chan reply
+	// instructions are those of the texts that came from the developer, in a protocol that keeps them apart.
+	instructions []string
 
 	results  map[string]string // each tool's, by the call's id, in a protocol that has several in a turn
 	subagent string            // the id of the one that asks, in a program that tells them apart
@@ -61,15 +63,18 @@ const (
 	subagentModel               // it gets the subagent's result
 	served                      // the adapter has replied to it
 	otherCaller                 // a prompt hook, or an errand of the program's own
+	idleModel                   // it is asked too soon, and says nothing yet
 )
 
 // reply is a tool call, or else some words.
 type reply struct {
 	call hooks.Call
 	text string
-	// These are for a program whose adapter is a nester.
-	further []hooks.Call // in the same turn
-	full    bool         // the conversation is too long for the model
+	// Only some protocols can say these.
+	further  []hooks.Call // in the same turn
+	pause    bool         // it says nothing, and the turn goes on
+	overflow bool         // likewise, but it reports more tokens than the model can hold
+	full     bool         // the conversation is too long for the model
 }
 
 func serve(ctx context.Context, p protocol) (*model, error) {

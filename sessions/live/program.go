@@ -18,6 +18,7 @@ import (
 // programs are the real agents that can be driven, by the agent's id.
 var programs = map[string]program{
 	"claude": claudeProgram,
+	"codex":  codexProgram,
 	"gemini": geminiProgram,
 }
 
@@ -28,6 +29,10 @@ type program struct {
 	protocol protocol
 	// onePrompt says that it ends with its first turn.
 	onePrompt bool
+	// readsToEnd says that its prompt is all of its stdin.
+	readsToEnd bool
+	// overflows says that it compacts after a reply that reports too many tokens, though its adapter is no nester.
+	overflows bool
 	// nests says that its adapter is a nester.
 	nests bool
 	// prepare readies a scratch home in which the program can reach only the scripted model.
@@ -68,9 +73,15 @@ type nester interface {
 	marker(q *request) string
 }
 
+// quitter is an adapter whose program may end a step by exiting, with no line to say so.
+type quitter interface {
+	// quit reports whether that is how the step ended. Otherwise the program has failed.
+	quit(s step, stderr string) bool
+}
+
 // step is one move of the script, once the program has dealt with it.
 type step struct {
-	stage hooks.Stage // Prompt, BeforeCall, Stop or End
+	stage hooks.Stage // Prompt, BeforeCall, BeforeCompact, Stop or End
 	call  hooks.Call
 	calls []hooks.Call // in place of call, if the turn has several
 	text  string       // the prompt

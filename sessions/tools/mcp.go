@@ -69,6 +69,7 @@ func (r Result) Text() string {
 type link struct {
 	session *mcp.ClientSession
 	tools   []string
+	hints   map[string]*mcp.ToolAnnotations
 	err     error
 }
 
@@ -76,6 +77,13 @@ type link struct {
 func (s *Servers) Tools(ctx context.Context, server hooks.Server) ([]string, error) {
 	l := s.link(ctx, server)
 	return l.tools, l.err
+}
+
+// Hints are a tool's annotations.
+func (s *Servers) Hints(ctx context.Context, server hooks.Server, tool string) *doc.Node {
+	data, _ := json.Marshal(s.link(ctx, server).hints[tool]) // they are flags and a title
+	hints, _ := doc.ParseJSON(data, doc.Strict)
+	return hints
 }
 
 // Call calls a tool. A result that the server marks as an error is returned with one.
@@ -115,7 +123,7 @@ func (s *Servers) link(ctx context.Context, server hooks.Server) *link {
 		s.links = map[string]*link{}
 	}
 	if s.links[server.Name] == nil {
-		l := &link{}
+		l := &link{hints: map[string]*mcp.ToolAnnotations{}}
 		if err := s.connect(ctx, server, l); err != nil {
 			l.err = fmt.Errorf("the MCP server %s (%s:%d) did not start: %w", server.Name, server.File, server.Line, err)
 		}
@@ -156,7 +164,7 @@ func (s *Servers) connect(ctx context.Context, server hooks.Server, l *link) err
 		if err != nil {
 			return err
 		}
-		l.tools = append(l.tools, tool.Name)
+		l.tools, l.hints[tool.Name] = append(l.tools, tool.Name), tool.Annotations
 	}
 	return nil
 }

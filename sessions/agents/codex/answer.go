@@ -109,26 +109,63 @@ func verdictOf(answer *doc.Node) (verdict, reason string) {
 // Combine implements hooks.Rules. Before a call only the first refusal is heard; after one, and at a stop, all are.
 func (*session) Combine(o hooks.Occurrence, answers []hooks.Answer, out *hooks.Outcome) hooks.Decision {
 	for i, a := range answers {
-		if o.Name == preToolUse {
-			answers[i].Reason.Framed = refusal(o.Call, a.Reason.Words)
-		}
+		answers[i].Reason.Framed, answers[i].Context.Words = refusal(o, a.Reason.Words), shortened(a)
 	}
 	heard := len(out.Feedback)
 	d := hooks.Combine(o, answers, out)
 	if o.Name == postToolUse || out.StopBlocked {
 		joinReasons(o, answers, out, heard)
 	}
-	if d.Input == nil {
+	if out.Denied = out.Denied || o.Name == preCompact && out.Ended != ""; d.Input == nil {
 		return d
 	}
 	return rewrite(o.Call, answers, out)
 }
 
-func refusal(call hooks.Call, reason string) string {
-	if byCommand(call) {
-		return fmt.Sprintf("Command blocked by PreToolUse hook: %s. Command: %s", reason, call.Input.Get("command").Str())
+// Late implements hooks.Rules. Of an async hook's answer, only the context counts.
+func (s *session) Late(o hooks.Occurrence, run *hooks.Run, out *hooks.Outcome) {
+	if text := shortened(s.Decode(o, run)); text != "" {
+		out.Context = append(out.Context, text)
+		out.Hear(run, text)
+		run.Explain(hooks.Informed, o.Basis, "It is async, so its context reaches the model at the next turn after it ends.")
+	} else if run.Effect != hooks.Passed && run.Effect != hooks.Failed {
+		run.Explain(hooks.Ignored, o.Basis, hooks.NotAwaited)
 	}
-	return fmt.Sprintf("Tool call blocked by PreToolUse hook: %s. Tool: %s", reason, call.Tool)
+}
+
+// shortened is a hook's context, less its middle if it is over the hook's limit. A token is four bytes.
+func shortened(a hooks.Answer) string {
+	text, limit := a.Context.Words, contextLimit(a.Hook)
+	tokens := (len(text) + 3) / 4
+	if limit == 0 || tokens <= limit {
+		return text
+	}
+	a.Why += fmt.Sprintf(" It is over %d tokens, so Codex cuts out its middle.", limit)
+	return strings.ToValidUTF8(fmt.Sprintf("Warning: truncated output (original token count: %d)\nTotal output lines: %d\n\n%s…%d tokens truncated…%s",
+		tokens, strings.Count(text, "\n")+1, text[:2*limit], tokens-limit, text[len(text)-2*limit:]), "")
+}
+
+const standardContextLimit = 2500
+
+func contextLimit(hook hooks.Hook) int {
+	if limit := hook.Entry.Get("additionalContextLimit"); given(limit) {
+		return int(min(limit.Float(), 1<<30))
+	}
+	return standardContextLimit
+}
+
+func refusal(o hooks.Occurrence, reason string) string {
+	switch {
+	case o.Name == permission && o.Call.Tool == shellTool:
+		return rejected(reason)
+	case o.Name == permission && !byCommand(o.Call):
+		return "Output:\n" + reason
+	case o.Name != preToolUse:
+		return reason
+	case byCommand(o.Call):
+		return fmt.Sprintf("Command blocked by PreToolUse hook: %s. Command: %s", reason, o.Call.Input.Get("command").Str())
+	}
+	return fmt.Sprintf("Tool call blocked by PreToolUse hook: %s. Tool: %s", reason, o.Call.Tool)
 }
 
 // joinReasons tells the model every hook's reason, in place of the first alone.

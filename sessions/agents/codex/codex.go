@@ -27,13 +27,14 @@ const (
 	interrupt     = "Interrupt"
 	sessionEnd    = "SessionEnd"
 
-	shellTool, patchTool, spawnTool = "Bash", "apply_patch", "spawn_agent"
+	shellTool, execTool, patchTool, spawnTool = "Bash", "exec_command", "apply_patch", "spawn_agent"
+	mcpPrefix                                 = "mcp__"
 )
 
 var profile = hooks.Profile{
 	ID: "codex", Name: "Codex CLI", Version: "0.169.0", Basis: hooks.Observed,
 	Folder: ".codex", Markers: []string{hooksFile, ".codex/config.toml", ".codex/hooks"},
-	MCPFormat: "mcp__%s__%s", Keys: hooks.SnakeCaseKeys,
+	MCPFormat: mcpPrefix + "%s__%s", Keys: hooks.SnakeCaseKeys,
 	SubagentTool: spawnTool, SubagentType: "default", StaysPut: true,
 	Events: []hooks.EventSpec{
 		{Name: sessionStart, Moment: hooks.AtStart, On: hooks.Start, Subject: "source"},
@@ -42,11 +43,11 @@ var profile = hooks.Profile{
 		{Name: postToolUse, Moment: hooks.AfterTool, On: hooks.CallSucceeded | hooks.CallFailed, Subject: "tool_name"},
 		{Name: stop, Moment: hooks.AtStop, On: hooks.Stop, Blocks: true},
 		{Name: sessionEnd, Moment: hooks.AtEnd, On: hooks.End, Subject: "reason"},
-		{Name: permission, Moment: hooks.BeforeTool, On: hooks.Approval, Subject: "tool_name", Blocks: true, Basis: hooks.Documented},
-		{Name: subagentStart, Moment: hooks.Aside, On: hooks.SubagentStart, Subject: "agent_type", Basis: hooks.Documented},
-		{Name: subagentStop, Moment: hooks.AtStop, On: hooks.SubagentStop, Subject: "agent_type", Blocks: true, Basis: hooks.Documented},
-		{Name: preCompact, Moment: hooks.Aside, On: hooks.BeforeCompact, Subject: "trigger", Basis: hooks.Documented},
-		{Name: postCompact, Moment: hooks.Aside, On: hooks.AfterCompact, Subject: "trigger", Basis: hooks.Documented},
+		{Name: permission, Moment: hooks.BeforeTool, On: hooks.Approval, Subject: "tool_name", Blocks: true},
+		{Name: subagentStart, Moment: hooks.Aside, On: hooks.SubagentStart, Subject: "agent_type"},
+		{Name: subagentStop, Moment: hooks.AtStop, On: hooks.SubagentStop, Subject: "agent_type", Blocks: true},
+		{Name: preCompact, Moment: hooks.Aside, On: hooks.BeforeCompact, Subject: "trigger"},
+		{Name: postCompact, Moment: hooks.Aside, On: hooks.AfterCompact, Subject: "trigger"},
 		{Name: interrupt, Moment: hooks.Aside, Basis: hooks.Assumed},
 	},
 	Tools: []hooks.Tool{
@@ -56,7 +57,7 @@ var profile = hooks.Profile{
 		{Name: "view_image", Kind: hooks.OtherTool, Required: []string{"path"}},
 	},
 	ModelTools: []hooks.Tool{
-		{Name: "exec_command", Kind: hooks.ShellTool, Command: "cmd", Required: []string{"cmd"}},
+		{Name: execTool, Kind: hooks.ShellTool, Command: "cmd", Required: []string{"cmd"}},
 		{Name: patchTool, Kind: hooks.PatchTool, Content: "input", Required: []string{"input"}},
 	},
 }

@@ -14,16 +14,18 @@ import (
 )
 
 const (
-	hooksFile = ".codex/hooks.json"
+	hooksFile   = ".codex/hooks.json"
+	approvalFix = "Approve the hook in Codex's /hooks, or in a lab with `hooklab approve LAB`."
 
 	userScope, projectScope, managedScope = "user", "project", "managed"
 )
 
 type loader struct {
 	hooks.Config
-	site  workspace.Site
-	trust trust
-	off   *hooks.Place // of the features.hooks that counts, if it is false
+	site   workspace.Site
+	trust  trust
+	off    *hooks.Place // of the features.hooks that counts, if it is false
+	hashes []doc.Member // of the hooks that need approval, by their keys
 }
 
 // UserFolder is where the user's own settings, approvals and transcripts are.
@@ -38,7 +40,11 @@ func (a Agent) Load(site workspace.Site, dir string) hooks.Config {
 
 // LoadWith implements hooks.Configurable. Each folder from the top of the project down to dir is a layer.
 func (Agent) LoadWith(site workspace.Site, dir string, options hooks.Options) hooks.Config {
-	l := loader{site: site, trust: readTrust(site, options)}
+	return load(site, dir, readTrust(site, options)).Config
+}
+
+func load(site workspace.Site, dir string, t trust) loader {
+	l := loader{site: site, trust: t}
 	system := filepath.Join(site.System, "etc/codex")
 	required := l.settings(managedScope, filepath.Join(system, "requirements.toml"))
 	l.layer(managedScope, system)
@@ -54,7 +60,7 @@ func (Agent) LoadWith(site workspace.Site, dir string, options hooks.Options) ho
 	if l.off != nil && !required.Root.Get("features", "hooks").True() {
 		l.switchOff(*l.off, "features.hooks is false", func(hooks.Hook) bool { return true })
 	}
-	return l.Config
+	return l
 }
 
 func foldersDownTo(top, dir string) []string {
@@ -77,7 +83,10 @@ func (l *loader) project(folder string) {
 		hook.Unapproved = why
 		l.Hooks = append(l.Hooks, hook)
 	}
-	l.Dropped = append(l.Dropped, apart.Dropped...)
+	l.Dropped = append(l.Dropped, slices.DeleteFunc(apart.Dropped, func(d hooks.Dropped) bool { return d.Fix == approvalFix })...)
+	if apart.Hooks != nil {
+		l.Drop(apart.Hooks[0].Place, hooks.Untrusted, hooks.Observed, why, "Start Codex there and trust it. "+approvalFix)
+	}
 }
 
 func (l *loader) layer(scope, folder string) {
@@ -113,7 +122,7 @@ func (l *loader) settings(scope, path string) hooks.File {
 	if !l.events(file, path, refusal) || broken {
 		l.Fatal = fmt.Sprintf("%s, because of a mistake in %s.", refusal, file.File)
 	}
-	if on := cmp.Or(file.Root.Get("features", "hooks"), file.Root.Get("features", "codex_hooks")); on != nil {
+	if on := hooksFeature(file.Root); on != nil {
 		if l.off = nil; on.False() {
 			l.off = new(file.At(on.Line))
 		}
@@ -123,6 +132,10 @@ func (l *loader) settings(scope, path string) hooks.File {
 	l.AddServers(file.Place, servers)
 	l.Servers = slices.DeleteFunc(l.Servers, func(s hooks.Server) bool { return servers.Get(s.Name, "enabled").False() })
 	return file
+}
+
+func hooksFeature(settings *doc.Node) *doc.Node {
+	return cmp.Or(settings.Get("features", "hooks"), settings.Get("features", "codex_hooks"))
 }
 
 // events loads a file's hooks, and reports whether their shape is sound. If it is not, none loads.
@@ -231,7 +244,11 @@ func (l *loader) add(hook hooks.Hook, key string) {
 	case l.trust.disables(key):
 		skip(hooks.Disabled, "you have turned it off", "Turn it on in Codex's /hooks if it should run.")
 	default:
-		hook.Unapproved = l.trust.withholds(key, hook)
+		if fault, why := l.trust.withholds(key, hook); why != "" {
+			hook.Unapproved = why
+			l.Drop(hook.Place, fault, hooks.Observed, why, approvalFix)
+		}
+		l.hashes = append(l.hashes, doc.Member{Key: key, Value: doc.Value(hash(hook))})
 		l.Hooks = append(l.Hooks, hook)
 	}
 }

@@ -2,7 +2,6 @@ package codex
 
 import (
 	"cmp"
-	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -26,11 +25,11 @@ type session struct {
 
 // Rules implements hooks.Agent.
 func (Agent) Rules(s *hooks.Session) hooks.Rules {
-	return &session{Defaults: hooks.Defaults{Session: s}, shell: accountShell(s.Site)}
+	return &session{Defaults: hooks.Defaults{Session: s}, shell: AccountShell(s.Site)}
 }
 
-// accountShell is the user's login shell. Codex does not look at $SHELL.
-func accountShell(site workspace.Site) string {
+// AccountShell is the user's login shell. Codex does not look at $SHELL.
+func AccountShell(site workspace.Site) string {
 	accounts, _ := site.Files.Read(filepath.Join(site.System, "etc/passwd"))
 	for line := range strings.Lines(accounts) {
 		fields := strings.Split(strings.TrimSpace(line), ":")
@@ -47,54 +46,63 @@ func accountShell(site workspace.Site) string {
 // Reload keeps what was loaded at the start.
 func (s *session) Reload(hooks.Config, *hooks.Outcome) hooks.Config { return s.Config }
 
-// Events leaves out PostToolUse where the tool has no result for it.
+// Events implements hooks.Rules.
 func (s *session) Events(o hooks.Occurrence, out *hooks.Outcome) []hooks.EventSpec {
-	if o.Stage&(hooks.CallSucceeded|hooks.CallFailed) != 0 && o.Report.Response == nil {
+	switch events := s.Defaults.Events(o, out); {
+	case o.Stage&(hooks.CallSucceeded|hooks.CallFailed) != 0 && o.Report.Response == nil:
 		return nil
+	case o.Stage == hooks.AfterCompact:
+		return append(events, profile.EventsOn(hooks.Start, o.Call)...)
+	case o.Stage == hooks.SubagentStart: // its task is a prompt like any other
+		return append(events, profile.EventsOn(hooks.Prompt, o.Call)...)
+	default:
+		return events
 	}
-	return s.Defaults.Events(o, out)
-}
-
-func (s *session) transcript(id string) string {
-	name := s.Began.Format("2006/01/02/rollout-2006-01-02T15-04-05-") + id + ".jsonl"
-	return filepath.Join(UserFolder(s.Site), "sessions", name)
 }
 
 // Payload implements hooks.Rules.
 func (s *session) Payload(o hooks.Occurrence) *doc.Node {
 	p := doc.Object("session_id", s.ID)
 	if o.Name != sessionStart && o.Name != sessionEnd {
-		p = p.With("turn_id", s.UUID("turn", s.Prompts))
+		p = p.With("turn_id", s.UUID("turn", s.thread(), s.Prompts))
 	}
+	agent := doc.Object()
 	if s.Subagent != nil {
-		p = p.With("agent_id", s.UUID("agent", s.Subagent.Number), "agent_type", s.Subagent.Type)
+		agent = doc.Object("agent_id", s.thread(), "agent_type", s.Subagent.Type)
 	}
-	p = p.With("transcript_path", s.transcript(s.ID.String()), "cwd", s.workdir(o.Call), "hook_event_name", o.Name)
+	switch o.Name {
+	case subagentStop:
+		p = p.With("transcript_path", s.rollout(s.ID.String()), "agent_transcript_path", s.TranscriptPath())
+	case subagentStart:
+		p = p.With("transcript_path", s.TranscriptPath())
+	default:
+		p = p.Merge(agent).With("transcript_path", s.TranscriptPath())
+	}
+	p = p.With("cwd", s.workdir(o.Call), "hook_event_name", o.Name)
 	if o.Name == sessionEnd {
 		return p.With("reason", "other")
 	}
 	if p = p.With("model", cmp.Or(s.Options.Model, DefaultModel)); o.Name == preCompact || o.Name == postCompact {
 		return p.With("trigger", o.Trigger)
 	}
-	call := doc.Object("tool_name", o.Call.Tool, "tool_input", hookInput(o.Call))
-	switch p = p.With("permission_mode", "bypassPermissions"); o.Name {
+	if p = p.With("permission_mode", "bypassPermissions"); s.interactive() {
+		p = p.With("permission_mode", "default")
+	}
+	switch call := doc.Object("tool_name", o.Call.Tool, "tool_input", hookInput(o)); o.Name {
 	case sessionStart:
 		return p.With("source", o.Source())
 	case promptSubmit:
-		return p.With("prompt", o.Text)
+		return p.With("prompt", cmp.Or(o.Call.Input.Get("message").Str(), o.Text))
 	case permission:
 		return p.Merge(call)
 	case preToolUse:
-		return p.Merge(call).With("tool_use_id", fmt.Sprint("call_", s.Calls))
+		return p.Merge(call).With("tool_use_id", s.callID())
 	case postToolUse:
-		return p.Merge(call).With("tool_response", o.Report.Response, "tool_use_id", fmt.Sprint("call_", s.Calls))
-	case subagentStop:
-		p = p.With("agent_transcript_path", s.transcript(p.Get("agent_id").Str()))
-		fallthrough
-	case stop:
-		return p.With("stop_hook_active", o.SentBack > 0, "last_assistant_message", o.Text)
+		return p.Merge(call).With("tool_response", o.Report.Response, "tool_use_id", s.callID())
+	case stop, subagentStop:
+		return p.With("stop_hook_active", o.SentBack > 0).Merge(agent).With("last_assistant_message", o.Text)
 	}
-	return p
+	return p.Merge(agent)
 }
 
 // Skip implements hooks.Rules.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"regexp"
+	"slices"
 	"strings"
 
 	"hooklab/sessions/doc"
@@ -13,6 +14,8 @@ import (
 	"hooklab/sessions/tools"
 	"hooklab/sessions/workspace"
 )
+
+const noSuchFile = "No such file or directory (os error 2)"
 
 // shellPatch is a command that Codex takes for a patch, and applies itself.
 var shellPatch = regexp.MustCompile(`(?s)^\s*(?:cd +['"]?([^\n'"&]+?)['"]? *&& *)?apply_?patch *<<-? *['"]?\w+['"]?\n(.*)\n\w+\s*$`)
@@ -24,18 +27,43 @@ func (*session) Receive(call hooks.Call) hooks.Call {
 		return hooks.Call{Tool: shellTool, Input: call.Input.With("command", action.Shell)}
 	case action.Patch != "":
 		return profile.Call(action)
+	case strings.HasPrefix(call.Tool, mcpPrefix):
+		call.Tool = plain(call.Tool)
 	}
 	return call
+}
+
+var unusual = regexp.MustCompile(`\W`)
+
+// plain is a name of a server or its tool as the model and hooks see it.
+func plain(name string) string { return unusual.ReplaceAllString(name, "_") }
+
+// served finds the server and the tool that a call names.
+func (s *session) served(call hooks.Call) (_ hooks.Server, tool string, err error) {
+	for _, server := range s.Config.Servers {
+		if name, its := strings.CutPrefix(call.Tool, mcpPrefix+plain(server.Name)+"__"); its {
+			names, err := s.ServerTools(server)
+			if i := slices.IndexFunc(names, func(own string) bool { return plain(own) == name }); i >= 0 {
+				tool = names[i]
+			}
+			return server, tool, err
+		}
+	}
+	return hooks.Server{}, "", nil
 }
 
 // byCommand reports whether hooks see a call as its "command" alone.
 func byCommand(call hooks.Call) bool { return call.Tool == shellTool || call.Tool == patchTool }
 
-func hookInput(call hooks.Call) *doc.Node {
-	if byCommand(call) {
-		return doc.Object("command", call.Input.Get("command").Str())
+func hookInput(o hooks.Occurrence) *doc.Node {
+	if !byCommand(o.Call) {
+		return o.Call.Input
 	}
-	return call.Input
+	input := doc.Object("command", o.Call.Input.Get("command").Str())
+	if why := o.Call.Input.Get("justification"); why != nil && o.Name == permission {
+		return input.With("description", why)
+	}
+	return input
 }
 
 func (s *session) workdir(call hooks.Call) string {
@@ -48,36 +76,54 @@ func (s *session) workdir(call hooks.Call) string {
 // Validate implements hooks.Rules.
 func (s *session) Validate(call hooks.Call, out *hooks.Outcome) bool {
 	_, known := profile.Tool(call.Tool)
-	switch _, _, served := profile.ServerOf(call.Tool, s.Config.Servers); {
-	case call.Tool == "exec_command":
+	switch _, tool, err := s.served(call); {
+	case call.Tool == execTool:
 		out.IsError, out.Told = true, "failed to parse function arguments: missing field `cmd`"
-	case !known && !served:
-		out.IsError, out.Told = true, "unsupported call: "+call.Tool
+	case !known && tool == "":
+		if out.IsError, out.Told = true, "unsupported call: "+call.Tool; err != nil {
+			out.Note = "Codex has no such tool, because " + err.Error() + "."
+		}
 	}
 	return !out.IsError
 }
 
 // Delegation implements hooks.Rules.
 func (*session) Delegation(task hooks.Subagent) hooks.Call {
-	return hooks.Call{Tool: spawnTool, Input: doc.Object("message", task.Task, "agent_type", cmp.Or(task.Type, profile.SubagentType))}
+	input := doc.Object("message", task.Task)
+	if task.Type != "" {
+		input = input.With("agent_type", task.Type)
+	}
+	return hooks.Call{Tool: spawnTool, Input: input}
 }
 
 // Job implements hooks.Rules.
 func (s *session) Job(call hooks.Call) hooks.Job {
+	if server, tool, _ := s.served(call); tool != "" {
+		return hooks.Job{Kind: hooks.CallServer, Server: server, Tool: tool, Input: call.Input}
+	}
 	job := s.Defaults.Job(call)
 	job.Dir, job.ShellName = s.workdir(call), "/bin/bash"
 	if patch := shellPatch.FindStringSubmatch(job.Text); patch != nil && job.Kind == hooks.RunCommand {
 		job.Kind, job.Dir, job.Text = hooks.ApplyPatch, workspace.Abs(job.Dir, patch[1]), patch[2]
+	} else if _, err := s.Site.Files.Stat(job.Dir); err != nil {
+		job.Err = errors.New(rejected("Failed to create unified exec process: " + noSuchFile))
 	}
 	return job
 }
 
 // Tell leaves out the chunk id, the time and the count of tokens, which differ on every run.
-func (*session) Tell(o hooks.Occurrence) hooks.Report {
+func (s *session) Tell(o hooks.Occurrence) hooks.Report {
 	result := o.Result
 	switch kind := o.Job.Kind; {
 	case kind == hooks.ApplyPatch && result.Err != nil:
-		return hooks.Report{Told: "apply_patch verification failed: " + patchFault(result.Err), Failed: true}
+		return hooks.Report{Told: "apply_patch verification failed: " + patchFault(o.Job, result.Err), Failed: true}
+	case kind == hooks.CallServer && result.Err != nil:
+		return hooks.Report{Told: "Output:\n" + result.Err.Error(), Failed: true}
+	case kind == hooks.CallServer:
+		return hooks.Report{Told: "Output:\n" + result.Text, Response: result.MCP}
+	case o.Call.Tool == spawnTool && result.Err == nil: // Codex answers with an id at once, and sends the result later
+		started := doc.Object("agent_id", s.UUID("agent", s.Calls), "nickname", "Euler")
+		return hooks.Report{Told: result.Text, Response: doc.Value(started.JSON())}
 	case result.Err != nil:
 		return hooks.Report{Told: result.Err.Error(), Failed: true}
 	case kind == hooks.ApplyPatch && o.Call.Tool == shellTool:
@@ -89,7 +135,7 @@ func (*session) Tell(o hooks.Occurrence) hooks.Report {
 		told := fmt.Sprintf("Process exited with code %d\nOutput:\n%s", result.Process.Exit, result.Text)
 		return hooks.Report{Told: told, Failed: result.Process.Exit != 0, Response: doc.Value(result.Text)}
 	}
-	return hooks.Report{Told: result.Text, Response: cmp.Or(result.MCP, doc.Value(result.Text))}
+	return hooks.Report{Told: result.Text, Response: doc.Value(result.Text)}
 }
 
 // patched lists a patch's files as it spells them: those added, then those changed, then those deleted.
@@ -103,13 +149,21 @@ func patched(patch string) string {
 	return "Output:\nSuccess. Updated the following files:\n" + lists[hooks.Create] + lists[hooks.Update] + lists[hooks.Delete]
 }
 
-func patchFault(err error) string {
+func patchFault(job hooks.Job, err error) string {
+	files, _ := tools.ParsePatch(job.Text)
 	file, named := errors.AsType[*fs.PathError](err)
+	deletes := func(f tools.FilePatch) bool {
+		return f.Operation == hooks.Delete && workspace.Abs(job.Dir, f.Path) == file.Path
+	}
 	switch lines, missing := errors.AsType[tools.MissingLinesError](err); {
 	case named && missing:
 		return fmt.Sprintf("Failed to find expected lines in %s:\n%s", file.Path, string(lines))
+	case named && errors.Is(err, fs.ErrNotExist) && slices.ContainsFunc(files, deletes):
+		return "Failed to read " + file.Path + ": " + noSuchFile
 	case named && errors.Is(err, fs.ErrNotExist):
-		return "Failed to read file to update " + file.Path + ": No such file or directory (os error 2)"
+		return "Failed to read file to update " + file.Path + ": " + noSuchFile
+	case !strings.HasPrefix(strings.TrimSpace(job.Text), "*** Begin Patch"):
+		return "invalid patch: The first line of the patch must be '*** Begin Patch'"
 	}
 	return "invalid patch: " + strings.TrimSpace(err.Error())
 }

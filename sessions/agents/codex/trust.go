@@ -3,6 +3,7 @@ package codex
 import (
 	"cmp"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"regexp"
@@ -19,14 +20,19 @@ import (
 type trust struct {
 	site            workspace.Site
 	options         hooks.Options
+	settings        *doc.Node // the user's
 	projects, state *doc.Node
 	recorded        bool
+	faults          []hooks.Dropped // of the settings
 }
 
+func userSettings(site workspace.Site) string { return filepath.Join(UserFolder(site), "config.toml") }
+
 func readTrust(site workspace.Site, options hooks.Options) trust {
-	source := hooks.Source{Path: filepath.Join(UserFolder(site), "config.toml"), Format: hooks.TOML}
-	settings := new(hooks.Config).Open(site, source).Root
-	t := trust{site: site, options: options, projects: settings.Get("projects"), state: settings.Get("hooks", "state")}
+	var read hooks.Config
+	settings := read.Open(site, hooks.Source{Path: userSettings(site), Format: hooks.TOML}).Root
+	t := trust{site: site, options: options, settings: settings, projects: settings.Get("projects"), state: settings.Get("hooks", "state")}
+	t.faults = read.Dropped
 	approves := func(m doc.Member) bool { return m.Value.Get("trusted_hash") != nil }
 	t.recorded = t.projects != nil || slices.ContainsFunc(t.state.Fields(), approves)
 	return t
@@ -36,8 +42,7 @@ func readTrust(site workspace.Site, options hooks.Options) trust {
 func (t trust) distrusts(folder string) string {
 	level := func(dir string) string { return t.projects.Get(t.site.Original(dir), "trust_level").Str() }
 	if t.options.Untrusted || t.recorded && cmp.Or(level(folder), level(t.site.Project)) != "trusted" {
-		return "You have not trusted this project in Codex, so nothing in its .codex folder loads. " +
-			"Start Codex there and trust it, then approve the hook in /hooks."
+		return "You have not trusted this project in Codex, so nothing in its .codex folder loads."
 	}
 	return ""
 }
@@ -49,20 +54,65 @@ func (t trust) key(path, event string, group, handler int) string {
 
 func (t trust) disables(key string) bool { return t.state.Get(key, "enabled").False() }
 
-// withholds says why a hook waits for the user's review, or is "".
-func (t trust) withholds(key string, hook hooks.Hook) string {
+// withholds says why a hook waits for the user's review, or is "". One that did run before is the greater surprise.
+func (t trust) withholds(key string, hook hooks.Hook) (hooks.Fault, string) {
 	switch approved := t.state.Get(key, "trusted_hash").Str(); {
 	case t.options.UnapprovedHooks || t.recorded && approved == "":
-		return "You have not approved this hook, so Codex skips it without a word. Approve it in /hooks."
+		return hooks.Untrusted, "You have not approved this hook, so Codex skips it without a word."
 	case t.recorded && approved != hash(hook):
-		return "This hook's entry has changed since you approved it, so Codex skips it without a word. Approve it again in /hooks."
+		return hooks.Disabled, "This hook's entry has changed since you approved it, so Codex skips it without a word."
 	}
-	return ""
+	return "", ""
+}
+
+// Approve implements hooks.Approver.
+func (Agent) Approve(site workspace.Site) (path, content string, err error) {
+	t := readTrust(site, hooks.Options{})
+	t.recorded = false // so that the project's hooks load
+	l := load(site, site.Project, t)
+	if l.Fatal != "" {
+		return "", "", errors.New(strings.TrimSuffix(l.Fatal, ".") + "; `hooklab doctor` says where")
+	}
+	state := t.state
+	for _, m := range l.hashes {
+		state = state.With(m.Key, state.Get(m.Key).With("trusted_hash", m.Value))
+	}
+	projects := t.projects.With(site.Project, t.projects.Get(site.Project).With("trust_level", "trusted"))
+	content, err = t.settings.With("projects", projects, "hooks", t.settings.Get("hooks").With("state", doc.Object().Merge(state))).TOML()
+	return userSettings(site), content, err
+}
+
+// UserLayer gives the files for another folder that stands in for the user's: their hooks, servers and approvals, and
+// nothing else. Reviewed says that the approvals count; otherwise Codex should be told to run every hook.
+func UserLayer(site workspace.Site, options hooks.Options, folder string) (files map[string]string, reviewed bool, err error) {
+	t, own := readTrust(site, options), UserFolder(site)
+	if t.faults != nil {
+		return nil, false, fmt.Errorf("%s is broken at line %d. %s", t.faults[0].File, t.faults[0].Line, t.faults[0].Fix)
+	}
+	moved := strings.NewReplacer(own+"/", folder+"/", site.Original(site.Project)+"/", site.Project+"/")
+	state, projects := doc.Object(), doc.Object()
+	for _, m := range t.state.Fields() {
+		if !options.UnapprovedHooks {
+			state = state.With(moved.Replace(m.Key), m.Value)
+		}
+	}
+	for _, dir := range foldersDownTo(site.Project, filepath.Join(site.Project, string(options.Cwd))) {
+		if projects = projects.With(dir, doc.Object("trust_level", "trusted")); t.distrusts(dir) != "" {
+			projects = projects.With(dir, doc.Object("trust_level", "untrusted"))
+		}
+	}
+	settings := doc.Object("projects", projects, "hooks", t.settings.Get("hooks").With("state", state),
+		"mcp_servers", t.settings.Get("mcp_servers"), "features", doc.Object("hooks", hooksFeature(t.settings)))
+	files = map[string]string{}
+	if text, err := site.Files.Read(filepath.Join(own, "hooks.json")); err == nil {
+		files["hooks.json"] = text
+	}
+	files["config.toml"], err = settings.TOML()
+	return files, t.recorded || options.UnapprovedHooks, err
 }
 
 // hash covers a hook's entry, as JSON with sorted keys. It does not cover the script that the command runs.
 func hash(hook hooks.Hook) string {
-	const standardContextLimit = 2500
 	entry, limit := hook.Entry, hook.Entry.Get("additionalContextLimit")
 	handler := doc.Object("type", hook.Type, "timeout", timeout(hook).Seconds(), "statusMessage", entry.Get("statusMessage"))
 	if hook.Type == hooks.CommandType {
@@ -70,7 +120,7 @@ func hash(hook hooks.Hook) string {
 	} else {
 		handler = handler.With("server", entry.Get("server"), "tool", entry.Get("tool"), "input", doc.Object().Merge(entry.Get("input")))
 	}
-	if takesContext(hook.Event) && limit.Float() != standardContextLimit {
+	if takesContext(hook.Event) && contextLimit(hook) != standardContextLimit {
 		handler = handler.With("additionalContextLimit", limit)
 	}
 	identity := doc.Object("event_name", snakeCase(hook.Event), "hooks", doc.Array(handler))
