@@ -40,7 +40,7 @@ func rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "hooklab",
 		Short: "Learn and test the hooks of coding agents",
-		Long: `Learn and test the hooks of coding agents: Claude Code, Gemini CLI, Droid,
+		Long: `Learn and test the hooks of coding agents: Claude Code, Codex CLI, Gemini CLI, Droid,
 OpenCode, Cursor and CFactory.
 With no command, hooklab opens the app.
 

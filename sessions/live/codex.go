@@ -36,6 +36,8 @@ var (
 		"features={plugins=false, remote_plugin=false, apps=false, tool_suggest=false, api_key_model_discovery=false, " +
 			"skill_mcp_dependency_install=false, daemon_auto_start=false, shell_snapshot=false}",
 		"skills.bundled.enabled=false",
+		// The sandbox puts a .git in each writable folder for a while, and sessions side by side would trip over that.
+		"sandbox_workspace_write.exclude_slash_tmp=true",
 	}
 	// codexRouting variables choose an endpoint or a login, or send reports somewhere.
 	codexRouting = regexp.MustCompile(`^((OPENAI|CODEX|OTEL)_\w+|(?i:(HTTPS?|ALL)_PROXY))$`)
@@ -64,7 +66,8 @@ func prepareCodex(in setting) (adapter, error) {
 		return nil, fmt.Errorf("live mode cannot give Codex the managed settings in %s, since it reads only the machine's own%s",
 			in.config.Hooks[i].File, instead)
 	}
-	home, observer := filepath.Join(in.scratch, ".codex"), filepath.Join(in.scratch, ".zshenv")
+	home, temp := filepath.Join(in.scratch, ".codex"), filepath.Join(in.scratch, "tmp")
+	observer := filepath.Join(in.scratch, ".zshenv") // the name under which zsh finds it
 	c := &codexCLI{config: in.config, runs: filepath.Join(in.scratch, "runs"), seen: map[string]bool{}}
 	var env proc.Env
 	for _, entry := range host.Site.Env {
@@ -77,14 +80,14 @@ func prepareCodex(in setting) (adapter, error) {
 			env = env.With(name, value)
 		}
 	}
-	env = env.With("HOME", site.Home, "CODEX_HOME", home, "HOOKLAB_KEY", in.model.key,
+	env = env.With("HOME", site.Home, "CODEX_HOME", home, "TMPDIR", temp, "HOOKLAB_KEY", in.model.key,
 		"BASH_ENV", observer, "ZDOTDIR", in.scratch, "HOOKLAB_RUNS", c.runs, "HOOKLAB_SHELL", shell, "HOOKLAB_PATH", env.Get("PATH"))
 	files, reviewed, err := codex.UserLayer(site, host.Options, home)
 	for name, text := range files {
 		err = errors.Join(err, workspace.WriteFile(filepath.Join(home, name), []byte(text), 0o600))
 	}
 	c.process = proc.Spec{Args: codexArgs(in, reviewed), Dir: host.Dir(), Env: env}
-	return c, errors.Join(err, workspace.WriteFile(observer, codexObserver, 0o600), os.Mkdir(c.runs, 0o700))
+	return c, errors.Join(err, workspace.WriteFile(observer, codexObserver, 0o600), os.Mkdir(c.runs, 0o700), os.Mkdir(temp, 0o700))
 }
 
 func codexArgs(in setting, reviewed bool) []string {

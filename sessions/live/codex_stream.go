@@ -19,7 +19,7 @@ import (
 
 var (
 	// varying are the lines ahead of a result that differ on every run.
-	varying      = regexp.MustCompile(`^(?:Chunk ID: .*\n)?(Exit code: .*\n)?Wall time: .*\n(Process .*\n)?(?:Original token count: .*\n)?`)
+	varying      = regexp.MustCompile(`^(?:Chunk ID: .*\n)?(?:Wall time: .*\n)?((?:Output:\n)?Exit code: .*\n)?Wall time: .*\n(Process .*\n)?(?:Original token count: .*\n)?`)
 	codexSuccess = regexp.MustCompile(`^(Process exited with code 0|Process running|(Output:\n)?Exit code: 0)`)
 	codexRefusal = regexp.MustCompile(`^((Command|Tool call) blocked by PreToolUse hook: |approval policy is Never|` +
 		`patch rejected: writing|exec_command failed: .*style commands are not permitted)`)
@@ -78,7 +78,11 @@ func (c *codexCLI) read(line []byte, waiting *request) (over bool, err error) {
 			c.step.delegated = true
 		}
 	}
-	return waiting != nil && (c.step.served != nil || !strings.HasPrefix(waiting.result, "Wall time: ")), nil
+	if waiting == nil {
+		return false, nil
+	}
+	served := strings.HasPrefix(waiting.namespace, "mcp__") && strings.HasPrefix(waiting.result, "Wall time: ")
+	return !served || c.step.served != nil, nil
 }
 
 // quit implements quitter. The program leaves without a word if a hook stops a compaction.

@@ -50,6 +50,7 @@ type request struct {
 	reply  chan reply
 	// instructions are those of the texts that came from the developer, in a protocol that keeps them apart.
 	instructions []string
+	namespace    string // of the tool that gave the result, in that protocol
 
 	results  map[string]string // each tool's, by the call's id, in a protocol that has several in a turn
 	subagent string            // the id of the one that asks, in a program that tells them apart

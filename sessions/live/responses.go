@@ -23,8 +23,8 @@ func (responsesAPI) decode(body io.Reader, q *request) error {
 	var sent struct {
 		Tools []struct{}
 		Input []struct {
-			Type, Role      string
-			Content, Output *doc.Node
+			Type, Role, Namespace string
+			Content, Output       *doc.Node
 		}
 	}
 	err := json.NewDecoder(body).Decode(&sent)
@@ -34,7 +34,7 @@ func (responsesAPI) decode(body io.Reader, q *request) error {
 		// The program's own instructions end with its account of the environment.
 		case item.Role == "assistant", strings.HasSuffix(item.Type, "_call"),
 			item.Role == "user" && strings.HasSuffix(text, "</environment_context>"):
-			q.result, q.texts, q.instructions = "", nil, nil
+			q.result, q.texts, q.instructions, q.namespace = "", nil, nil, item.Namespace
 		case item.Output != nil:
 			q.result = textOf(item.Output)
 		case item.Role == "developer":
