@@ -54,6 +54,9 @@ func wrongField(p *parsedHook) {
 		} else if s.Language == script.Shell || !strings.HasSuffix(s.Text[:word.Start], "[") && !strings.HasSuffix(s.Text[:word.Start], "get(") {
 			continue
 		}
+		if p.pathOfPatch(s, word.Start, path) {
+			return
+		}
 		meant := p.meantField(payload, path)
 		sure := meant != nil && (len(path) > 1 || bare(path[0]) == bare(meant[len(meant)-1]))
 		onlyWay := sure && len(path) > len(meant) && strings.Count(s.Text, "."+meant[0]) == 1
@@ -62,6 +65,21 @@ func wrongField(p *parsedHook) {
 				fix("Read " + strings.Join(meant, ".") + ".")
 		}
 	}
+}
+
+// pathOfPatch reports a read of file_path in a hook that sees files change only by patch, and never reads the patch.
+func (p *parsedHook) pathOfPatch(s *source, at int, path []string) bool {
+	key := path[len(path)-1]
+	for _, name := range p.matched() {
+		tool, _ := p.profile.Tool(name)
+		if tool.Kind != hooks.PatchTool || key != "file_path" || p.profile.Has(hooks.WriteTool) || p.names(tool.Content) {
+			continue
+		}
+		p.report(s, at, Warning, "%s changes files by patch, and sends no %s, so the value is always missing.", p.profile.Name, key).
+			fix("Read the paths from the lines such as *** Update File: in " + p.profile.Keys.Input + "." + tool.Content + ".")
+		return true
+	}
+	return false
 }
 
 // statusRead is a read of a command's exit status from a tool's result.

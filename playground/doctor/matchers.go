@@ -109,7 +109,7 @@ func (p *parsedHook) misnamed(known []string, alive bool) bool {
 // toolFor gives this agent's names for what any agent calls by a name, whatever its case.
 func (p *parsedHook) toolFor(name string) []string {
 	for _, agent := range append([]hooks.Agent{p.agent}, agents.All...) {
-		for _, tool := range agent.Profile().Tools {
+		for _, tool := range slices.Concat(agent.Profile().Tools, agent.Profile().ModelTools) {
 			if strings.EqualFold(tool.Name, name) && tool.Kind != hooks.OtherTool {
 				return p.profile.ToolNames(tool.Kind)
 			}

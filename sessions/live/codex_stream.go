@@ -23,6 +23,7 @@ var (
 	codexSuccess = regexp.MustCompile(`^(Process exited with code 0|Process running|(Output:\n)?Exit code: 0)`)
 	codexRefusal = regexp.MustCompile(`^((Command|Tool call) blocked by PreToolUse hook: |approval policy is Never|` +
 		`patch rejected: writing|exec_command failed: .*style commands are not permitted)`)
+	notAttempted = regexp.MustCompile(`^(unsupported call: |failed to parse function arguments|hook returned updatedInput)`)
 	hookPrompt   = regexp.MustCompile(`(?s)<hook_prompt [^>]*>(.*?)</hook_prompt>`)
 	notification = regexp.MustCompile(`(?s)<subagent_notification>(.*)</subagent_notification>`)
 )
@@ -244,7 +245,7 @@ func (shown codexStep) result(out *hooks.Outcome, call hooks.Call, next *request
 	if strings.HasPrefix(out.Told, `{"agent_id":`) {
 		out.Told = subagentReport(next).Get("status", "completed").Str()
 	}
-	if !out.Denied && (reported || followed || !out.IsError || strings.HasPrefix(out.Told, "apply_patch verification")) {
+	if !out.Denied && !notAttempted.MatchString(out.Told) {
 		out.Ran = &call
 	}
 }
