@@ -52,7 +52,7 @@ func (t *trial) compare() {
 	r := t.seen[0]
 	if len(spoken) > 0 {
 		r = slices.MinFunc(spoken, func(a, b reply) int { return len(a.text) - len(b.text) })
-	} else if len(t.found) == 0 {
+	} else if len(t.found) == 0 && (len(t.unreached()) > 0 || !t.acts()) {
 		t.tryOtherKeys()
 	}
 	e, at := r.event, t.decider(r)
@@ -100,24 +100,22 @@ func (t *trial) tryHardInput(e event, at Place, spoken bool) {
 	}
 }
 
-// tryRelativePaths finds a test that holds for a relative path, which the agent does not send.
+// tryRelativePaths finds a test that holds only for a relative path, which the agent does not send.
 func (t *trial) tryRelativePaths() {
 	relative := func(e event) event {
 		e.change = func(payload *doc.Node) *doc.Node {
-			return payload.Rewrite(func(text string) string {
-				return strings.ReplaceAll(text, filepath.Join(t.host.Dir(), e.path), cmp.Or(strings.TrimPrefix(e.path, "src/"), e.path))
-			})
+			return payload.Rewrite(strings.NewReplacer(filepath.Join(t.host.Dir(), e.path), e.path).Replace)
 		}
 		return e
 	}
 	for _, r := range t.seen[:min(len(t.seen), maxWorded/2)] {
-		if r.path == "" || r.path == ordinary(r.kind).path || r.speaks() || t.event.Moment == hooks.AfterTool || len(t.unreached()) == 0 {
+		if !filepath.IsLocal(r.path) || r.path == ordinary(r.kind).path || r.speaks() || !t.guards() || len(t.unreached()) == 0 {
 			continue
 		}
-		if twin := t.send(relative(r.event), true); twin.speaks() && !t.send(relative(r.at(ordinary(r.kind).path)), false).speaks() &&
-			t.contrast(r.at(strings.TrimPrefix(r.path, "src/")), relative(r.at(strings.TrimPrefix(r.path, "src/"))), t.decider(twin), "never-refuses", Warning,
-				"Its test holds only for a relative path, and "+t.profile.Name+" sends an absolute one.", "Make the path relative to the project first.") {
-			return
+		e := r.at(strings.TrimPrefix(r.path, "src/"))
+		if t.send(relative(e), false).speaks() && !t.send(relative(e.at("sample.txt")), false).speaks() {
+			t.contrast(e, relative(e), t.decider(t.send(relative(e), true)), "never-refuses", Warning,
+				"Its test holds only for a relative path, and "+t.profile.Name+" sends an absolute one.", "Make the path relative to the project first.")
 		}
 	}
 }
@@ -125,43 +123,52 @@ func (t *trial) tryRelativePaths() {
 // tryOtherKeys finds a key that the hook reads and is not sent, by sending a real value under that name too.
 func (t *trial) tryOtherKeys() {
 	for _, r := range t.seen[:min(len(t.seen), maxWorded/2)] {
-		var wrong []script.Use
-		owners := map[string]*source{}
+		var keys []string
+		places := map[string]Place{}
 		for s, word := range each(t.parsedHook, func(s *source) []script.Use { return slices.Concat(s.Words, s.Identifiers) }) {
-			meant := t.meantField(r.payload, []string{word.Name})
-			if owners[word.Name] == nil && meant != nil && r.payload.Get(word.Name) == nil && !(t.names(meant[0]) && word.Name == meant[len(meant)-1]) {
-				wrong, owners[word.Name] = append(wrong, word), s
+			for _, key := range strings.Split(cmp.Or(jqPath.FindString(word.Name), word.Name), ".") {
+				if !slices.Contains(keys, key) && t.valueFor(r.payload, key) != nil {
+					keys, places[key] = append(keys, key), s.place(word.Start)
+				}
 			}
 		}
-		with := func(words ...script.Use) event {
-			e := r.event
-			e.change = func(payload *doc.Node) *doc.Node { return t.alias(payload, words) }
-			return e
-		}
-		if wrong == nil || !t.send(with(wrong...), false).speaks() {
+		if keys == nil || !t.send(t.withKeys(r.event, keys), false).speaks() {
 			continue
 		}
-		for _, word := range wrong { // the one that it cannot do without
-			if s := owners[word.Name]; !t.send(with(slices.DeleteFunc(slices.Clone(wrong), func(u script.Use) bool { return u == word })...), false).speaks() {
-				t.contrast(r.event, with(wrong...), s.place(word.Start), "wrong-field", Warning,
-					fmt.Sprintf("It answers only if the event has %s where it looks for it, and %s sends none there.", word.Name, t.profile.Name),
-					"Read "+strings.Join(t.meantField(r.payload, []string{word.Name}), ".")+".")
+		for i, key := range keys { // the one that it cannot do without
+			if !t.send(t.withKeys(r.event, slices.Concat(keys[:i], keys[i+1:])), false).speaks() {
+				t.contrast(r.event, t.withKeys(r.event, keys), places[key], "wrong-field", Warning,
+					fmt.Sprintf("It answers only if the event has %s where it looks for it, and %s sends none there.", key, t.profile.Name), stdinAdvice)
 				return
 			}
 		}
 	}
 }
 
-// alias adds to a payload, and to its tool's input, the value that each word stands for.
-func (t *trial) alias(payload *doc.Node, words []script.Use) *doc.Node {
-	real, input := payload, t.profile.Keys.Input
-	for _, word := range words {
-		value := real.Get(t.meantField(real, []string{word.Name})...)
-		if payload = payload.With(word.Name, value); real.Get(input).Is(doc.Map) {
-			payload = payload.With(input, payload.Get(input).With(word.Name, value))
-		}
+// valueFor is the part of a payload that a key stands for, unless the payload has that very key.
+func (t *trial) valueFor(payload *doc.Node, key string) *doc.Node {
+	switch meant := t.meantField(payload, []string{key}); {
+	case payload.Get(key) != nil:
+	case key == t.profile.Keys.Input && t.event.Only != "":
+		return payload
+	case meant != nil:
+		return payload.Get(meant...)
 	}
-	return payload
+	return nil
+}
+
+// withKeys adds some keys to an event's payload, and to its tool's input.
+func (t *trial) withKeys(e event, keys []string) event {
+	e.change = func(sent *doc.Node) *doc.Node {
+		payload, input := sent, t.profile.Keys.Input
+		for _, key := range keys {
+			if payload = payload.With(key, t.valueFor(sent, key)); sent.Get(input).Is(doc.Map) {
+				payload = payload.With(input, payload.Get(input).With(key, t.valueFor(sent, key)))
+			}
+		}
+		return payload
+	}
+	return e
 }
 
 // tryOtherTools finds a tool that the script deals with and the matcher keeps from it, and one whose text it does not read.

@@ -1,6 +1,7 @@
 package doctor_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"hooklab/playground/doctor"
+	"hooklab/playground/inventory"
 	"hooklab/sessions/agents"
 	"hooklab/sessions/hooks"
 	"hooklab/sessions/sessiontest"
@@ -190,5 +192,37 @@ func TestFilesOutsideTheProjectAreNotFixed(t *testing.T) {
 	found := doctor.Examine(project(t, sessiontest.Files{"~/" + settings: wired("stop", "true"), "README": ""}), agent(t, "claude"))
 	if wantRules(t, found, "unknown-event"); found[0].Fixable {
 		t.Error("it offers to change the user's settings")
+	}
+}
+
+func TestAScriptThatOtherCheckoutsLack(t *testing.T) {
+	t.Parallel()
+	for commands, want := range map[string][]string{
+		"git add -A":                         nil,
+		"git add .claude":                    {"not-committed"},
+		"echo h.sh > .gitignore; git add -A": {"not-committed"},
+		"git add README":                     nil,
+	} {
+		site := project(t, sessiontest.Files{settings: wired("Stop", `\"$CLAUDE_PROJECT_DIR\"/h.sh`), "h.sh": "#!/bin/sh\n", "README": ""})
+		sessiontest.Sh(t, site.Project, "git init -q; "+commands+"; git commit -qm One")
+		wantRules(t, inventory.Take(t.Context(), site, nil).Examine(t.Context()), want...)
+	}
+}
+
+func TestSyntaxIsCheckedWithoutRunningTheScript(t *testing.T) {
+	t.Parallel()
+	sessiontest.Need(t, "python3", "node")
+	ran := filepath.Join(t.TempDir(), "ran")
+	for form, body := range map[string]string{"py": "open(%q, 'w')\n", "js": "require('fs').writeFileSync(%q, '')\n"} {
+		for ending, want := range map[string][]string{"": nil, "if (x\n": {"syntax-error"}} {
+			site := project(t, caseFiles(t, agent(t, "claude"), "Stop", "-", form, fmt.Sprintf(body, ran)+ending))
+			found := inventory.Take(t.Context(), site, nil).Examine(t.Context())
+			if wantRules(t, found, want...); want != nil && found[0].Line < 2 {
+				t.Errorf("%s: the error is put at line %d", form, found[0].Line)
+			}
+		}
+	}
+	if _, err := os.Stat(ran); err == nil {
+		t.Error("a script ran")
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"hooklab/sessions/doc"
 	"hooklab/sessions/hooks"
 	"hooklab/sessions/hooks/script"
+	"hooklab/sessions/workspace"
 )
 
 // event is something to send to a hook, in no agent's own terms.
@@ -41,7 +42,7 @@ func (e event) at(path string) event     { e.path = path; return e }
 
 // call is the event's tool call. A tool with no neutral form is the first that the matcher takes.
 func (p *parsedHook) call(e event, project string) hooks.Call {
-	switch path := filepath.Join(project, e.path); e.kind {
+	switch path := workspace.Abs(project, e.path); e.kind {
 	case "":
 		return hooks.Call{}
 	case hooks.ShellTool:
@@ -135,12 +136,14 @@ func (p *parsedHook) testedWords() (all []string) {
 
 var pathLike = regexp.MustCompile(`^[\w.*/@-]+$`)
 
-// pathsFor lists paths in the project that a word may be a test for.
+// pathsFor lists paths that a word may be a test for.
 func (p *parsedHook) pathsFor(word string) []string {
 	path := strings.ReplaceAll(strings.TrimLeft(strings.TrimPrefix(word, "*/"), "/"), "*", "sample")
 	switch {
 	case !pathLike.MatchString(word) || !filepath.IsLocal(path) || p.event.Moment == hooks.AfterTool && strings.Contains(path, ".git"):
 		return nil
+	case word[0] == '/' && !p.acts() && p.guards(): // only a hook that just decides is given a path outside the project
+		return []string{p.pathsFor(path)[0], "/" + strings.TrimPrefix(p.pathsFor(path)[0], "src/")}
 	case !strings.Contains(path[1:], ".") && path[0] == '.' && !strings.Contains(path, "/"):
 		return []string{"src/sample" + path, "src/" + path}
 	case filepath.Ext(path) == "" && path == strings.ToLower(path) || strings.HasSuffix(path, "/"):

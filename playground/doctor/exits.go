@@ -12,7 +12,7 @@ import (
 
 var (
 	// searching is a test that looks for something in a text.
-	searching = regexp.MustCompile(`^case |\bgrep\b|=~|== \*|["'] in |\.(includes|test|search|match|(starts|ends)[wW]ith)\(`)
+	searching = regexp.MustCompile(`^case |\bgrep\b|=~|= ["']?\*|["'] in |\.(includes|test|search|match|(starts|ends)[wW]ith)\(`)
 	// A hook's words bear only on how sure a finding is.
 	outright    = regexp.MustCompile(`(?i)\b(blocked|denied|refus\w+|rejected|forbidden|prohibited|not (allowed|permitted))\b`)
 	saysBlocked = regexp.MustCompile(`(?i)^\W*(blocked|denied|refused)\b|\b(is|are) blocked\b`)
@@ -32,12 +32,11 @@ type refusal struct {
 	source *source
 	offset int
 	result proc.Result
-	// searched is set if the branch was taken because of what a text holds.
-	searched bool
+	test   string // that leads to it, if that looks for something in a text
 }
 
 func refusalAt(s *source, exit script.Exit) refusal {
-	r := refusal{source: s, offset: exit.Start, result: proc.Result{Exit: exit.Status}}
+	r := refusal{source: s, offset: exit.Start, result: proc.Result{Exit: exit.Status}, test: searchFor(exit.Block)}
 	for _, out := range s.Said(exit) {
 		if out.Stderr {
 			r.result.Stderr += out.Text
@@ -45,9 +44,17 @@ func refusalAt(s *source, exit script.Exit) refusal {
 			r.result.Stdout += out.Text
 		}
 	}
-	r.searched = exit.Block.Nearest() != nil && searching.MatchString(exit.Block.Nearest().Header)
 	return r
 }
+
+func searchFor(block *script.Block) string {
+	if branch := block.Nearest(); branch != nil && searching.MatchString(branch.Header) {
+		return branch.Header
+	}
+	return ""
+}
+
+func (r refusal) searched() bool { return r.test != "" }
 
 func (r refusal) words() string { return r.result.Stdout + " " + r.result.Stderr }
 
@@ -60,7 +67,7 @@ func (p *parsedHook) refusals() (all []refusal) {
 	}
 	for s, out := range each(p, prints) {
 		if answer := p.answer(out); objects(answer) && !out.Stderr {
-			all = append(all, refusal{s, out.Start, proc.Result{Stdout: answer.JSON()}, true})
+			all = append(all, refusal{s, out.Start, proc.Result{Stdout: answer.JSON()}, searchFor(out.Block)})
 		}
 	}
 	return all
@@ -78,11 +85,11 @@ func exitDoesNotBlock(p *parsedHook) {
 		const advice = "Exit 2, with the reason on stderr."
 		switch run, says := p.ask(r.result), outright.MatchString(r.words()); {
 		case speaks(run):
-		case p.guards() && r.searched && (says || len(p.refusals()) == 0 && !p.acts()): // it can only be a refusal
+		case p.guards() && r.searched() && (says || len(p.refusals()) == 0 && !p.acts()): // it can only be a refusal
 			p.report(s, exit.Start, Warning, "%s", run.Why).fix(advice, append(p.toStderr(s, exit), p.replace(s, exit.Span, "2"))...)
-		case p.guards() && r.searched && len(p.refusals()) == 0:
+		case p.guards() && r.searched() && len(p.refusals()) == 0:
 			p.report(s, exit.Start, Warning, "%s", run.Why).fix(advice)
-		case says || r.searched || len(p.refusals()) == 0:
+		case says || r.searched() || len(p.refusals()) == 0:
 			p.report(s, exit.Start, guess, "%s", run.Why).fix(advice)
 		}
 	}

@@ -16,7 +16,7 @@ func asyncGuard(p *parsedHook) {
 		return
 	}
 	const late = "It is async, so %s does not wait for it, and its refusal comes too late to stop anything."
-	if node.True() && slices.ContainsFunc(refusals, func(r refusal) bool { return r.searched }) {
+	if node.True() && slices.ContainsFunc(refusals, refusal.searched) {
 		p.reportAt(node, Error, late, p.profile.Name).fix("Remove async.", p.remove(p.path(p.hook.Place), p.hook.Entry, "async"))
 	} else {
 		p.reportAt(node, Warning, late, p.profile.Name).fix("If it is a guard, remove async.")
@@ -31,10 +31,10 @@ func lateGuard(p *parsedHook) {
 		switch run := p.ask(r.result); {
 		case shared || p.names(p.profile.Keys.Event):
 		case p.event.Moment == hooks.AfterTool && p.canExit2() && outright.MatchString(r.words()):
-			p.reportAt(nil, severityIf(r.searched && saysBlocked.MatchString(r.words()), Warning, guess), "It says that it refuses, but %s comes after the tool has run, so nothing is prevented.", p.event.Name).
+			p.reportAt(nil, severityIf(r.searched() && saysBlocked.MatchString(r.words()), Warning, guess), "It says that it refuses, but %s comes after the tool has run, so nothing is prevented.", p.event.Name).
 				fix("To stop the call, move the hook to " + p.profile.EventAt(hooks.BeforeTool).Name + ".")
 		case r.result.Exit == 2 && !p.canExit2():
-			severity := severityIf(run.Heard == hooks.User && !p.event.OnTool() && !r.searched, Note, Warning) // showing the user may be all that it wants
+			severity := severityIf(run.Heard == hooks.User && !p.event.OnTool() && !r.searched(), Note, Warning) // showing the user may be all that it wants
 			p.reportAt(nil, severity, "It exits 2. %s", run.Why).fix("Answer in JSON, or move the hook to an event that exit 2 can refuse.")
 		}
 	}

@@ -26,7 +26,10 @@ var (
 	prose               = regexp.MustCompile(`\pL{2}.* .*\pL{2}`)
 	endsHere            = regexp.MustCompile(`^\s*(sys\.exit|process\.exit|raise SystemExit)`)
 	onFiles             = regexp.MustCompile(`\[ +(! +)?-[defrsx] |exists|is_?(file|dir)|open\(|readFileSync\([^0]|environ|process\.env`)
-	branching           = regexp.MustCompile(`^\s*(if|case|switch|for|while)\b|&&|\|\||\?`)
+	compound            = regexp.MustCompile(`&&|\b(and|not|all|every)\b|!|grep.*grep`)
+	// composed is a pattern that examples cannot spell, or a command taken apart.
+	composed  = regexp.MustCompile(`\(\?<?=|\\[1-9]|\.join\(|\b(rf|fr)["']|\$\{?\w+\}?[|(\[]|split|findall|grep -\w*o|\bsed |\bawk |~/|HOME`)
+	branching = regexp.MustCompile(`^\s*(if|case|switch|for|while)\b|&&|\|\||\?`)
 )
 
 // judge finds the faults that one reply shows by itself.
@@ -78,7 +81,7 @@ func (t *trial) judgeFailure(r reply) {
 	ending := cmp.Or(r.trace.Decided, &coverage.Decision{How: coverage.Last})
 	cause := cmp.Or(complaint.FindString(r.Stderr), strings.TrimSpace(r.Stderr[strings.LastIndexByte(strings.TrimSpace(r.Stderr), '\n')+1:]))
 	if ending.How == coverage.Exited || ending.How == coverage.Last && (r.Exit == 2 || t.guards() && cause != "" && !complaint.MatchString(cause)) {
-		if onlyWarns(r.Stderr) && r.Heard == hooks.User || !t.canExit2() && (r.Heard == hooks.User || !usual) {
+		if r.Exit != 2 && onlyWarns(r.Stderr) || !t.canExit2() && (r.Heard == hooks.User || !usual) {
 			severity = Note // telling the user may be all that it wants
 		}
 		t.fault(r, t.decider(r), "exit-does-not-block", severity, r.Why, "To refuse, exit 2 with the reason on stderr. Otherwise exit 0.")
@@ -138,16 +141,26 @@ func (t *trial) judgeAll() {
 	}
 	switch refusals := t.refusals(); {
 	case len(t.found) > 0:
-	case t.guards() && !slices.ContainsFunc(t.seen, func(r reply) bool { return r.Effect != hooks.Blocked }):
-		decides := slices.ContainsFunc(refusals, func(r refusal) bool { return r.searched }) || t.readsStdin() && t.matches(searching)
+	case t.refusedAll():
+		decides := slices.ContainsFunc(refusals, refusal.searched) || t.readsStdin() && t.matches(searching)
 		if decides && t.seen[0].text == ordinary(t.seen[0].kind).text && !t.madeUp(last) && !t.acts() && !t.matches(onFiles) {
 			t.fault(t.seen[0], t.decider(last), "always-refuses", Warning, "It refused every event, ordinary ones too.", "Check the test that leads here.")
 		}
 	case silent && len(refusals) > 0 && !t.decides():
 		t.fault(last, t.decider(last), "never-refuses", Warning, "It ends here on every event, without having tested anything.", "Call the code that decides, and wait for it.")
 	case silent && len(refusals) > 0 && t.guards() && !t.acts() && !t.matches(onFiles):
-		t.fault(last, refusals[0].source.place(refusals[0].offset), "never-refuses", guess, "No event that was made of its own words led to this refusal.", "Check with hooklab fire that the call you mean is refused.")
+		t.fault(last, refusals[0].source.place(refusals[0].offset), "never-refuses", severityIf(t.triedOut(refusals[0]), Warning, guess),
+			"No event led to this refusal, not even those made of the words that it tests for.", "Check the test's case, quotes and escapes, and what it is given.")
 	}
+}
+
+// triedOut reports whether a refusal hangs on one plain search, which every event came to.
+func (t *trial) triedOut(r refusal) bool {
+	at := r.source.place(max(0, strings.LastIndex(r.source.Text[:r.offset], r.test)))
+	missed := func(seen reply) bool {
+		return seen.trace.Steps != nil && !slices.Contains(seen.trace.File(at.File).Lines, at.Line)
+	}
+	return r.searched() && !t.madeUp(t.seen[0]) && !compound.MatchString(r.test) && !t.matches(composed) && !slices.ContainsFunc(t.seen, missed)
 }
 
 // decides reports whether the hook may have made a choice on any event.

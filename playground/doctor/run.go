@@ -92,7 +92,7 @@ func (t *trial) explore() {
 			break
 		}
 		for n, e := range events[:min(len(events), maxWorded)] {
-			if n > 0 && len(t.unreached()) == 0 && (n > 2 || slices.ContainsFunc(t.seen, reply.speaks)) {
+			if t.seen != nil && n > 0 && len(t.unreached()) == 0 && !t.refusedAll() && (n > 2 || slices.ContainsFunc(t.seen, reply.speaks)) {
 				break
 			}
 			t.try(e, true)
@@ -102,6 +102,10 @@ func (t *trial) explore() {
 		t.compare()
 		t.judgeAll()
 	}
+}
+
+func (t *trial) refusedAll() bool {
+	return t.guards() && !slices.ContainsFunc(t.seen, func(r reply) bool { return r.Effect != hooks.Blocked })
 }
 
 // try sends a real event, and judges the reply.
@@ -236,7 +240,7 @@ func (t *trial) fault(r reply, at Place, rule string, severity Severity, message
 	if f.Rule, f.Fix = rule, advice; at.File != "" && !strings.HasPrefix(at.File, "(") {
 		f.File, f.Line = at.File, at.Line
 	}
-	about := strings.TrimSpace(t.call(r.event, "").Tool + " " + cmp.Or(r.path, fmt.Sprintf("%.60q", r.text)))
+	about := strings.TrimSpace(t.call(r.event, "/").Tool + " " + cmp.Or(r.path, fmt.Sprintf("%.60q", r.text)))
 	f.Evidence = &Evidence{t.event.Name, about, r.payload.Rewrite(portable), r.Exit, fmt.Sprintf("%.2000s", r.Stdout), fmt.Sprintf("%.2000s", r.Stderr)}
 }
 
