@@ -60,7 +60,7 @@ func (t *trial) compare() {
 		at = t.decider(t.traced(r))
 	}
 	if e.kind != "" || t.event.Moment == hooks.AtPrompt {
-		t.tryHardInput(e, at, r.speaks())
+		t.tryHardInput(e, at, r)
 	}
 	if moved := e; t.event.Moment != hooks.AtStart && t.facts.FollowsCd {
 		moved.folder = "src"
@@ -74,8 +74,10 @@ func (t *trial) compare() {
 	}
 }
 
-func (t *trial) tryHardInput(e event, at Place, spoken bool) {
+func (t *trial) tryHardInput(e event, at Place, r reply) {
+	spoken := r.speaks()
 	try := func(hard, twin event, severity Severity, what, advice string) {
+		severity = severityIf(r.Effect == hooks.Rewrote, Note, severity) // a rewrite may keep to simple calls on purpose
 		t.contrast(hard, twin, at, "fragile-input", severity, "It answers a plain event, and is silent on the same one with "+what+".", advice)
 	}
 	around := "%s\n%s\n%[1]s"

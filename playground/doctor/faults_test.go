@@ -36,10 +36,10 @@ type fault struct {
 	Fault        *struct{ File string }
 }
 
-// eachFault tries every one in a folder, in a project of its own.
-func eachFault(t *testing.T, dir string, try func(*testing.T, fault, workspace.Site)) {
+// eachFault tries every one that a pattern names, in a project of its own.
+func eachFault(t *testing.T, pattern string, try func(*testing.T, fault, workspace.Site)) {
 	t.Helper()
-	paths, _ := filepath.Glob(dir + "/*.json")
+	paths, _ := filepath.Glob(pattern)
 	if len(paths) == 0 {
 		t.Fatal("there are no faults to try")
 	}
@@ -60,7 +60,11 @@ func eachFault(t *testing.T, dir string, try func(*testing.T, fault, workspace.S
 
 func TestFaultsThatNeedARun(t *testing.T) {
 	t.Parallel()
-	eachFault(t, "testdata/faults/run", func(t *testing.T, c fault, site workspace.Site) {
+	sample := "[cjmps]*"
+	if sessiontest.Exhaustive() {
+		sample = "*"
+	}
+	eachFault(t, "testdata/faults/run/"+sample, func(t *testing.T, c fault, site workspace.Site) {
 		t.Helper()
 		found := diagnose(t, site, agent(t, c.Agent))
 		if c.Fault == nil {
@@ -77,7 +81,7 @@ func TestFaultsThatNeedARun(t *testing.T) {
 
 func TestFaultsThatAreRead(t *testing.T) {
 	t.Parallel()
-	eachFault(t, "testdata/faults", func(t *testing.T, c fault, site workspace.Site) {
+	eachFault(t, "testdata/faults/*.json", func(t *testing.T, c fault, site workspace.Site) {
 		t.Helper()
 		found := failures(doctor.Examine(site, agent(t, c.Agent)))
 		t.Log(describe(found))

@@ -15,12 +15,15 @@ import (
 )
 
 var (
-	// complaint is a shell, a text tool or an interpreter saying that it failed.
-	complaint = regexp.MustCompile(`(?m)^.*(: (command )?not found|operator expected|unexpected operator|too many arguments|integer expression expected|` +
-		`Illegal number|[Bb]ad substitution|No such device or address|unbound variable|Argument list too long).*|^(e?grep|sed|awk|jq): .*|^parse error.*|^[\w.]*(Error|error)\b.*: .*`)
-	// mistake is an error that only a fault in the code can cause.
-	mistake = regexp.MustCompile(`^(Name|Attribute|Type|Reference|UnboundLocal|Key|Pattern)Error|^error:|Invalid regular|ENXIO`)
-	absence = regexp.MustCompile(`ENOENT|FileNotFound|No such file`)
+	// complaint is a shell, a text tool or an interpreter saying that it failed. shellSays is the first of those alone.
+	complaint = regexp.MustCompile(`(?m)` + shellSays.String() + `|^(e?grep|sed|awk|jq): .*|^parse error.*|^[\w.]*(Error|error)\b.*: .*`)
+	shellSays = regexp.MustCompile(`^.*?: (line )?\d+: .*(not found|operator|too many arg|expected|Illegal|[Bb]ad subst|No such|cannot|unbound|too long|denied).*`)
+	// Only a fault in the code can cause a mistake. A misfit may come of an event that the code does not care about.
+	mistake = regexp.MustCompile(`^(Name|Reference|UnboundLocal|Pattern)Error|^error:|Invalid regular|ENXIO`)
+	misfit  = regexp.MustCompile(`^(Attribute|Type|Key)Error`)
+	absence = regexp.MustCompile(`ENOENT|FileNotFound|^(e?grep|sed|awk|jq): .*No such file`)
+	appends = regexp.MustCompile(`(append|write)File|write_text|open\(.*["'][aw]b?["']`)
+	lookUp  = regexp.MustCompile(`^(command -v|which|type|hash) `)
 	// A text tool that is given no file can fail only on its input or its own arguments.
 	textTool, namesFile = regexp.MustCompile(`^(e?grep|jq|sed|awk) `), regexp.MustCompile(`\s'?[\w/-][\w./-]*\.\w{2,5}'?(\s|$)`)
 	prose               = regexp.MustCompile(`\pL{2}.* .*\pL{2}`)
@@ -88,7 +91,7 @@ func (t *trial) judgeFailure(r reply) {
 		return
 	}
 	switch {
-	case t.madeUp(r) && mistake.MatchString(cause), ending.How == coverage.Last && cause != "" && !t.guards() && t.acts() && r.Exit < 126:
+	case t.madeUp(r) && misfit.MatchString(cause), ending.How == coverage.Last && cause != "" && !t.guards() && t.acts() && r.Exit < 126:
 		severity = Note // the input is not known well enough, or another program has rejected a made-up file
 	case usual:
 		severity = Error
@@ -167,7 +170,7 @@ func (t *trial) triedOut(r refusal) bool {
 func (t *trial) decides() bool {
 	return slices.ContainsFunc(t.seen, func(r reply) bool {
 		return r.trace.Notes != nil || slices.ContainsFunc(r.trace.Steps, func(step coverage.Step) bool {
-			line := append(strings.Split(r.trace.File(step.File).Text, "\n"), make([]string, step.Line)...)[step.Line-1]
+			line := r.line(step.File, step.Line)
 			return step.Tested || branching.MatchString(line) && !strings.Contains(line, "main")
 		})
 	}) || t.matches(regexp.MustCompile(`(?m)^\s*case .* in`)) && t.readsStdin()
@@ -183,21 +186,23 @@ func (t *trial) judgeSwallowed(r reply, silent bool) {
 	for _, e := range r.trace.Errors {
 		class, _, _ := strings.Cut(e.Text, ":")
 		always := !slices.ContainsFunc(t.seen, func(other reply) bool { return other.trace.Steps != nil && other.trace.Errors == nil })
-		gaveUp := silent && always && len(r.trace.Steps)-e.Steps <= 8 && !ownFile && !absence.MatchString(e.Text) && (t.guards() || !t.acts())
-		if !t.madeUp(r) && (gaveUp || mistake.MatchString(e.Text) && !t.names(class)) {
+		gaveUp := always && len(r.trace.Steps)-e.Steps <= 8 && !ownFile && !absence.MatchString(e.Text) && (t.guards() || !t.acts())
+		misfits := misfit.MatchString(e.Text) && !t.names(class) && !strings.Contains(e.Text, "Invalid URL") && (always || len(t.kinds()) == 1)
+		unwritten := always && appends.MatchString(r.line(e.File, e.Line))
+		if mistake.MatchString(e.Text) && !t.names(class) || silent && !t.madeUp(r) && (gaveUp || misfits || unwritten) {
 			report(Place{e.File, e.Line}, e.Text)
 		}
 	}
 	for _, step := range r.trace.Steps {
 		switch status := *cmp.Or(step.Status, new(0)); {
-		case status < 2 || status > 127 || status == 4: // jq -e says so that it found nothing
+		case status < 2 || status > 127 || status == 4 || lookUp.MatchString(step.Command): // jq -e exits 4 when it finds nothing
 		case said != "" && !ownFile && !absence.MatchString(said), status == 127 && said != "":
 			report(Place{step.File, step.Line}, said)
 		case silent && (status == 127 && t.guards() || textTool.MatchString(step.Command) && !namesFile.MatchString(step.Command) && !ownFile):
 			report(Place{step.File, step.Line}, fmt.Sprintf("%.100s exits %d.", step.Command, status))
 		}
 	}
-	if said != "" && !ownFile && !absence.MatchString(said) && silent && t.guards() {
+	if said != "" && !ownFile && !absence.MatchString(said) && silent && (t.guards() || shellSays.MatchString(said)) {
 		report(t.decider(r), said)
 	}
 }
@@ -215,6 +220,7 @@ func (t *trial) judgeUnheard(r reply, silent bool) {
 	switch {
 	case t.guards() && prompted && outright.MatchString(text) && !onlyWarns(text):
 		rule = "exit-does-not-block"
+	case silent && opening && !t.opaque && !t.matches(writes) && t.anySource(func(s *source) bool { return len(prints(s)) > 0 }) && !onlyWarns(text):
 	case !silent || t.acts() && !prompted:
 		return
 	case t.acts():

@@ -50,6 +50,12 @@ type reply struct {
 
 func (r reply) speaks() bool { return speaks(r.Run) }
 
+// line is the text of one that was traced.
+func (r reply) line(file string, number int) string {
+	lines := strings.Split(r.trace.File(file).Text, "\n")
+	return lines[max(0, min(number, len(lines))-1)]
+}
+
 // Run sends events to one hook, in a view of its project that is then thrown away. If it falls short, gap says how.
 func Run(ctx context.Context, s Subject, view workspace.Site) (found []Finding, gap string, err error) {
 	if s.Hook.Type != hooks.CommandType {

@@ -11,7 +11,7 @@ import (
 )
 
 // textTools work on what they are given, and change nothing.
-var textTools = strings.Fields("echo printf exit return jq cat read [ test set shift true false : tr cut sed basename dirname command grep awk wc head tail")
+var textTools = strings.Fields("echo printf exit return jq cat read [ test set shift true false : tr cut sed basename dirname command grep awk wc head tail date sort uniq")
 
 // call reads a simple command.
 func (r *shellReader) call(stmt *syntax.Stmt, call *syntax.CallExpr, f flow) {
