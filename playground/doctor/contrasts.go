@@ -48,6 +48,7 @@ func (t *trial) contrast(missed, twin event, at Place, rule string, severity Sev
 
 // compare varies the simplest event that the hook speaks on. If there is none, it looks for what the hook expects.
 func (t *trial) compare() {
+	t.tryRelativePaths()
 	spoken := slices.DeleteFunc(slices.Clone(t.seen), func(r reply) bool { return !r.speaks() })
 	r := t.seen[0]
 	if len(spoken) > 0 {
@@ -67,7 +68,6 @@ func (t *trial) compare() {
 		t.contrast(moved, e, at, "relative-path", Warning, "It answers at the top of the project, and is silent on the same event in a subfolder.",
 			"Start its paths with "+t.projectFolder()+".")
 	}
-	t.tryRelativePaths()
 	t.tryOtherTools(r)
 	if t.event.Moment == hooks.AtStop && r.Effect == hooks.Blocked {
 		t.tryLoop(e, at)
@@ -118,6 +118,7 @@ func (t *trial) tryRelativePaths() {
 		if t.send(relative(e), false).speaks() && !t.send(relative(e.at("sample.txt")), false).speaks() {
 			t.contrast(e, relative(e), t.decider(t.send(relative(e), true)), "never-refuses", Warning,
 				"Its test holds only for a relative path, and "+t.profile.Name+" sends an absolute one.", "Make the path relative to the project first.")
+			return
 		}
 	}
 }
@@ -189,7 +190,8 @@ func (t *trial) tryOtherTools(spoken reply) {
 		wired := slices.ContainsFunc(t.config.Hooks, func(h hooks.Hook) bool {
 			return h.Event == t.hook.Event && h.Text() == t.hook.Text() && t.agent.Matches(h.Matcher, tool)
 		})
-		dead := !spoken.speaks() && len(t.found) == 0 && t.guards() && len(t.refusals()) > 0 && !t.madeUp(spoken)
+		dead := !spoken.speaks() && len(t.found) == 0 && t.guards() && len(t.refusals()) > 0 && !t.madeUp(spoken) &&
+			(kind == hooks.ShellTool) != (spoken.kind == hooks.ShellTool)
 		if wired || t.event.Subject != t.profile.Keys.Tool || !named && !dead || t.send(ordinary(kind), false).speaks() {
 			continue
 		}

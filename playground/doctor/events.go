@@ -97,7 +97,7 @@ func (p *parsedHook) worded(kind hooks.ToolKind) (events []event) {
 	plain, all := ordinary(kind), strings.Join(texts, " ")
 	if plain.path != "" {
 		for _, path := range paths {
-			events = append(events, plain.at(path).saying(all+"\n"))
+			events = append(events, plain.at(path).saying(all))
 		}
 	}
 	for size := 1; size <= 3 && kind != hooks.ReadTool; size++ {

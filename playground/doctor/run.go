@@ -20,7 +20,7 @@ import (
 
 const (
 	runLimit  = 10 * time.Second // for one event
-	hookLimit = 30 * time.Second // for all of a hook's, after which it gets no more
+	hookLimit = 90 * time.Second // for all of a hook's, after which it gets no more
 	maxWorded = 20               // events made of its words, for each kind of call
 )
 
