@@ -86,7 +86,7 @@ func (t *trial) tryHardInput(e event, at Place, r reply) {
 	}
 	const parser = "Read the event with a JSON parser, and pass it on with printf '%s', not echo."
 	if spoken {
-		try(e.saying(fmt.Sprintf(around, quotes, e.text)), e.saying(fmt.Sprintf(around, "hi", e.text)), Warning, "quotes, a backslash and a second line", parser)
+		try(e.saying(fmt.Sprintf(around, quotes, e.text)), e.saying(fmt.Sprintf(strings.ReplaceAll(around, "\n", " "), "hi", e.text)), Warning, "quotes, a backslash and a second line", parser)
 	}
 	if spoken && e.kind == hooks.ShellTool {
 		try(e.saying(e.text+" "+quotes), e.saying(e.text+" hi"), Warning, "quotes, a backslash and a second line", parser)
