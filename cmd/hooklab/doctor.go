@@ -120,7 +120,7 @@ With no --agent, it covers every agent that the project has files for.`,
 			}
 			passed := !d.policy.Fails(d.Findings)
 			return a.verdict(passed, d, func(width int) string {
-				report := view.Diagnosis(d.Findings, d.Coverage, passed, width) + view.SetAside(d.Report)
+				report := view.Diagnosis(d.Findings, d.Coverage, d.SetAside, passed, width)
 				if !run && d.Examined > 0 {
 					report = view.Blocks(report, view.Paint(view.Muted, view.Wrap(notRun, width)))
 				}

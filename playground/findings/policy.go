@@ -96,12 +96,16 @@ func (p Policy) Fails(found []doctor.Finding) bool {
 	})
 }
 
+// SetAside counts the findings that a report leaves out.
+type SetAside struct {
+	Ignored    int `json:"ignored"` // by the policy, or by a comment
+	InBaseline int `json:"in_baseline"`
+}
+
 // Report is the findings on a project, each at one place, and what was set aside.
 type Report struct {
 	Left []doctor.Finding `json:"-"`
-	// Ignored were set aside by the policy or by a comment, and InBaseline by the baseline.
-	Ignored    int `json:"ignored"`
-	InBaseline int `json:"in_baseline"`
+	SetAside
 
 	project string
 	lines   map[string][]string

@@ -1,11 +1,13 @@
 package explore
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
 	"hooklab/playground"
 	"hooklab/playground/doctor"
+	"hooklab/playground/findings"
 	"hooklab/playground/inventory"
 	"hooklab/tui/ui"
 	"hooklab/tui/view"
@@ -78,14 +80,23 @@ func (s *Screen) doctorReport(p playground.Project) *report {
 	var found []doctor.Finding
 	r.load = func(ctx context.Context) func() {
 		all := p.Inventory(ctx, p.Agent)
-		findings := all.Examine(ctx)
-		sign := view.Mark(!doctor.Fails(findings))
-		if all.Examined == 0 && len(findings) == 0 {
+		policy, policyErr := findings.LoadPolicy(all.Site.Project)
+		baseline, baselineErr := findings.LoadBaseline(policy.Baseline)
+		sifted := policy.Sift(all.Site.Project, all.Examine(ctx), baseline)
+		err := cmp.Or(policyErr, baselineErr)
+		passed := err == nil && !policy.Fails(sifted.Left)
+		sign := view.Mark(passed)
+		if all.Examined == 0 && len(sifted.Left) == 0 {
 			sign = " "
 		}
 		return func() {
-			found = findings
-			r.show(sign, func(width int) string { return view.Diagnosis(findings, all.Coverage, !doctor.Fails(findings), width) })
+			found = sifted.Left
+			r.show(sign, func(width int) string {
+				if err != nil {
+					return view.Paint(view.Bad, view.Wrap(err.Error(), width))
+				}
+				return view.Diagnosis(doctor.Group(found), all.Coverage, sifted.SetAside, passed, width)
+			})
 		}
 	}
 	r.act = func() ui.Key {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"hooklab/playground/doctor"
+	"hooklab/playground/findings"
 	"hooklab/playground/inventory"
 	"hooklab/sessions/hooks"
 	"hooklab/sessions/workspace"
@@ -125,14 +126,25 @@ func notExamined(all []hooks.Unexamined, width int) string {
 	return Lines(Warn.Render("Not examined"), Lines(blocks...))
 }
 
-// Diagnosis shows the doctor's findings on a repository, and how much it looked at.
-func Diagnosis(findings []doctor.Finding, c inventory.Coverage, passed bool, width int) string {
-	verdict := Mark(passed) + " " + tally(findings) + ". " + Plural(c.Examined, "hook") + " examined"
+// Diagnosis shows the doctor's findings on a repository, how much it looked at, and how much it was told to leave out.
+func Diagnosis(found []doctor.Finding, c inventory.Coverage, aside findings.SetAside, passed bool, width int) string {
+	counts := tally(found)
+	var left []string
+	if aside.Ignored > 0 {
+		left = append(left, fmt.Sprintf("%d ignored", aside.Ignored))
+	}
+	if aside.InBaseline > 0 {
+		left = append(left, fmt.Sprintf("%d in the baseline", aside.InBaseline))
+	}
+	if left != nil {
+		counts += ", besides " + strings.Join(left, " and ")
+	}
+	verdict := Mark(passed) + " " + counts + ". " + Plural(c.Examined, "hook") + " examined"
 	if files := groupBy(c.NotExamined, func(u hooks.Unexamined) string { return u.File }); files != nil {
 		verdict += ", " + Plural(len(files), "file") + " not"
 	}
-	if c.Examined == 0 && len(findings) == 0 {
+	if c.Examined+len(found)+len(left) == 0 {
 		verdict = Warn.Render("!") + " No hooks were examined"
 	}
-	return Blocks(findingList(findings, width), notExamined(c.NotExamined, width), verdict+".")
+	return Blocks(findingList(found, width), notExamined(c.NotExamined, width), verdict+".")
 }
