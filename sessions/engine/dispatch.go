@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"hooklab/sessions/doc"
 	"hooklab/sessions/hooks"
 	"hooklab/sessions/proc"
 	"hooklab/sessions/tools"
@@ -56,7 +57,7 @@ func (c *Conversation) dispatch(o hooks.Occurrence, stdin string, out *hooks.Out
 	for _, named := range c.aliases(o) {
 		text := stdin
 		if named.Name != o.Name {
-			named.Payload = c.rules.Payload(named)
+			named.Payload = c.aliasPayload(o, named)
 			text = c.stdin(named)
 		}
 		subject := cmp.Or(named.Word, named.Payload.Get(named.Subject).Str())
@@ -112,6 +113,17 @@ func (c *Conversation) aliases(o hooks.Occurrence) (all []hooks.Occurrence) {
 		return []hooks.Occurrence{o}
 	}
 	return all
+}
+
+// aliasPayload is the payload of an event's other name. What `fire` has written over the first holds there too.
+func (c *Conversation) aliasPayload(o, named hooks.Occurrence) *doc.Node {
+	payload, unedited := c.rules.Payload(named), c.rules.Payload(o)
+	for _, m := range o.Payload.Fields() {
+		if payload.Get(m.Key).Is(m.Value.Kind) && unedited.Get(m.Key).JSON() != m.Value.JSON() {
+			payload = payload.With(m.Key, m.Value)
+		}
+	}
+	return payload
 }
 
 // admit gives the event a run for each of its hooks, explains those that do not fire, and returns the rest.

@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"fmt"
+	"strings"
 
 	"hooklab/sessions/hooks"
 )
@@ -60,6 +61,10 @@ func (c *call) runSubagent() (string, error) {
 	if c.raise(hooks.Occurrence{Stage: hooks.SubagentStart, Call: s.call, Text: s.Result}, out); out.Denied {
 		return "", nil
 	}
+	if c.brief(out); s.finished {
+		c.raise(hooks.Occurrence{Stage: s.stage, Call: s.call, Report: hooks.Report{Failed: true}}, out)
+		return "", hooks.ErrSubagentHalted
+	}
 	if !c.profile.SubagentHooksTellParent {
 		c.out.SubagentContext, out.Ended = out.Context, ""
 	}
@@ -98,7 +103,28 @@ func (c *Conversation) stopSubagent(text string, out *hooks.Outcome) {
 		out.StopBlocked = false
 		out.Note = fmt.Sprintf("hooklab let the subagent go after a hook had sent it back %d times.", c.inARow)
 	}
-	s.finished = !out.StopBlocked
+	if s.finished = !out.StopBlocked; !s.finished && c.profile.PromptsSubagents {
+		c.promptSubagent(out.Told, out)
+	}
+}
+
+// brief gives a subagent its task as a prompt, in an agent that does. What its start added goes in front.
+func (c *Conversation) brief(out *hooks.Outcome) {
+	if !c.profile.PromptsSubagents {
+		return
+	}
+	text := strings.Join(append(out.Context, c.subagent.Task), "\n\n")
+	out.Context = nil
+	if c.promptSubagent(text, out); out.Context == nil && text != c.subagent.Task {
+		out.Context = []string{text}
+	}
+}
+
+// promptSubagent raises the Prompt stage for words that a subagent is given. If they are rejected, it is over.
+func (c *Conversation) promptSubagent(text string, out *hooks.Outcome) {
+	if c.raise(hooks.Occurrence{Stage: hooks.Prompt, Text: text}, out); out.Ended != "" {
+		c.subagent.finished, out.Ended, out.Denied, out.StopBlocked = true, "", false, false
+	}
 }
 
 // halt ends the subagent at a call whose outcome ends the turn.

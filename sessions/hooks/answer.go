@@ -2,6 +2,7 @@ package hooks
 
 import (
 	"cmp"
+	"slices"
 
 	"hooklab/sessions/doc"
 )
@@ -76,10 +77,8 @@ type Question struct {
 	NobodyIn bool    // there is no user to say yes
 }
 
-// Combine applies answers in the usual way. Deny beats Ask, which beats Allow, and the first reason counts.
-// All context is passed on in order, the last rewrite counts, and a halt ends the turn whatever else was said.
-func Combine(o Occurrence, answers []Answer, out *Outcome) (d Decision) {
-	var denial, halt *Answer
+// Combine applies answers in the usual way: it passes on all their words in order, and then decides.
+func Combine(o Occurrence, answers []Answer, out *Outcome) Decision {
 	for _, a := range answers {
 		if a.Notice != "" {
 			out.Notify(a.Run, a.Notice, a.Notice)
@@ -88,6 +87,15 @@ func Combine(o Occurrence, answers []Answer, out *Outcome) (d Decision) {
 			out.Context = append(out.Context, text)
 			out.Hear(a.Run, a.Context.Words)
 		}
+	}
+	return Decide(o, answers, out)
+}
+
+// Decide applies the verdicts of some answers. Deny beats Ask, which beats Allow, and the first reason counts.
+// The last rewrite counts, and a halt ends the turn whatever else was said.
+func Decide(o Occurrence, answers []Answer, out *Outcome) (d Decision) {
+	var denial, halt *Answer
+	for _, a := range answers {
 		switch a.Verdict {
 		case Deny:
 			denial = cmp.Or(denial, &a)
@@ -103,7 +111,7 @@ func Combine(o Occurrence, answers []Answer, out *Outcome) (d Decision) {
 	d.Allow = d.Allow && d.Ask == nil
 	if denial != nil && (halt == nil || o.Moment != AtStop) {
 		deny(o, *denial, out)
-		overrule(o, answers)
+		Overrule(answers, Overruled, Allowed, Asked, Rewrote)
 		d = Decision{}
 	}
 	if halt != nil {
@@ -131,11 +139,11 @@ func deny(o Occurrence, a Answer, out *Outcome) {
 	out.Hear(a.Run, a.Reason.Words)
 }
 
-// overrule explains the answers that a refusal has beaten.
-func overrule(o Occurrence, answers []Answer) {
+// Overrule explains the answers with some effects, which another answer has beaten.
+func Overrule(answers []Answer, why string, beaten ...Effect) {
 	for _, a := range answers {
-		if a.Effect == Allowed || a.Effect == Asked || a.Effect == Rewrote {
-			a.Explain(Ignored, o.Basis, Overruled)
+		if slices.Contains(beaten, a.Effect) {
+			a.Explain(Ignored, a.Basis, why)
 		}
 	}
 }

@@ -18,8 +18,13 @@ func (d Defaults) Events(o Occurrence, _ *Outcome) []EventSpec {
 	return d.Agent.Profile().EventsOn(o.Stage, o.Call)
 }
 
-// Reload takes in every change.
-func (Defaults) Reload(now Config, _ *Outcome) Config { return now }
+// Reload takes in every change, unless the agent loads its hooks once.
+func (d Defaults) Reload(now Config, _ *Outcome) Config {
+	if d.Agent.Profile().LoadsOnce {
+		return d.Config
+	}
+	return now
+}
 
 // Skip tests the matcher, on an event that has something to test it against.
 func (d Defaults) Skip(o Occurrence, run *Run, _ []*Run) string {
@@ -68,7 +73,7 @@ func (d Defaults) Job(call Call) Job {
 	job.Env = d.Env
 	tool, _ := p.toolOf(call)
 	if i := slices.IndexFunc(tool.Required, func(key string) bool { return call.Input.Get(key) == nil }); i >= 0 {
-		job.Err = fmt.Errorf("%s needs the parameter %s", call.Tool, tool.Required[i])
+		job.Err = MissingKeyError{call.Tool, tool.Required[i]}
 	}
 	if job.Kind == CallServer {
 		var found bool

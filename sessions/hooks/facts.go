@@ -19,6 +19,10 @@ type Facts struct {
 	ShellOptions []string
 	// Prequoted are the variables that the agent itself puts into a command, in quotes, where they have no braces.
 	Prequoted []string
+	// Rereads is set if it also runs the hooks in another agent's files, by rules of its own.
+	Rereads bool
+	// MakesExecutable, if set, reports whether the agent itself gives a hook's script its execute bits.
+	MakesExecutable func(hook Hook) bool
 	// GroupKeys and HandlerKeys are the keys that the agent reads in a configuration.
 	GroupKeys, HandlerKeys []string
 	// Timeout names the key and unit of a hook's time limit, unless that is `"timeout", in seconds`.

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"hooklab/sessions/doc"
+	"hooklab/sessions/shell"
 )
 
 // GroupFix says how to mend a mistake that ReadGroups finds.
@@ -58,6 +59,28 @@ func WriteGroups(p Profile, wirings []Wiring) *doc.Node {
 		group = group.With("hooks", doc.Array(doc.Object("type", CommandType, "command", `"`+p.ProjectFolder()+`"/`+w.Script)))
 		name := p.EventAt(w.Moment).Name
 		events = events.With(name, doc.Array(append(events.Get(name).Elements(), group)...))
+	}
+	return events
+}
+
+// WriteEntries writes all events for an agent whose entries stand in no group. The key holds an entry's command.
+func WriteEntries(p Profile, key string, wirings []Wiring) *doc.Node {
+	events := doc.Object()
+	for _, w := range wirings {
+		command := w.Script
+		if !strings.Contains(command, "/") {
+			command = "./" + command
+		}
+		entry := doc.Object(key, shell.Quote(command))
+		if len(w.Tools) > 0 {
+			names := p.ToolNames(w.Tools...)
+			if names == nil {
+				continue // it has no tool of these kinds
+			}
+			entry = entry.With("matcher", strings.Join(names, "|"))
+		}
+		name := p.EventAt(w.Moment).Name
+		events = events.With(name, doc.Array(append(events.Get(name).Elements(), entry)...))
 	}
 	return events
 }

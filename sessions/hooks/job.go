@@ -49,6 +49,11 @@ type Job struct {
 	Input  *doc.Node
 }
 
+// MissingKeyError says that a call lacks a key which its tool requires.
+type MissingKeyError struct{ Tool, Key string }
+
+func (e MissingKeyError) Error() string { return e.Tool + " needs the parameter " + e.Key }
+
 // JobFor is the job of a call as far as the table of tools tells it. A tool that is not there is a server's.
 func (p Profile) JobFor(call Call, dir string) Job {
 	tool, known := p.toolOf(call)

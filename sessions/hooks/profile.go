@@ -74,6 +74,8 @@ type Profile struct {
 	ClearCommand, CompactCommand string
 
 	StaysPut                bool // it works in the folder that it was started in, and cannot move
+	LoadsOnce               bool // it keeps the hooks that it found at the start
+	PromptsSubagents        bool // a subagent's task, and what sends it back, raise the Prompt stage
 	SharesFolder            bool // its folder is in projects that do not use it, too
 	ReadsFirst              bool // a write begins with the event for a read of that file
 	SendsBackAsPrompt       bool // the reason of a Stop hook's refusal is a new prompt, and raises that stage

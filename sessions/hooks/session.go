@@ -144,5 +144,8 @@ func (o Occurrence) Source() string {
 	return "startup"
 }
 
+// Timestamp is a time as JavaScript writes it.
+func Timestamp(t time.Time) string { return t.UTC().Format("2006-01-02T15:04:05.000Z") }
+
 // Millis is a duration in milliseconds, to the microsecond.
 func Millis(d time.Duration) float64 { return float64(d.Microseconds()) / 1000 }

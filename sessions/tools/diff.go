@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -10,6 +11,11 @@ import (
 type Hunk struct {
 	OldStart, OldLines, NewStart, NewLines int
 	Lines                                  []string
+}
+
+// String is the hunk as a unified diff has it, with no last line end.
+func (h Hunk) String() string {
+	return fmt.Sprintf("@@ -%d,%d +%d,%d @@\n%s", h.OldStart, h.OldLines, h.NewStart, h.NewLines, strings.Join(h.Lines, "\n"))
 }
 
 // Hunks compares two texts line by line.

@@ -44,6 +44,6 @@ func (s *session) Transcribe(o hooks.Occurrence) *doc.Node {
 	if o.Stage == hooks.Stop {
 		line = line.With("isMeta", true)
 	}
-	now := time.Now().UTC().Format("2006-01-02T15:04:05.000Z")
+	now := hooks.Timestamp(time.Now())
 	return line.With("uuid", uuid.New(), "timestamp", now, "cwd", s.Cwd, "sessionId", s.ID, "version", profile.Version)
 }

@@ -68,6 +68,10 @@ func (s *session) Decode(o hooks.Occurrence, run *hooks.Run) hooks.Answer {
 	default:
 		afterwards(o, &a)
 	}
+	if event == agentStop && s.Subagent != nil && a.Verdict == hooks.Deny {
+		a.Verdict = ""
+		a.Explain(hooks.Ignored, o.Basis, "A subagent raises agentStop too, but only subagentStop can send it back.")
+	}
 	return a
 }
 

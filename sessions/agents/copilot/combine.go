@@ -18,19 +18,17 @@ func (s *session) Combine(o hooks.Occurrence, answers []hooks.Answer, out *hooks
 	switch event := camelCase(o.EventSpec); event {
 	case preToolUse:
 		out.Context = append(out.Context, joined("Additional context from preToolUse hook:\n", answers, out)...)
-		return hooks.Combine(o, verdicts(answers), out)
+		return hooks.Decide(o, answers, out)
 	case permissionRequest:
 		return approve(o, answers, out)
 	case postToolUse:
-		if a := last(o, answers, blocks); a != nil {
-			ignore(o, answers, "A later hook withheld the result, and this answer with it.", func(b hooks.Answer) bool {
-				return b.Effect == hooks.Informed || b.Effect == hooks.Rewrote
-			})
+		if a := last(answers, blocks); a != nil {
+			hooks.Overrule(answers, "A later hook withheld the result, and this answer with it.", hooks.Informed, hooks.Rewrote)
 			out.Refuse("Tool result blocked: " + a.Reason.Words)
 			out.Hear(a.Run, a.Reason.Words)
 			return d
 		}
-		if a := last(o, answers, func(a hooks.Answer) bool { return a.Report != nil }); a != nil {
+		if a := last(answers, func(a hooks.Answer) bool { return a.Report != nil }); a != nil {
 			out.Told, out.IsError = a.Report.Told, a.Report.Failed
 			out.Hear(a.Run, a.Report.Told)
 		}
@@ -43,11 +41,11 @@ func (s *session) Combine(o hooks.Occurrence, answers []hooks.Answer, out *hooks
 	case promptSubmitted:
 		submit(o, answers, out)
 	case agentStop, subagentStop:
-		if a := last(o, answers, blocks); a != nil && o.SentBack >= sendBackLimit {
+		if a := block(answers); a != nil && o.SentBack >= sendBackLimit {
 			const capped = "Copilot CLI obeys %d blocks after one prompt and no more, so the agent stops."
 			a.Explain(hooks.Ignored, o.Basis, fmt.Sprintf(capped, sendBackLimit))
 		} else if a != nil {
-			hooks.Combine(o, verdicts([]hooks.Answer{*a}), out)
+			hooks.Decide(o, []hooks.Answer{*a}, out)
 		}
 		d.SendBackLimit = sendBackLimit
 	}
@@ -56,13 +54,15 @@ func (s *session) Combine(o hooks.Occurrence, answers []hooks.Answer, out *hooks
 
 func blocks(a hooks.Answer) bool { return a.Verdict == hooks.Deny }
 
-// verdicts are the answers without their words for the model and the user, which Combine has passed on itself.
-func verdicts(answers []hooks.Answer) []hooks.Answer {
-	answers = slices.Clone(answers)
-	for i := range answers {
-		answers[i].Context, answers[i].Notice = hooks.Message{}, ""
+// block finds the block that stands at a prompt or a stop. A later hook's other decision takes it back.
+func block(answers []hooks.Answer) *hooks.Answer {
+	decides := func(a hooks.Answer) bool {
+		return blocks(a) || a.JSON.Get("decision") != nil && a.JSON.Get("decision").Str() != "block"
 	}
-	return answers
+	if a := last(answers, decides); a != nil && blocks(*a) {
+		return a
+	}
+	return nil
 }
 
 // joined is the context of all the answers as one message, if there is any.
@@ -81,28 +81,21 @@ func joined(frame string, answers []hooks.Answer, out *hooks.Outcome) []string {
 }
 
 // last finds the answer that counts among those of one kind, and explains the others.
-func last(o hooks.Occurrence, answers []hooks.Answer, alike func(hooks.Answer) bool) *hooks.Answer {
-	for i, a := range slices.Backward(answers) {
-		if alike(a) {
-			const later = "Copilot CLI takes only the last such answer, and the hook at %s:%d comes later."
-			ignore(o, answers[:i], fmt.Sprintf(later, a.File, a.Line), alike)
-			return &a
+func last(answers []hooks.Answer, alike func(hooks.Answer) bool) (counts *hooks.Answer) {
+	const later = "Copilot CLI takes only the last such answer, and the hook at %s:%d comes later."
+	for _, a := range slices.Backward(answers) {
+		if alike(a) && counts == nil {
+			counts = &a
+		} else if alike(a) {
+			a.Explain(hooks.Ignored, a.Basis, fmt.Sprintf(later, counts.File, counts.Line))
 		}
 	}
-	return nil
-}
-
-func ignore(o hooks.Occurrence, answers []hooks.Answer, why string, which func(hooks.Answer) bool) {
-	for _, a := range answers {
-		if which(a) {
-			a.Explain(hooks.Ignored, o.Basis, why)
-		}
-	}
+	return counts
 }
 
 // approve merges the answers to a permission request key by key, so a later allow beats an earlier deny.
 func approve(o hooks.Occurrence, answers []hooks.Answer, out *hooks.Outcome) hooks.Decision {
-	a := last(o, answers, func(a hooks.Answer) bool { return a.Verdict != "" })
+	a := last(answers, func(a hooks.Answer) bool { return a.Verdict != "" })
 	if a == nil || a.Verdict == hooks.Allow {
 		return hooks.Decision{Allow: a != nil}
 	}
@@ -127,18 +120,18 @@ func approve(o hooks.Occurrence, answers []hooks.Answer, out *hooks.Outcome) hoo
 
 // submit applies the answers to a prompt, which is the user's or else the reason of an agentStop hook.
 func submit(o hooks.Occurrence, answers []hooks.Answer, out *hooks.Outcome) {
-	if a := last(o, answers, blocks); a != nil {
-		hooks.Combine(o, verdicts([]hooks.Answer{*a}), out)
+	if a := block(answers); a != nil {
+		hooks.Decide(o, []hooks.Answer{*a}, out)
 		return
 	}
 	message := o.Text
 	modified := func(a hooks.Answer) string { return a.JSON.Get("modifiedPrompt").Str() }
-	if a := last(o, answers, func(a hooks.Answer) bool { return modified(a) != "" }); a != nil {
+	if a := last(answers, func(a hooks.Answer) bool { return modified(a) != "" }); a != nil {
 		message = modified(*a)
 		out.Forget()
 		out.Hear(a.Run, message)
 	}
-	if a := last(o, answers, func(a hooks.Answer) bool { return a.Context.Words != "" }); a != nil {
+	if a := last(answers, func(a hooks.Answer) bool { return a.Context.Words != "" }); a != nil {
 		message += "\n\n<system_reminder>\n" + a.Context.Words + "\n</system_reminder>"
 		out.Hear(a.Run, a.Context.Words)
 	}

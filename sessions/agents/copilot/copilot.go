@@ -35,7 +35,8 @@ var profile = hooks.Profile{
 	ID: "copilot", Name: "Copilot CLI", Version: "1.0.102", Basis: hooks.Observed,
 	Folder: ".github", SharesFolder: true, ProjectVar: "COPILOT_PROJECT_DIR", MCPFormat: "%s-%s",
 	Keys:     hooks.PayloadKeys{Event: "hookName", Tool: "toolName", Input: "toolArgs"},
-	StaysPut: true, SendsBackAsPrompt: true, SubagentTool: "task", SubagentType: "general-purpose",
+	StaysPut: true, LoadsOnce: true, SendsBackAsPrompt: true, PromptsSubagents: true,
+	SubagentTool: "task", SubagentType: "general-purpose",
 	Markers: []string{".github/hooks/*.json", ".github/hooks/*/*.json", ".github/hooks.json", ".github/copilot/settings*.json"},
 	Events: append(withPascalCase([]hooks.EventSpec{
 		{Name: sessionStart, Moment: hooks.AtStart, On: hooks.Start},
@@ -43,7 +44,7 @@ var profile = hooks.Profile{
 		{Name: preToolUse, Moment: hooks.BeforeTool, On: hooks.BeforeCall, Subject: "toolName", Blocks: true},
 		{Name: permissionRequest, Moment: hooks.BeforeTool, On: hooks.Approval, Subject: "toolName", Blocks: true},
 		{Name: postToolUse, Moment: hooks.AfterTool, On: hooks.CallSucceeded, Subject: "toolName"},
-		{Name: toolFailure, Moment: hooks.AfterTool, On: hooks.CallFailed, Subject: "toolName"},
+		{Name: toolFailure, Moment: hooks.AfterTool, On: hooks.CallFailed},
 		{Name: agentStop, Moment: hooks.AtStop, On: hooks.Stop, Blocks: true},
 		{Name: sessionEnd, Moment: hooks.AtEnd, On: hooks.End},
 		{Name: subagentStart, Moment: hooks.Aside, On: hooks.SubagentStart, Subject: "agentName"},
@@ -147,16 +148,7 @@ func (Agent) Call(action hooks.Action) hooks.Call {
 
 // Wire implements hooks.Agent.
 func (Agent) Wire(wirings []hooks.Wiring) (string, *doc.Node) {
-	events := doc.Object()
-	for _, w := range wirings {
-		entry := doc.Object("type", hooks.CommandType, "bash", "./"+w.Script)
-		if len(w.Tools) > 0 {
-			entry = entry.With("matcher", strings.Join(profile.ToolNames(w.Tools...), "|"))
-		}
-		name := profile.EventAt(w.Moment).Name
-		events = events.With(name, doc.Array(append(events.Get(name).Elements(), entry)...))
-	}
-	return ".github/hooks/hooks.json", doc.Object("version", 1, "hooks", events)
+	return ".github/hooks/hooks.json", doc.Object("version", 1, "hooks", hooks.WriteEntries(profile, "bash", wirings))
 }
 
 // Facts implements hooks.Known.
@@ -166,12 +158,14 @@ func (Agent) Facts() hooks.Facts {
 		LoopField: "stop_hook_active", Timeout: `"timeoutSec", in seconds`,
 		Subjects:  map[string][]string{preCompact: triggers, "PreCompact": triggers},
 		Tools:     []string{"powershell", "apply_patch", "ask_user", "web_search", "read_agent", "write_agent", "list_agents"},
-		Fields:    []string{"agentId", "agentType", "parentAgentId"},
+		Fields:    []string{"agentId", "agentType", "parentAgentId", "agent_id", "agent_type", "parent_agent_id"},
 		GroupKeys: []string{"matcher", "hooks"},
 		HandlerKeys: []string{
 			"type", "bash", "powershell", "command", "exec", "args", "cwd", "env", "timeoutSec", "timeout", "matcher",
 			"url", "headers", "allowedEnvVars", "prompt",
 		},
-		Refusal: `{"permissionDecision": "deny", "permissionDecisionReason": "…"}`,
+		Rereads: true, MakesExecutable: func(hook hooks.Hook) bool { return script(hook) != "" },
+		OffSwitch: &hooks.Write{Path: ".github/copilot/settings.local.json", Content: `{"disableAllHooks": true}` + "\n"},
+		Refusal:   `{"permissionDecision": "deny", "permissionDecisionReason": "…"}`,
 	}
 }

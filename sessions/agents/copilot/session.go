@@ -28,79 +28,80 @@ func (Agent) Rules(s *hooks.Session) hooks.Rules {
 	if s.Options.Untrusted {
 		s.Config = load(s.Site, s.Dir, false)
 	}
-	s.Env = s.Env.With("COPILOT_CLI", "1")
+	s.Agent, s.Env = Agent{}, s.Env.With("COPILOT_CLI", "1")
 	return &session{Defaults: hooks.Defaults{Session: s}, top: workspace.Top(s.Dir)}
 }
 
-// Events implements hooks.Rules. The user is notified only of a call that needs their approval.
+// Events implements hooks.Rules. A subagent raises agentStop too. The user is notified only of a call that needs approval.
 func (s *session) Events(o hooks.Occurrence, out *hooks.Outcome) []hooks.EventSpec {
+	if o.Stage == hooks.SubagentStop && !o.Report.Failed {
+		o.Stage |= hooks.Stop
+	}
 	return slices.DeleteFunc(s.Defaults.Events(o, out), func(e hooks.EventSpec) bool {
 		return e.Name == notification && !out.Asked
 	})
 }
 
-// Reload keeps what was loaded at the start.
-func (s *session) Reload(hooks.Config, *hooks.Outcome) hooks.Config { return s.Config }
-
 // Payload implements hooks.Rules.
 func (s *session) Payload(o hooks.Occurrence) *doc.Node {
-	tool, now := o.Call.Tool, time.Now()
-	if o.Payload != nil { // the event was fired by its other name, perhaps with the other name of the tool
-		tool = ownName(tool)
+	event, now := camelCase(o.EventSpec), time.Now()
+	p, agent := doc.Object("sessionId", s.ID, "timestamp", now.UnixMilli(), "cwd", s.Dir).Merge(s.details(o)), doc.Object()
+	if s.Subagent != nil {
+		agent = doc.Object("agentId", s.UUID(s.Subagent.Number), "agentType", s.Subagent.Type, "parentAgentId", s.ID)
 	}
-	p := doc.Object("sessionId", s.ID, "timestamp", now.UnixMilli(), "cwd", s.Dir)
-	agent := doc.Object("agentId", s.UUID(s.Calls), "agentType", o.Call.Input.Get("agent_type"), "parentAgentId", s.ID)
-	switch call := p.With("toolName", tool, "toolArgs", o.Call.Input); camelCase(o.EventSpec) {
-	case sessionStart:
-		p = p.With("source", "new", "initialPrompt", s.FirstPrompt)
-	case promptSubmitted:
-		p = p.With("prompt", o.Text)
-	case preToolUse:
-		p = call
-	case permissionRequest:
-		name, input := s.permission(o.Call)
-		p = p.With("toolName", name, "toolInput", input, "permissionSuggestions", doc.Array[any]())
-		return doc.Object("hookName", permissionRequest).Merge(p)
-	case postToolUse:
-		kind := map[bool]string{false: "success", true: "failure"}[o.Report.Failed]
-		p = call.With("toolResult", doc.Object("resultType", kind, "textResultForLlm", o.Report.Told))
-	case toolFailure:
-		p = call.With("error", o.Report.Response)
-	case agentStop:
-		p = p.With("transcriptPath", s.TranscriptPath(), "stopReason", "end_turn", "stop_hook_active", o.SentBack > 0)
-	case sessionEnd:
-		p = p.With("reason", "complete")
-	case subagentStart:
-		p = p.With("transcriptPath", s.TranscriptPath(), "agentName", agent.Get("agentType"))
-		if o.AliasOf != "" {
-			agent = snakeCase(agent)
-		}
+	switch {
+	case event == permissionRequest:
+		return doc.Object("hookName", event).Merge(p).Merge(agent)
+	case o.AliasOf == "" || event == notification:
 		return p.Merge(agent)
-	case subagentStop:
-		p = p.With("transcriptPath", s.TranscriptPath(), "agentName", agent.Get("agentType"), "response", o.Text).
-			With("stopReason", "end_turn", "stop_hook_active", o.SentBack > 0).Merge(agent)
-	case preCompact:
-		p = p.With("transcriptPath", s.TranscriptPath(), "trigger", o.Trigger, "customInstructions", "")
-	case notification:
-		return p.With("message", s.request(o.Call), "title", "Permission needed",
-			"hook_event_name", "Notification", "notification_type", "permission_prompt")
-	case errorOccurred:
-		p = p.With("error", doc.Object("message", "The model call failed.", "name", "Error"),
-			"errorContext", "model_call", "recoverable", true)
+	case event == subagentStart:
+		return p.Merge(snakeCase(agent))
 	}
-	// What `fire` has written over one name's payload holds for the other's too.
-	for _, key := range []string{"cwd", "prompt", "source", "reason", "error", "trigger", "stop_hook_active"} {
-		if given := o.Payload.Get(key); given != nil {
-			p = p.With(key, given)
-		}
-	}
-	if o.AliasOf == "" {
-		return p
-	}
-	return doc.Object("hook_event_name", o.Name).Merge(snakeCase(p)).With("timestamp", timestamp(now))
+	return doc.Object("hook_event_name", o.Name).Merge(snakeCase(p.Merge(agent))).With("timestamp", hooks.Timestamp(now))
 }
 
-func timestamp(t time.Time) string { return t.UTC().Format("2006-01-02T15:04:05.000Z") }
+// details are the keys that an event adds to the payload.
+func (s *session) details(o hooks.Occurrence) *doc.Node {
+	if o.Payload != nil { // the event was fired by its other name, perhaps with the other name of the tool
+		o.Call.Tool = ownName(o.Call.Tool)
+	}
+	call := doc.Object("toolName", o.Call.Tool, "toolArgs", o.Call.Input)
+	transcript := doc.Object("transcriptPath", s.TranscriptPath())
+	switch camelCase(o.EventSpec) {
+	case sessionStart:
+		return doc.Object("source", "new", "initialPrompt", s.FirstPrompt)
+	case promptSubmitted:
+		return doc.Object("prompt", o.Text)
+	case preToolUse:
+		return call
+	case permissionRequest:
+		name, input := s.permission(o.Call)
+		return doc.Object("toolName", name, "toolInput", input, "permissionSuggestions", doc.Array[any]())
+	case postToolUse:
+		kind := map[bool]string{false: "success", true: "failure"}[o.Report.Failed]
+		return call.With("toolResult", doc.Object("resultType", kind, "textResultForLlm", o.Report.Told))
+	case toolFailure:
+		return call.With("error", o.Report.Response)
+	case agentStop:
+		return transcript.With("stopReason", "end_turn", "stop_hook_active", o.SentBack > 0 && s.Subagent == nil)
+	case sessionEnd:
+		return doc.Object("reason", "complete")
+	case subagentStart:
+		return transcript.With("agentName", s.Subagent.Type)
+	case subagentStop:
+		return transcript.With("agentName", s.Subagent.Type, "response", o.Text,
+			"stopReason", "end_turn", "stop_hook_active", o.SentBack > 0)
+	case preCompact:
+		return transcript.With("trigger", o.Trigger, "customInstructions", "")
+	case notification:
+		return doc.Object("message", s.request(o.Call), "title", "Permission needed",
+			"hook_event_name", "Notification", "notification_type", "permission_prompt")
+	case errorOccurred:
+		return doc.Object("error", doc.Object("message", "The model call failed.", "name", "Error"),
+			"errorContext", "model_call", "recoverable", true)
+	}
+	return nil
+}
 
 var capital = regexp.MustCompile(`[A-Z]`)
 
@@ -195,5 +196,5 @@ func (s *session) Transcribe(o hooks.Occurrence) *doc.Node {
 		kind = "assistant.message"
 	default:
 	}
-	return doc.Object("type", kind, "data", data, "id", s.UUID(kind, s.Messages), "timestamp", timestamp(time.Now()))
+	return doc.Object("type", kind, "data", data, "id", s.UUID(kind, s.Messages), "timestamp", hooks.Timestamp(time.Now()))
 }

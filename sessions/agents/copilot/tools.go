@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"hooklab/sessions/doc"
 	"hooklab/sessions/hooks"
@@ -88,7 +89,7 @@ func (s *session) permission(call hooks.Call) (tool string, input *doc.Node) {
 	}
 	diff += "+++ b" + job.Path + "\n"
 	for _, h := range tools.Hunks(before, job.Text) {
-		diff += fmt.Sprintf("@@ -%d,%d +%d,%d @@\n%s\n", h.OldStart, h.OldLines, h.NewStart, h.NewLines, strings.Join(h.Lines, "\n"))
+		diff += h.String() + "\n"
 	}
 	return "edit", doc.Object("file_path", job.Path, "diff", diff)
 }
@@ -104,18 +105,17 @@ func (s *session) request(call hooks.Call) string {
 // Job implements hooks.Rules. Copilot finds out that a file's change cannot be made before it asks for permission.
 func (s *session) Job(call hooks.Call) hooks.Job {
 	job, files := s.Defaults.Job(call), s.Site.Files
-	tool, known := profile.Tool(call.Tool)
-	missing := slices.IndexFunc(tool.Required, func(key string) bool { return call.Input.Get(key) == nil })
+	missing, incomplete := errors.AsType[hooks.MissingKeyError](job.Err)
 	info, absent := files.Stat(job.Path)
 	switch {
-	case !known && job.Err != nil:
+	case job.Kind == hooks.CallServer && job.Err != nil:
 		unknown := "Tool '" + call.Tool + "' does not exist."
 		job.Err = toolError{unknown, unknown + " Available tools that can be called are " + strings.Join(profile.ToolNames(), ", ") + "."}
 	case call.Input != nil && !call.Input.Is(doc.Map):
 		kinds := map[doc.Kind]string{doc.Number: "number", doc.String: "string", doc.Bool: "boolean", doc.List: "array"}
 		job.Err = invalid("Expected JSON object but got " + kinds[call.Input.Kind])
-	case missing >= 0:
-		job.Err = invalid(strconv.Quote(tool.Required[missing]) + ": Required")
+	case incomplete:
+		job.Err = invalid(strconv.Quote(missing.Key) + ": Required")
 	case job.Kind == hooks.RunCommand:
 		job.ShellName = "/bin/bash"
 	case job.Kind == hooks.ReadFile && absent != nil:
@@ -176,12 +176,15 @@ func (s *session) Tell(o hooks.Occurrence) hooks.Report {
 		result.Err = fmt.Errorf("MCP server '%s': %s", job.Server.Name, told)
 	}
 	switch {
+	case errors.Is(result.Err, hooks.ErrSubagentHalted):
+		const silent = "Agent completed but produced no response."
+		return hooks.Report{Told: silent, Failed: true, Response: doc.Value(silent)}
 	case result.Err != nil:
 		worded, _ := errors.AsType[toolError](result.Err)
 		return hooks.Report{Told: cmp.Or(worded.told, result.Err.Error()), Failed: true, Response: doc.Value(result.Err.Error())}
 	case job.Kind == hooks.RunCommand:
 		const completed = "%s\n<shellId: %d completed with exit code %d>"
-		told = fmt.Sprintf(completed, strings.TrimRight(told, "\n"), max(s.shells-1, 0), result.Process.Exit)
+		told = fmt.Sprintf(completed, strings.TrimRightFunc(told, unicode.IsSpace), max(s.shells-1, 0), result.Process.Exit)
 	case job.Kind == hooks.ReadFile && len(span) == 2:
 		first := int(span[0].Float()) - 1
 		told = strings.Join(tools.Window(told, first, int(span[1].Float())-first), "\n")

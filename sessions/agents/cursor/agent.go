@@ -7,7 +7,6 @@ import (
 
 	"hooklab/sessions/doc"
 	"hooklab/sessions/hooks"
-	"hooklab/sessions/shell"
 	"hooklab/sessions/workspace"
 )
 
@@ -60,24 +59,7 @@ func (a *Agent) Call(action hooks.Action) hooks.Call {
 
 // Wire implements hooks.Agent. A project's hooks run in its root, so a relative path will do.
 func (a *Agent) Wire(wirings []hooks.Wiring) (string, *doc.Node) {
-	events := doc.Object()
-	for _, w := range wirings {
-		command := w.Script
-		if !strings.Contains(command, "/") {
-			command = "./" + command
-		}
-		entry := doc.Object("command", shell.Quote(command))
-		if len(w.Tools) > 0 {
-			names := a.profile.ToolNames(w.Tools...)
-			if names == nil {
-				continue // it has no tool of these kinds
-			}
-			entry = entry.With("matcher", strings.Join(names, "|"))
-		}
-		name := a.profile.EventAt(w.Moment).Name
-		events = events.With(name, doc.Array(append(events.Get(name).Elements(), entry)...))
-	}
-	return a.profile.Folder + "/hooks.json", doc.Object("version", 1, "hooks", events)
+	return a.profile.Folder + "/hooks.json", doc.Object("version", 1, "hooks", hooks.WriteEntries(a.profile, "command", wirings))
 }
 
 // Facts implements hooks.Known.

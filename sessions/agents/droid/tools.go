@@ -192,8 +192,7 @@ func diffLines(before, after string) *doc.Node {
 func unifiedDiff(before, after string) string {
 	lines := []string{"--- previous\t", "+++ current\t"}
 	for _, h := range tools.Hunks(before, after) {
-		lines = append(append(lines, fmt.Sprintf("@@ -%d,%d +%d,%d @@", h.OldStart, h.OldLines, h.NewStart, h.NewLines)),
-			h.Lines...)
+		lines = append(lines, h.String())
 	}
 	return strings.Join(lines, "\n")
 }

@@ -177,7 +177,8 @@ func (s *session) Combine(o hooks.Occurrence, answers []hooks.Answer, out *hooks
 	case halts:
 		gather(answers, toUser, "stopReason")
 		out.Halt(o.Moment)
-		overrule(answers, hooks.Halted, "Another hook ended the run, which beats every other answer.")
+		hooks.Overrule(answers, "Another hook ended the run, which beats every other answer.",
+			hooks.Blocked, hooks.Asked, hooks.Rewrote, hooks.Informed)
 		return hooks.Decision{Skip: true}
 	case denies && (o.Name == beforeAgent || o.Name == beforeModel):
 		gather(answers, toUser, "reason")
@@ -187,21 +188,12 @@ func (s *session) Combine(o hooks.Occurrence, answers []hooks.Answer, out *hooks
 	case o.Name == beforeTool:
 		return s.rewrite(o, d, out)
 	default:
-		undo(answers)
+		hooks.Overrule(answers, "On this event a later hook's answer replaces an earlier one's.", hooks.Blocked, hooks.Halted)
 		s.addContext(o, answers, out)
 		return hooks.Decision{}
 	}
-	overrule(answers, hooks.Blocked, "Another hook refused, and a refusal beats every other answer.")
+	hooks.Overrule(answers, "Another hook refused, and a refusal beats every other answer.", hooks.Asked, hooks.Rewrote, hooks.Informed)
 	return hooks.Decision{EndsWithStop: o.Name == beforeModel}
-}
-
-// undo explains the refusals and halts of an event that goes on all the same.
-func undo(answers []hooks.Answer) {
-	for _, a := range answers {
-		if a.Halt || a.Verdict == hooks.Deny {
-			a.Explain(hooks.Ignored, a.Basis, "On this event a later hook's answer replaces an earlier one's.")
-		}
-	}
 }
 
 func refuse(o hooks.Occurrence, reason string, out *hooks.Outcome) {
@@ -212,16 +204,6 @@ func refuse(o hooks.Occurrence, reason string, out *hooks.Outcome) {
 		out.Told, out.IsError = reason, true
 	default:
 		out.Told, out.StopBlocked, out.Endless = reason, true, true
-	}
-}
-
-// overrule explains the answers that one with some effect has beaten.
-func overrule(answers []hooks.Answer, winner hooks.Effect, why string) {
-	for _, a := range answers {
-		beaten := []hooks.Effect{hooks.Blocked, hooks.Asked, hooks.Rewrote, hooks.Informed}
-		if a.Effect != winner && slices.Contains(beaten, a.Effect) {
-			a.Explain(hooks.Ignored, a.Basis, why)
-		}
 	}
 }
 
@@ -242,7 +224,7 @@ func (s *session) addContext(o hooks.Occurrence, answers []hooks.Answer, out *ho
 		return
 	}
 	if o.Name == afterTool && out.IsError {
-		overrule(answers, "", "The call failed, and the model then gets the error alone, with no context.")
+		hooks.Overrule(answers, "The call failed, and the model then gets the error alone, with no context.", hooks.Informed)
 		return
 	}
 	hear := func(run *hooks.Run, words string) { out.Hear(run, escape(words)) }

@@ -35,7 +35,7 @@ var profile = hooks.Profile{
 	ID: "gemini", Name: "Gemini CLI", Version: "0.61.0", Basis: hooks.Observed,
 	Folder: ".gemini", Markers: []string{settingsFile, ".gemini/hooks.json", ".gemini/hooks"},
 	ProjectVar: "GEMINI_PROJECT_DIR", MCPFormat: "mcp_%s_%s", Keys: hooks.SnakeCaseKeys,
-	SubagentTool: "invoke_agent", SubagentType: "generalist", StaysPut: true, SendsBackAsPrompt: true,
+	SubagentTool: "invoke_agent", SubagentType: "generalist", StaysPut: true, LoadsOnce: true, SendsBackAsPrompt: true,
 	ClearCommand: "/clear", CompactCommand: "/compress",
 	Events: []hooks.EventSpec{
 		{Name: sessionStart, Moment: hooks.AtStart, On: hooks.Start, Subject: "source"},

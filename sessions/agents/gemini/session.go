@@ -48,9 +48,6 @@ func (Agent) Rules(s *hooks.Session) hooks.Rules {
 	return &session{Defaults: hooks.Defaults{Session: s}, started: started}
 }
 
-// Reload keeps what was loaded at the start.
-func (s *session) Reload(hooks.Config, *hooks.Outcome) hooks.Config { return s.Config }
-
 // Events also notes what was said, which later payloads repeat.
 func (s *session) Events(o hooks.Occurrence, out *hooks.Outcome) []hooks.EventSpec {
 	switch {
@@ -86,7 +83,7 @@ func (s *session) stateDir() string {
 func (s *session) Payload(o hooks.Occurrence) *doc.Node {
 	transcript := fmt.Sprintf("session-%s-%.8s.jsonl", s.Began.UTC().Format("2006-01-02T15-04"), s.ID.String())
 	p := doc.Object("session_id", s.ID, "transcript_path", filepath.Join(s.stateDir(), "chats", transcript),
-		"cwd", s.Dir, "hook_event_name", o.Name, "timestamp", time.Now().UTC().Format("2006-01-02T15:04:05.000Z"))
+		"cwd", s.Dir, "hook_event_name", o.Name, "timestamp", hooks.Timestamp(time.Now()))
 	switch o.Name {
 	case sessionStart:
 		return p.With("source", o.Source())
