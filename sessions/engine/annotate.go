@@ -60,7 +60,7 @@ func (c *Conversation) Predict(event *hooks.Event, call hooks.Call, out *hooks.O
 	o := c.reported(event, call)
 	due := c.admit(o)
 	reported = inOrderOf(due, reported)
-	c.pair(event, due, reported)
+	c.pair(event, seenToStart(due, reported), reported)
 	var answers []hooks.Answer
 	for _, run := range reported {
 		switch run.Event = event.Name; {
@@ -101,6 +101,23 @@ func inOrderOf(due []*invocation, reported []*hooks.Run) (sorted []*hooks.Run) {
 		}
 	}
 	return append(sorted, rest...)
+}
+
+// seenToStart leaves out the hooks that were not reported, where each report names its command.
+func seenToStart(due []*invocation, reported []*hooks.Run) []*invocation {
+	unnamed := func(run *hooks.Run) bool { return run.Command == "" || run.Type != "" }
+	if len(reported) == 0 || len(reported) >= len(due) || slices.ContainsFunc(reported, unnamed) {
+		return due
+	}
+	return slices.DeleteFunc(due, func(hook *invocation) bool {
+		if len(reported) > 0 && reported[0].Command == hook.run.Command {
+			reported = reported[1:]
+			return false
+		}
+		hook.run.Explain(hooks.Skipped, hooks.Assumed,
+			"It was not seen to start: an earlier answer was final, or it is not a shell command, which live mode cannot watch.")
+		return true
+	})
 }
 
 // pair puts the reported runs in the places of the hooks that should fire. Commands start ahead of other types.

@@ -167,17 +167,7 @@ func seal(host *hooks.Host, home string, model *model, settings *doc.Node) (env 
 		"CLAUDE_CODE_PROVIDER_MANAGED_BY_HOST": "1",
 	}
 	maps.Copy(pinned, offline)
-	for _, entry := range host.Site.Env {
-		if name, value, _ := strings.Cut(entry, "="); harmless.MatchString(name) {
-			env = env.With(name, value)
-		}
-	}
-	for name, value := range host.Options.Env {
-		if !routing.MatchString(name) {
-			env = env.With(name, value)
-		}
-	}
-	env = env.WithAll(pinned).With("HOME", home, "XDG_RUNTIME_DIR", home)
+	env = passedOn(host, routing).WithAll(pinned).With("HOME", home, "XDG_RUNTIME_DIR", home)
 	if host.Site.Home != proc.Inherited().Get("HOME") {
 		env = env.With("HOME", host.Site.Home) // a scratch home already, and the one that ~ should mean
 	}

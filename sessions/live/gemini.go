@@ -77,17 +77,7 @@ func prepareGemini(in setting) (adapter, error) {
 		}
 	}
 	observer := filepath.Join(in.scratch, "observer.cjs")
-	var env proc.Env
-	for _, entry := range host.Site.Env {
-		if name, value, _ := strings.Cut(entry, "="); harmless.MatchString(name) {
-			env = env.With(name, value)
-		}
-	}
-	for name, value := range host.Options.Env {
-		if !geminiRouting.MatchString(name) {
-			env = env.With(name, value)
-		}
-	}
+	env := passedOn(host, geminiRouting)
 	for _, name := range geminiBlank {
 		env = env.With(name, "")
 	}

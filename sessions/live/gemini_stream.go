@@ -114,15 +114,8 @@ func (g *geminiCLI) outcome(s step) hooks.Outcome {
 		if spec, _ := geminiProfile.Event(event.Name); s.next == nil && (run.Effect == hooks.Halted || run.Effect == hooks.Blocked) {
 			endedAt = spec.Moment
 		}
-		switch {
-		case run.Heard == hooks.User:
-			out.Notices = append(out.Notices, run.Message)
-		case run.Heard == hooks.Model && strings.Contains(out.Heard(), run.Message):
-			out.Feedback = append(out.Feedback, run.Message)
-		default: // the rules may have thought that the model would hear it, but only the request can say
-			run.Heard, run.Message = hooks.Nobody, ""
-		}
 	}
+	confirmHearing(&out)
 	switch {
 	case endedAt != "" && s.stage == hooks.Stop:
 		out.Halt(hooks.AtStop)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -17,9 +18,10 @@ import (
 
 // programs are the real agents that can be driven, by the agent's id.
 var programs = map[string]program{
-	"claude": claudeProgram,
-	"codex":  codexProgram,
-	"gemini": geminiProgram,
+	"claude":  claudeProgram,
+	"codex":   codexProgram,
+	"copilot": copilotProgram,
+	"gemini":  geminiProgram,
 }
 
 // program is a real agent: how to get it, what it speaks to its model, and how to start it.
@@ -89,6 +91,36 @@ type step struct {
 	next  *request     // the next turn of the model's, or within a subagent of the subagent's; nil if there is none
 	// rules has the configuration as it was when the step began, to annotate what the program reports.
 	rules *engine.Conversation
+}
+
+// passedOn are the variables that a program gets: the user's harmless ones, and the script's but for those that
+// would change where it connects.
+func passedOn(host *hooks.Host, routing *regexp.Regexp) (env proc.Env) {
+	for _, entry := range host.Site.Env {
+		if name, value, _ := strings.Cut(entry, "="); harmless.MatchString(name) {
+			env = env.With(name, value)
+		}
+	}
+	for name, value := range host.Options.Env {
+		if !routing.MatchString(name) {
+			env = env.With(name, value)
+		}
+	}
+	return env
+}
+
+// confirmHearing keeps what the rules say that the model heard only where its request bears that out.
+func confirmHearing(out *hooks.Outcome) {
+	for _, run := range out.Runs() {
+		switch {
+		case run.Heard == hooks.User:
+			out.Notices = append(out.Notices, run.Message)
+		case run.Heard == hooks.Model && strings.Contains(out.Heard(), run.Message):
+			out.Feedback = append(out.Feedback, run.Message)
+		default:
+			run.Heard, run.Message = hooks.Nobody, ""
+		}
+	}
 }
 
 // Agents are those whose real program can be driven.
