@@ -96,7 +96,7 @@ func Examine(site workspace.Site, agents ...hooks.Agent) (found []Finding) {
 		own, dropped := c.read(Own(agent, c.config, agents))
 		parsed, found = append(parsed, own...), slices.Concat(found, dropped, c.strays())
 	}
-	return Merge(append(found, examine(parsed)...))
+	return withMisread(site, agents, Merge(append(found, examine(parsed)...)))
 }
 
 // ExamineConfig is Examine for hooks that have been loaded by themselves, as a plugin's are.

@@ -16,6 +16,7 @@ var guesses = map[string][]string{
 	"userprompt": {"prompt"}, "message": {"prompt"}, "text": {"prompt", "content"}, "contents": {"content"},
 	"toolresult": {"tool_response", "tool_output"}, "tooloutput": {"tool_response"}, "toolresponse": {"tool_output"},
 	"newstring": {"new_str"}, "oldstring": {"old_str"}, "newstr": {"new_string"}, "oldstr": {"old_string"},
+	"filepath": {"path"}, "content": {"file_text"},
 	"stophookactive": {"loop_count"}, "loopcount": {"stop_hook_active"},
 }
 

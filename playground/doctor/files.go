@@ -28,7 +28,7 @@ func isRegular(path string) bool {
 
 func notExecutable(p *parsedHook) {
 	for _, s := range p.scripts() {
-		if mode := modeOf(s.path); s.direct() && mode&0o100 == 0 {
+		if mode := modeOf(s.path); s.direct() && mode&0o100 == 0 && !p.madeExecutable(s) {
 			p.report(s, 0, Error, "It is run by its path but has mode %o. The shell exits 126, so %s.", mode, p.failing(126, "Permission denied")).
 				fix("Make it executable with chmod +x, and commit the mode.", p.whole(s.path, Edit{Set: mode & 0o444 >> 2}))
 		}

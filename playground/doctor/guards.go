@@ -86,11 +86,11 @@ func noPatchGuard(p *parsedHook) {
 // gap notes, at the first guard of the file tools, a kind of tool that no hook watches.
 func (p *parsedHook) gap(kind hooks.ToolKind, more string) {
 	guardsFiles := func(h *parsedHook) bool {
-		return h.agentConfig == p.agentConfig && h.watches(hooks.WriteTool, hooks.EditTool) && len(h.refusals()) > 0
+		return h.profile.ID == p.profile.ID && h.watches(hooks.WriteTool, hooks.EditTool) && len(h.refusals()) > 0
 	}
 	watched := func(hook hooks.Hook) bool {
 		event, _ := p.profile.Event(hook.Event)
-		return (&parsedHook{agentConfig: p.agentConfig, hook: hook, event: event}).watches(kind)
+		return (&parsedHook{agentConfig: p.at(hook.Event), hook: hook, event: event}).watches(kind)
 	}
 	tool := strings.Join(p.profile.ToolNames(kind), "|")
 	if tool != "" && guardsFiles(p) && p.siblings[slices.IndexFunc(p.siblings, guardsFiles)] == p && !slices.ContainsFunc(p.config.Hooks, watched) {

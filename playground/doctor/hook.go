@@ -36,7 +36,7 @@ type parsedHook struct {
 }
 
 func (c *agentConfig) parseHook(hook hooks.Hook) *parsedHook {
-	p := &parsedHook{agentConfig: c, hook: hook}
+	p := &parsedHook{agentConfig: c.at(hook.Event), hook: hook}
 	if p.event, _ = c.profile.Event(hook.Event); hook.Type != hooks.CommandType {
 		return p
 	}

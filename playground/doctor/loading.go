@@ -21,6 +21,8 @@ func (c *agentConfig) dropped(d hooks.Dropped) Finding {
 	path := c.path(d.Place)
 	root, _ := doc.ParseJSON([]byte(c.text(path)), doc.Lenient)
 	switch f.Fix = d.Fix; {
+	case d.Fault == hooks.BadShape && c.facts.Rereads && borrows(c.profile, d.Place, agents.All):
+		f.Severity = Warning
 	case d.Fault != hooks.WrongPlace && borrows(c.profile, d.Place, agents.All) && d.Fault != hooks.BadSyntax:
 		f.Severity = Note // it may be right for the agent whose file it is
 	case d.Fault == hooks.Untrusted:

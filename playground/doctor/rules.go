@@ -45,6 +45,7 @@ var rules = []rule{
 
 	{id: "exit-does-not-block", lab: "first-hook", check: exitDoesNotBlock, unanimous: true},
 	{id: "wrong-stream", lab: "who-hears", check: wrongStream, unanimous: true},
+	{id: "lost-reason", lab: "port-a-guard", check: lostStderr, unanimous: true},
 	{id: "bad-answer", lab: "decisions", check: badAnswer, unanimous: true},
 
 	{id: "async-guard", lab: "who-hears", check: asyncGuard},
