@@ -40,8 +40,8 @@ func rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "hooklab",
 		Short: "Learn and test the hooks of coding agents",
-		Long: `Learn and test the hooks of coding agents: Claude Code, Codex CLI, Gemini CLI, Droid,
-OpenCode, Cursor and CFactory.
+		Long: `Learn and test the hooks of coding agents: Claude Code, Codex CLI, Gemini CLI, Copilot CLI,
+Droid, OpenCode, Cursor and CFactory.
 With no command, hooklab opens the app.
 
 Exit status: 0 fine; 1 a check, test or finding failed; 2 hooklab could not do the job.`,
