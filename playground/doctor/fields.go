@@ -60,9 +60,10 @@ func wrongField(p *parsedHook) {
 		}
 		meant := p.meantField(payload, path)
 		inInput := len(path) > 1 && slices.Contains(p.guessed(path[0]), p.profile.Keys.Input) || path[0] == p.profile.Keys.Input
-		sure := meant != nil && (inInput || len(path) == 1 && bare(path[0]) == bare(meant[len(meant)-1]))
+		shortened := p.lacksShortKey(path, meant)
+		sure := meant != nil && (inInput || len(path) == 1 && (shortened || bare(path[0]) == bare(meant[len(meant)-1])))
 		onlyWay := sure && len(path) > len(meant) && strings.Count(s.Text, "."+meant[0]) == 1
-		if sure && payload.Get(path...) == nil && (onlyWay || slices.ContainsFunc(meant, func(key string) bool { return !p.names(key) })) {
+		if sure && payload.Get(path...) == nil && (onlyWay || shortened || slices.ContainsFunc(meant, func(key string) bool { return !p.names(key) })) {
 			p.report(s, word.Start, Warning, "%s sends no %s to this %s hook, so the value is always missing.", p.profile.Name, strings.Join(path, "."), p.event.Name).
 				fix("Read " + strings.Join(meant, ".") + ".")
 		}

@@ -1,6 +1,7 @@
 package doctor
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -62,4 +63,15 @@ func lostStderr(p *parsedHook) {
 				fix("Before the exit, also print " + p.facts.Refusal + ".")
 		}
 	}
+}
+
+// lacksShortKey reports whether a tool's real key is the end of the one that the hook reads, as path is of file_path,
+// and the hook never reads the real one. Looking for its name alone would find the longer key.
+func (p *parsedHook) lacksShortKey(read, meant []string) bool {
+	if len(meant) < 2 {
+		return false
+	}
+	key := meant[len(meant)-1]
+	return strings.HasSuffix(read[len(read)-1], "_"+key) &&
+		!p.matches(regexp.MustCompile(`(?i)(input|args|\W)\.`+key+`\b|["']`+key+`["']`))
 }
