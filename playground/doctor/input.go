@@ -97,8 +97,8 @@ func statePerProcess(p *parsedHook) {
 	for _, s := range p.sources {
 		for _, at := range ownPid.FindAllStringSubmatchIndex(s.Text, -1) {
 			name := s.Text[at[2]:at[3]]
-			use := regexp.MustCompile(`.*?(\$\{?|\()` + name + `\b|\b` + name + `\.\w+`).FindString(s.Text[at[1]:])
-			if regexp.MustCompile(`(\bcat|-[efs]|<) ?"?\$\{?` + name + `$|(exists|isfile|is_file|readFile|read_text)\w*(\(` + name + `)?$`).MatchString(use) {
+			use := regexp.MustCompile(`.*?(\$\{?|\()` + name + `\b\)?|\b` + name + `\.\w+`).FindString(s.Text[at[1]:])
+			if regexp.MustCompile(`(\bcat|-[efs]|<) ?"?\$\{?` + name + `\)?$|(exists|isfile|is_file|readFile|read_text)\w*(\(\w+\)?)?$|open\(\w+\)$`).MatchString(use) {
 				p.report(s, at[2], Warning, "It looks for a file named after its process id. Each call is a new process, so it never finds what the last one left.").
 					fix("Name the file after the session's id, from stdin.")
 			}
