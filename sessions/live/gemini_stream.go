@@ -23,6 +23,7 @@ const geminiBadSettings, geminiUntrusted = 52, 55
 var (
 	hookContext    = regexp.MustCompile(`(?s)(?:\n\n)?<hook_context>(.*?)</hook_context>`)
 	geminiRefusal  = regexp.MustCompile(`^Tool execution (blocked: |denied by policy)`)
+	geminiInvalid  = regexp.MustCompile(`^(Tool ".*" not found|params[ /]|Command cannot be empty|Path not in workspace|File path .* is ignored)`)
 	sessionContext = regexp.MustCompile(`(?s)^<session_context>.*?</session_context>`) // sent anew when a hook clears the context
 	processGroup   = regexp.MustCompile(`\nProcess Group PGID: \d+`)
 )
@@ -134,8 +135,9 @@ func (g *geminiCLI) hear(out *hooks.Outcome, s step) {
 	if s.stage == hooks.BeforeCall {
 		sent, out.IsError = processGroup.ReplaceAllString(g.home.Replace(s.next.result), ""), s.next.failed
 		out.Denied = out.IsError && out.Ran == nil && geminiRefusal.MatchString(sent)
-		if !out.IsError {
-			out.Ran = cmp.Or(out.Ran, &s.call) // with hooks switched off there is no AfterTool to say so
+		// With hooks switched off there is no AfterTool to say that a call ran.
+		if !out.IsError || g.logged == 0 && !out.Denied && !geminiInvalid.MatchString(sent) {
+			out.Ran = cmp.Or(out.Ran, &s.call)
 		}
 	}
 	for _, match := range hookContext.FindAllStringSubmatch(sent, -1) {
