@@ -226,3 +226,12 @@ func TestSyntaxIsCheckedWithoutRunningTheScript(t *testing.T) {
 		t.Error("a script ran")
 	}
 }
+
+func TestAHookThatThisUserHasNotApprovedIsAWarning(t *testing.T) {
+	t.Parallel()
+	site := project(t, sessiontest.Files{
+		".codex/hooks.json":    `{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "true"}]}]}}`,
+		"~/.codex/config.toml": "[projects]\n",
+	})
+	wantRules(t, failures(doctor.Examine(site, agent(t, "codex"))), "untrusted")
+}

@@ -26,7 +26,9 @@ func (c *agentConfig) dropped(d hooks.Dropped) Finding {
 	case d.Fault != hooks.WrongPlace && borrows(c.profile, d.Place, agents.All) && d.Fault != hooks.BadSyntax:
 		f.Severity = Note // it may be right for the agent whose file it is
 	case d.Fault == hooks.Untrusted:
-		f.Severity = Note
+		// The step is a note while it lies ahead of each user, and more once this user's own records show it missing.
+		withheld := func(h hooks.Hook) bool { return h.Place == d.Place && h.Unapproved != "" }
+		f.Severity = severityIf(slices.ContainsFunc(c.config.Hooks, withheld), Warning, Note)
 	case d.Fault == hooks.Disabled || d.Fault == hooks.Shadowed:
 		f.Severity = Warning
 	case d.Fault == hooks.BadSyntax:

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 const endOfFile = "*** End of File"
@@ -42,7 +43,7 @@ func readHunks(body []string) ([]change, error) {
 	return changes, nil
 }
 
-// applyHunks changes a text, keeping its line ends.
+// applyHunks changes a text, keeping its kind of line end. The last line gets one too.
 func applyHunks(text string, body []string) (string, error) {
 	changes, err := readHunks(body)
 	if err != nil {
@@ -64,10 +65,14 @@ func applyHunks(text string, body []string) (string, error) {
 		}
 		lines, at = slices.Replace(lines, start, start+len(c.old), c.replacement...), start+len(c.replacement)
 	}
+	if len(lines) > 0 && lines[len(lines)-1] != "" {
+		lines = append(lines, "")
+	}
 	return strings.Join(lines, lineEnd), nil
 }
 
-// locate finds the old lines at or after from. A hunk with none goes at the end.
+// locate finds the old lines at or after from, if need be without the space round them.
+// A hunk with none goes at the end.
 func (c change) locate(lines []string, from int) int {
 	end := len(lines)
 	if end > 0 && lines[end-1] == "" {
@@ -79,9 +84,13 @@ func (c change) locate(lines []string, from int) int {
 	if c.atEnd {
 		from = max(from, end-len(c.old))
 	}
-	for i := from; i+len(c.old) <= len(lines); i++ {
-		if slices.Equal(lines[i:i+len(c.old)], c.old) {
-			return i
+	exact := func(line string) string { return line }
+	lessTrailing := func(line string) string { return strings.TrimRightFunc(line, unicode.IsSpace) }
+	for _, form := range []func(string) string{exact, lessTrailing, strings.TrimSpace} {
+		for i := from; i+len(c.old) <= len(lines); i++ {
+			if slices.EqualFunc(lines[i:i+len(c.old)], c.old, func(a, b string) bool { return form(a) == form(b) }) {
+				return i
+			}
 		}
 	}
 	return -1

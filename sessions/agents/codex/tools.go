@@ -115,6 +115,8 @@ func (s *session) Job(call hooks.Call) hooks.Job {
 func (s *session) Tell(o hooks.Occurrence) hooks.Report {
 	result := o.Result
 	switch kind := o.Job.Kind; {
+	case kind == hooks.ApplyPatch && strings.Join(strings.Fields(o.Job.Text), " ") == "*** Begin Patch *** End Patch":
+		return hooks.Report{Told: "patch rejected: empty patch", Failed: true}
 	case kind == hooks.ApplyPatch && result.Err != nil:
 		return hooks.Report{Told: "apply_patch verification failed: " + patchFault(o.Job, result.Err), Failed: true}
 	case kind == hooks.CallServer && result.Err != nil:
