@@ -69,17 +69,7 @@ func prepareCodex(in setting) (adapter, error) {
 	home, temp := filepath.Join(in.scratch, ".codex"), filepath.Join(in.scratch, "tmp")
 	observer := filepath.Join(in.scratch, ".zshenv") // the name under which zsh finds it
 	c := &codexCLI{config: in.config, runs: filepath.Join(in.scratch, "runs"), seen: map[string]bool{}}
-	var env proc.Env
-	for _, entry := range host.Site.Env {
-		if name, value, _ := strings.Cut(entry, "="); harmless.MatchString(name) {
-			env = env.With(name, value)
-		}
-	}
-	for name, value := range host.Options.Env {
-		if !codexRouting.MatchString(name) {
-			env = env.With(name, value)
-		}
-	}
+	env := passedOn(host, codexRouting)
 	env = env.With("HOME", site.Home, "CODEX_HOME", home, "TMPDIR", temp, "HOOKLAB_KEY", in.model.key,
 		"BASH_ENV", observer, "ZDOTDIR", in.scratch, "HOOKLAB_RUNS", c.runs, "HOOKLAB_SHELL", shell, "HOOKLAB_PATH", env.Get("PATH"))
 	files, reviewed, err := codex.UserLayer(site, host.Options, home)
