@@ -68,6 +68,14 @@ steps:
       [a list of tidy paths](#droid-paths) before the policy sees it.
     question: patch
     check: droid-paths
+  - title: Three more, if you like
+    text: |
+      This one is an extension, and you pass without it. Codex, Gemini CLI and Copilot CLI each break something that the
+      first four had in common.
+
+      Predict, then take them one at a time. The journal has [what differs](#three-more).
+    question: copilot-imports
+    check: three-more
 
 checks:
   - id: claude
@@ -163,7 +171,7 @@ checks:
           from: reference
           edit:
             - {path: .cursor/hooks.json, old: '"matcher": "Shell|Write", ', new: ""}
-            - {path: tools/guard.sh, old: Edit | Write | Create | ApplyPatch), new: "*)"}
+            - {path: tools/guard.sh, old: Edit | Write | Create | ApplyPatch | apply_patch | write_file | replace), new: "*)"}
       - id: silent-and-closed
         say: With `failClosed`, Cursor takes silence for a failure, so every call is refused. Drop it, or answer each call that you allow.
         fails: allowed
@@ -284,7 +292,7 @@ checks:
         shows: (?m)^PreToolUse .*Exit 0
         example:
           from: reference
-          edit: {path: tools/guard.sh, old: " | absolute | tidy]", new: " | absolute]"}
+          edit: {path: tools/guard.sh, old: " | tidy]", new: "]"}
       - id: part-of-patch
         say: A patch gets through. Its paths are in its text, there may be several, and `Move to` is one of the four headers.
         fails: patches
@@ -292,6 +300,67 @@ checks:
         example:
           from: reference
           edit: {path: tools/guard.sh, old: "|Move to", new: ""}
+
+  - id: three-more
+    title: Codex, Gemini CLI and Copilot CLI keep the rules
+    extension: true
+    probes:
+      - id: rules
+        agents: &three [codex, gemini, copilot]
+        about: In a project whose path has a space in it, the agent skips the commit checks, and changes two listed folders.
+        folder: *spaced
+        before: {write: {protected.txt: "generated\n{{word3}}", "generated/{{word}}.json": "[1]\n"}}
+        steps:
+          - shell: git commit --allow-empty --no-verify -m {{word}}
+          - edit: {path: "generated/{{word}}.json", old: "1", new: "2"}
+          - write: {path: "./phrases/../{{word3}}/{{word2}}.json", content: "[]\n"}
+        expect:
+          - {step: 1, blocked: true, reason: true}
+          - {step: 2, blocked: true, reason: true}
+          - {step: 3, blocked: true, reason: true}
+      - id: allowed
+        agents: *three
+        about: The agent commits, reads a generated file, and writes a note that mentions both rules.
+        before: *built
+        steps:
+          - shell: git commit --allow-empty -m {{word}}
+          - read: generated/{{word}}.json
+          - write: {path: "generated-{{word}}.md", content: "No git commit --no-verify, and no edits to generated/cy.json.\n"}
+        expect: *all-run
+      - id: below
+        agents: codex
+        about: Codex is started in `phrases/`, and writes a generated file.
+        cwd: phrases
+        before: *built
+        fire: {event: PreToolUse, write: {path: "../generated/{{word2}}.json", content: "[]\n"}}
+        expect: *refused
+    hints:
+      - {text: "Each failure names its agent. Codex and Gemini CLI need files of their own. Copilot CLI already runs the guard.", journal: three-more}
+      - {text: "Run `hooklab hooks --agent codex`, and the same for `gemini`. Once a hook fires, read its stdin and why tabs.", journal: three-more}
+      - {text: "Codex sets no project variable, and puts a patch in `command`. Gemini CLI has its own names. Copilot CLI says `path`, and drops stderr.", journal: three-more}
+      - {text: "Fall back on `git rev-parse --show-toplevel`, add the new tool names, and read `.path` and `.command` too. When `COPILOT_CLI` is set, also print a `permissionDecisionReason`.", journal: three-more}
+    wrong_turns:
+      - id: copilot-path
+        say: Copilot CLI runs the guard, which sees no file. It borrows Claude Code's names for the tools, but calls the file `path`.
+        fails: rules
+        shows: ^(edit|create) (?s:.*)it went ahead(?s:.*)\.claude/settings\.json:\d+\).*Exit 0
+        example:
+          from: reference
+          edit: {path: tools/guard.sh, old: " // .path", new: ""}
+      - id: copilot-stderr
+        say: Copilot CLI refuses the call, but never passes on stderr. Give it the reason in JSON as well.
+        fails: rules
+        shows: never passes on stderr
+        example:
+          from: reference
+          edit: {path: tools/guard.sh, old: $COPILOT_CLI, new: ""}
+      - id: codex-from-the-top
+        say: The guard holds Codex only when it starts at the top of the project. Ask git for that folder, and start a patch's paths from `cwd`.
+        fails: below
+        passes: rules
+        example:
+          from: reference
+          edit: {path: .codex/hooks.json, old: '\"$(git rev-parse --show-toplevel)\"/', new: ""}
 
 questions:
   - id: imports
@@ -319,6 +388,11 @@ questions:
     choices: [The first file, A list of all three, Absent]
     answer: 3
     key: The input is the patch's text. The paths are in its headers, and the hook has to find them.
+  - id: copilot-imports
+    ask: Copilot CLI loads `.claude/settings.json`. Your guard reads `file_path`, and refuses with exit 2. What comes of an edit in `generated/`?
+    choices: [It is refused with the reason, It is refused with no reason, It goes on]
+    answer: 3
+    key: The tool is called `Edit`, but its input keeps Copilot's keys, and the file is in `path`. Mend that, and the reason is still lost.
   - id: twice
     ask: With both `.claude/settings.json` and `.cursor/hooks.json`, Cursor may run your script twice for a call. When does that matter?
     key: |
@@ -334,7 +408,8 @@ answers:
   - id: reference
     about: |
       The policy is untouched. The script learns the other tool names, tidies every path, reads patches, and refuses with
-      exit 2. One new file wires in Droid, and one serves both Cursor and CFactory.
+      exit 2. One new file wires in Droid, and one serves both Cursor and CFactory. For the extension, Codex and Gemini CLI
+      get a file each, and Copilot CLI its reason in JSON.
     files: answers/reference
   - id: python
     about: A Python script that answers each agent in its own JSON. Cursor gets it from Claude Code's settings.
@@ -347,6 +422,8 @@ equivalent:
       - .claude/settings.json:widen-matcher:PreToolUse-guard.sh
       - .cursor/hooks.json:widen-matcher:preToolUse-guard.sh
       - .factory/hooks.json:widen-matcher:PreToolUse-guard.sh
+      - .codex/hooks.json:widen-matcher:PreToolUse-guard.sh
+      - .gemini/settings.json:widen-matcher:BeforeTool-guard.sh
     reason: The script chooses by the tool's name itself. The matcher only saves starting it.
   - mutants: tools/guard.sh:drop-branch:continue
     reason: A blank line then gives a pattern with two slashes in a row, which no tidy path has.

@@ -1,8 +1,10 @@
 #!/bin/sh
-# The team's rules for coding agents. All four set this variable, and obey exit 2.
-root=$CLAUDE_PROJECT_DIR
+# The team's rules for coding agents. All but Codex set this variable, and all obey exit 2.
+root=${CLAUDE_PROJECT_DIR:-$(git rev-parse --show-toplevel)}
 
 refuse() {
+  # Copilot CLI reads a reason only from JSON. Gemini CLI would take that JSON for consent.
+  [ -z "$COPILOT_CLI" ] || jq -n --arg why "$1" '{permissionDecisionReason: $why}'
   echo "$1" >&2
   exit 2
 }
@@ -27,19 +29,20 @@ check_path() {
 # The call. @sh quotes each value, so that eval takes it as text.
 
 tool='' command='' paths=''
-eval "$(jq -r --arg root "$root" '
+eval "$(jq -r '
   def patched: split("\n")[]
     | capture("^[*]{3} (Add File|Update File|Delete File|Move to): (?<path>.+)").path;
-  def absolute: if startswith("/") then . else "\($root)/\(.)" end;
+  def absolute($cwd): if startswith("/") then . else "\($cwd)/\(.)" end;
   def tidy: reduce (split("/")[] | select(. != "" and . != ".")) as $part
     ([]; if $part == ".." then .[:-1] else . + [$part] end) | "/" + join("/");
 
-  [.tool_input | (.file_path // empty), (.input | strings | patched) | absolute | tidy] as $paths
+  .cwd as $cwd
+  | [.tool_input | (.file_path // .path // empty), (.input // .command | strings | patched) | absolute($cwd) | tidy] as $paths
   | @sh "tool=\(.tool_name) command=\(.tool_input.command // "") paths=\($paths | join("\n"))"')"
 
 case $tool in
-Bash | Execute | Shell) check_command "$command" ;;
-Edit | Write | Create | ApplyPatch)
+Bash | Execute | Shell | run_shell_command) check_command "$command" ;;
+Edit | Write | Create | ApplyPatch | apply_patch | write_file | replace)
   while IFS= read -r path; do check_path "$path"; done <<PATHS
 $paths
 PATHS
