@@ -143,7 +143,9 @@ func (s *withPlugins) Combine(o hooks.Occurrence, answers []hooks.Answer, out *h
 		older = slices.DeleteFunc(older, func(a hooks.Answer) bool { return !a.Halt })
 	}
 	further := s.older.Combine(s.forOlder(o), older, out)
-	if further.Input != nil && d.Input == nil {
+	if d.Input != nil {
+		explainOutranked(older)
+	} else if further.Input != nil {
 		rewritten := hooks.Call{Tool: s.forOlder(o).Call.Tool, Input: further.Input}
 		d.Input = s.agent.Call(opencode.Agent{}.Profile().Action(rewritten)).Input
 	}
@@ -155,4 +157,13 @@ func (s *withPlugins) Combine(o hooks.Occurrence, answers []hooks.Answer, out *h
 		}
 	}
 	return d
+}
+
+// explainOutranked corrects the account of each older hook whose change to a call lost to an updated_input.
+func explainOutranked(older []hooks.Answer) {
+	for _, a := range older {
+		if a.Effect == hooks.Rewrote {
+			a.Explain(hooks.Ignored, hooks.Assumed, "It changed output.args, but another hook's updated_input outranks that.")
+		}
+	}
 }

@@ -51,3 +51,19 @@ func TestCFactoryRejectsAPromptForEitherKindOfPluginHook(t *testing.T) {
 		st.Equal(t, name, st.Play(t, cursor.CFactory, files, "steps: [{shell: ls}]").Ended, hooks.PromptRejected)
 	}
 }
+
+func TestCFactorySaysWhenAScriptOutranksAPluginsRewrite(t *testing.T) {
+	t.Parallel()
+	st.Need(t, "node")
+	step := st.Play(t, cursor.CFactory, st.Files{
+		".cfactory/hooks.json":   `{"version": 1, "hooks": {"preToolUse": [{"command": "cat answer.json"}]}}`,
+		"answer.json":            `{"updated_input": {"command": "echo by the script"}}`,
+		".cfactory/plugins/a.ts": `export const A = () => ({ "tool.execute.before"(_, { args }) { args.command = "true" } })`,
+	}, "steps: [{shell: ls}]").Steps[0]
+	st.Contains(t, "heard", step.Heard(), "by the script")
+	var effects []string
+	for _, run := range step.Runs() {
+		effects = append(effects, string(run.Effect))
+	}
+	st.Equal(t, "effects", strings.Join(effects, " "), "rewrote ignored")
+}
