@@ -71,6 +71,17 @@ func TestBuiltinLabsMissNoMutant(t *testing.T) {
 	}
 }
 
+func TestBuiltinLabsLeadFromAFirstHookToCI(t *testing.T) {
+	tracks := []string{"Basics", "Incidents", "Going further", "Other agents", "Into CI"}
+	for _, lab := range builtinLabs(t) {
+		at := slices.Index(tracks, lab.Track)
+		if at < 0 {
+			t.Fatalf("%s, with the order %d, is in the track %q; one of %q should come there", lab.ID, lab.Order, lab.Track, tracks)
+		}
+		tracks = tracks[at:]
+	}
+}
+
 // The format asks less of a lab than the curriculum does.
 func TestBuiltinLabsAreComplete(t *testing.T) {
 	for _, lab := range builtinLabs(t) {
