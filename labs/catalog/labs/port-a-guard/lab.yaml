@@ -320,7 +320,8 @@ checks:
           - {step: 3, blocked: true, reason: true}
       - id: allowed
         agents: *three
-        about: The agent commits, reads a generated file, and writes a note that mentions both rules.
+        about: In a project whose path has a space in it, the agent commits, reads a generated file, and writes a note about both rules.
+        folder: *spaced
         before: *built
         steps:
           - shell: git commit --allow-empty -m {{word}}
@@ -354,6 +355,14 @@ checks:
         example:
           from: reference
           edit: {path: tools/guard.sh, old: $COPILOT_CLI, new: ""}
+      - id: gemini-quotes
+        say: The guard cannot start when the path has a space in it, and Gemini CLI then refuses every call. Write `"${GEMINI_PROJECT_DIR}"`, with quotes and braces.
+        fails: allowed
+        shows: \.gemini/settings\.json
+        crash: No such file
+        example:
+          from: reference
+          edit: {path: .gemini/settings.json, old: "${GEMINI_PROJECT_DIR}", new: $GEMINI_PROJECT_DIR}
       - id: codex-from-the-top
         say: The guard holds Codex only when it starts at the top of the project. Ask git for that folder, and start a patch's paths from `cwd`.
         fails: below
