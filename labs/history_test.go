@@ -14,6 +14,7 @@ func TestReleasedHistoriesKeepTheirCommits(t *testing.T) {
 	for id, start := range map[string]string{
 		"billing":        "a4d0d6709b06",
 		"change-tickets": "67bf637daafc",
+		"codex-guard":    "0d3ab2d81dd8",
 		"decisions":      "30d2f0ffd10d",
 		"fail-closed":    "1f0acd8b02dc",
 		"first-hook":     "8bd3dd5ccbd4",
@@ -24,6 +25,7 @@ func TestReleasedHistoriesKeepTheirCommits(t *testing.T) {
 		"port-a-guard":   "2db985e8aba3",
 		"protect-paths":  "0126229ea125",
 		"stop-loop":      "b5d19df778f3",
+		"ts-plugin":      "04c2daaa65ea",
 		"who-hears":      "6dda6f59f422",
 	} {
 		lab, err := labs.Builtin().Find(id)
