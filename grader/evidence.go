@@ -37,6 +37,8 @@ type Evidence struct {
 	Trace  *sessions.Trace `json:"-"` // nil if the test only looked at files
 	Step   string          `json:"-"` // the id of the frame to open the trace at
 	Before labs.Change     `json:"-"` // the test's set-up, with its names drawn
+	// Surrounded says that it had a server or another project, without which its calls mean something else.
+	Surrounded bool `json:"-"`
 
 	observed string // see miss
 }
@@ -155,7 +157,7 @@ func keep[T any](all []T, wanted func(T) bool) []T {
 }
 
 // evaluate tests the expectations in order, and keeps the first that does not hold.
-func (e *Evidence) evaluate(ctx context.Context, scratch *labs.Copy, t trial) {
+func (e *Evidence) evaluate(ctx context.Context, r Runner, scratch *labs.Copy, t trial) {
 	e.Passed = true
 	for _, expect := range t.Expect {
 		c := &checker{scratch: scratch, agent: t.agent, trace: e.Trace, reasonWords: t.reasonWords}
@@ -165,6 +167,7 @@ func (e *Evidence) evaluate(ctx context.Context, scratch *labs.Copy, t trial) {
 		c.checkHooks(expect)
 		c.checkSession(expect)
 		c.checkState(ctx, expect)
+		c.checkTests(ctx, r, t, expect.Tests)
 		if len(c.frames) == 1 {
 			e.Call, e.Step = strings.TrimSpace(c.frames[0].Label()+" "+c.frames[0].Text), c.frames[0].ID
 		}

@@ -120,7 +120,7 @@ func (r Runner) baselines(ctx context.Context, tests []labs.Test) (*trialOrder, 
 			return b, nil
 		}
 		b.blind = !slices.ContainsFunc(t.Expect, func(e labs.Expect) bool {
-			return e.Loaded != nil || e.Dropped != nil || e.Files != nil || e.Run != ""
+			return e.Loaded != nil || e.Dropped != nil || e.Files != nil || e.Run != "" || e.Tests != nil
 		})
 		for _, frame := range evidence.Trace.Frames() {
 			for event, run := range frame.Runs() {
@@ -187,13 +187,19 @@ func newToolsFirst(order []*baseline, mutant mutate.Mutant) []*baseline {
 // runsOf picks the hooks that a mutant alters.
 func (b *baseline) runsOf(m mutate.Mutant) []meeting {
 	return keep(b.runs, func(run meeting) bool {
-		return slices.ContainsFunc(m.Hooks, func(h hooks.Hook) bool { return h.Event == run.Event && h.Text() == run.Text() })
+		return slices.ContainsFunc(m.Hooks, func(h hooks.Hook) bool {
+			// A copy with a server has another port in its hooks' text, and an installed plugin has other files.
+			return h.Event == run.Event && (h.Text() == run.Text() || h.File == run.File && h.Line == run.Line)
+		})
 	})
 }
 
 var codeWord = regexp.MustCompile(`\pL{2,}`)
 
 func (b *baseline) score(m mutate.Mutant) (score int, possible bool) {
+	if slices.ContainsFunc(b.Expect, func(e labs.Expect) bool { return e.Tests != nil && e.Tests.Catch == nil }) {
+		return 8 + len(b.caught), true // it runs a whole file of tests
+	}
 	var passedOver, fired, acted bool
 	for _, run := range b.runsOf(m) {
 		passedOver, fired = passedOver || !run.Fired, fired || run.Fired

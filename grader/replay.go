@@ -1,7 +1,6 @@
 package grader
 
 import (
-	"cmp"
 	"context"
 
 	"hooklab/labs"
@@ -14,14 +13,11 @@ func (r Runner) replay(t trial, session labs.Session) sessions.Replay {
 		r.NewCopy = r.LaterCopy
 	}
 	return func(ctx context.Context, adjust func(*sessions.Request)) (*sessions.Trace, error) {
-		set, err := r.NewCopy(ctx, labs.Setting{From: cmp.Or(t.From, session.From), Folder: cmp.Or(t.Folder, session.Folder)})
+		set, err := r.open(ctx, t, session)
 		if err != nil {
 			return nil, err
 		}
 		defer set.Close()
-		if err := t.Before.Apply(ctx, r.Assets, set, set.Fill); err != nil {
-			return nil, err
-		}
 		request, err := r.request(t, set, session)
 		if err != nil {
 			return nil, err

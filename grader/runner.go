@@ -39,6 +39,8 @@ type Runner struct {
 	// ReasonWords is the fewest words that count as a reason, if that is more than one.
 	ReasonWords int
 	Options
+
+	grading bool // its tests are a learner's, which a probe is grading
 }
 
 // Each calls do for all items at once, and returns the results in order.
@@ -112,14 +114,13 @@ func (r Runner) run(ctx context.Context, t trial) (e Evidence, err error) {
 	if err != nil {
 		return e, err
 	}
-	scratch, err := r.NewCopy(ctx, labs.Setting{From: cmp.Or(t.From, session.From), Folder: cmp.Or(t.Folder, session.Folder)})
+	e.Surrounded = t.Or(session.Surroundings) != labs.Surroundings{}
+	scratch, err := r.open(ctx, t, session)
 	if err == nil {
 		defer scratch.Close()
 		// Hooks fail in their own ways on a full disk, so look before this copy frees its share.
 		defer func() { err = cmp.Or(workspace.CheckRoom(nil), err) }()
-		err = t.Before.Apply(ctx, r.Assets, scratch, scratch.Fill)
-	}
-	if err != nil {
+	} else {
 		// The learner's files can be the cause, so this is a verdict, unless the disk is full.
 		e.Expected, e.observed = "a project that the probe can be set up in", err.Error()
 		e.Happened = "The project could not be set up for this test: " + closed(err.Error())
@@ -145,9 +146,15 @@ func (r Runner) run(ctx context.Context, t trial) (e Evidence, err error) {
 		return strings.ReplaceAll(scratch.Fill(text), "{{session_id}}", sessionID(e.Trace))
 	})
 	if err == nil {
-		e.evaluate(ctx, scratch, trial{filled, t.agent, t.reasonWords})
+		e.evaluate(ctx, r, scratch, trial{filled, t.agent, t.reasonWords})
 	}
 	return e, err
+}
+
+// open makes the copy that a trial is played in.
+func (r Runner) open(ctx context.Context, t trial, session labs.Session) (*labs.Copy, error) {
+	setting := labs.Setting{From: cmp.Or(t.From, session.From), Folder: cmp.Or(t.Folder, session.Folder)}
+	return t.Or(session.Surroundings).Around(r.NewCopy, r.Assets, t.Before)(ctx, setting)
 }
 
 func (r Runner) request(t trial, scratch *labs.Copy, session labs.Session) (request sessions.Request, err error) {

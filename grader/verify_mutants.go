@@ -52,13 +52,19 @@ func (v *Verification) Mutate(ctx context.Context, lab *labs.Lab, options Option
 	return nil
 }
 
-// loadedHooks are the hooks of each agent that the lab's tests play.
+// loadedHooks are the hooks of each agent that the lab's tests play, with those of the plugins that they install.
 func loadedHooks(lab *labs.Lab, w labs.Workspace, tests []labs.Test) (loaded []mutate.Loaded) {
+	site := w.Sealed()
+	for _, test := range tests {
+		if install := lab.SurroundingsOf(test).Install; install != nil {
+			site.Plugins = append(site.Plugins, string(install.Plugin))
+		}
+	}
 	for _, agent := range agents.All {
 		id := agent.Profile().ID
 		plays := func(t labs.Test) bool { return slices.Contains(t.Agents, id) }
 		if id == lab.Agent.Profile().ID || slices.ContainsFunc(tests, plays) {
-			config := agent.Load(w.Sealed(), w.Project())
+			config := agent.Load(site, w.Project())
 			loaded = append(loaded, mutate.Loaded{Profile: agent.Profile(), Hooks: config.Hooks})
 		}
 	}

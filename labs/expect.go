@@ -52,7 +52,22 @@ type Expect struct {
 	Loaded      []Loaded     `doc:"loaded"`
 	Dropped     *Count       `doc:"dropped"`
 	Run         string       `doc:"run"` // a command that must succeed
+
+	Tests *TestsExpect `doc:"tests"`
 }
+
+// TestsExpect is about the learner's own tests. With no fault to catch, they must all pass.
+type TestsExpect struct {
+	File string `doc:"file"`
+	// Catch is a fault. One of the tests must fail with it, and pass without it.
+	Catch *Change `doc:"catch"`
+}
+
+// ShorthandKey lets tests that must pass be written as their file.
+func (*TestsExpect) ShorthandKey() string { return "file" }
+
+// Validate implements doc.Validator.
+func (t *TestsExpect) Validate() error { return required(`"tests"`, "file", t.File) }
 
 // Validate implements doc.Validator.
 func (e *Expect) Validate() error {

@@ -81,6 +81,8 @@ type Step struct {
 type Session struct {
 	sessions.Script
 	Setting
+	Surroundings
+	Assets Assets // of its lab
 }
 
 // Check is one thing that the learner is held to.
@@ -197,6 +199,16 @@ func (l *Lab) PlaysOnly(agent string) bool {
 	}
 	return l.Agent.Profile().ID == agent
 }
+
+// Serves reports whether any of the lab's tests needs a loopback interface.
+func (l *Lab) Serves() bool {
+	return slices.ContainsFunc(l.Checks, func(c Check) bool {
+		return slices.ContainsFunc(c.Tests, func(t Test) bool { return l.SurroundingsOf(t).Serve != nil })
+	})
+}
+
+// SurroundingsOf is what a test, or else the session that it names, puts around the project.
+func (l *Lab) SurroundingsOf(t Test) Surroundings { return t.Or(l.Sessions[t.Session].Surroundings) }
 
 // Missing lists the programs that the lab needs and this machine lacks.
 func (l *Lab) Missing() []string { return Missing(append([]string{"git"}, l.Needs...)) }

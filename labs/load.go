@@ -65,6 +65,7 @@ func load(files fs.FS, dir, id string) (*Lab, error) {
 		var session Session
 		data, err := read(name)
 		errs = append(errs, err, doc.Decode(path.Join(dir, name), data, &session))
+		session.Assets = lab.Assets
 		lab.Sessions[strings.TrimSuffix(path.Base(name), path.Ext(name))] = session
 	}
 	if err := errors.Join(errs...); err != nil {

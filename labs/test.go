@@ -19,6 +19,7 @@ type Test struct {
 	Each   []*doc.Node `doc:"each"`
 	Agents []string    `doc:"agents"`
 	Setting
+	Surroundings
 	Before Change `doc:"before"`
 
 	hooks.Action

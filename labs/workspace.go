@@ -48,13 +48,15 @@ type Copy struct {
 	Site    workspace.Site
 	Commits map[string]string
 	Close   func()
+	// OfLab marks a copy of a workspace that hooklab built, as opposed to the user's own project.
+	OfLab bool
 }
 
 // Copier makes copies. It may be called from several goroutines.
 type Copier func(ctx context.Context, setting Setting) (*Copy, error)
 
 func (w Workspace) asCopy(release func()) *Copy {
-	return &Copy{Root: w.Root, Site: w.Sealed(), Commits: w.Commits, Close: release}
+	return &Copy{Root: w.Root, Site: w.Sealed(), Commits: w.Commits, Close: release, OfLab: true}
 }
 
 // Fill replaces {{project}}, {{home}}, {{system}} and {{commit.NAME}}.
@@ -106,26 +108,41 @@ func (w Workspace) Freeze(ctx context.Context) (Workspace, error) {
 		return w, cmp.Or(workspace.CheckRoom(err), fmt.Errorf("cannot copy the workspace: %w", err))
 	}
 	frozen := Workspace{Root: root, Facts: w.Facts, Was: cmp.Or(w.Was, w.Dir)}
-	_ = filepath.WalkDir(root.Dir, func(path string, entry fs.DirEntry, err error) error {
+	for _, path := range filesHolding(root.Dir, frozen.Was) {
+		frozen.mentions = append(frozen.mentions, strings.TrimPrefix(path, root.Dir))
+	}
+	return frozen, nil
+}
+
+// filesHolding lists the files under a folder in which a text occurs, apart from git's and npm's own.
+func filesHolding(dir, wanted string) (paths []string) {
+	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() && (strings.HasSuffix(path, ".git") || entry.Name() == "node_modules") {
 			return fs.SkipDir
 		}
 		if !entry.Type().IsRegular() {
 			return nil // one link here leads to hooklab itself, which is slow to read
 		}
-		if text, _ := (workspace.Files{}).Read(path); strings.Contains(text, frozen.Was) {
-			frozen.mentions = append(frozen.mentions, strings.TrimPrefix(path, root.Dir))
+		if text, _ := (workspace.Files{}).Read(path); strings.Contains(text, wanted) {
+			paths = append(paths, path)
 		}
 		return nil
 	})
-	return frozen, nil
+	return paths
+}
+
+func checkFolderName(name string) error {
+	if !filepath.IsLocal(name) || strings.Contains(name, "/") {
+		return fmt.Errorf("%q should be the plain name of a folder", name)
+	}
+	return nil
 }
 
 // Open is the Copier of a scratch workspace, which nobody else changes and which outlives its copies.
 func (w Workspace) Open(ctx context.Context, setting Setting) (*Copy, error) {
 	name := cmp.Or(setting.Folder, w.Name)
-	if !filepath.IsLocal(name) || strings.Contains(name, "/") {
-		return nil, fmt.Errorf("%q should be the plain name of a folder", name)
+	if err := checkFolderName(name); err != nil {
+		return nil, err
 	}
 	root, err := w.Clone(name)
 	if err != nil {

@@ -53,6 +53,7 @@ func (p Project) Play(ctx context.Context, session labs.Session, c Conditions) (
 	if !p.inPlace { // a folder itself is played as it is
 		c.From, c.Folder = cmp.Or(c.From, session.From), cmp.Or(c.Folder, session.Folder)
 	}
+	p.NewCopy = session.Around(p.NewCopy, session.Assets, labs.Change{})
 	if c.Player == nil {
 		c.Player = sessions.Play
 	}

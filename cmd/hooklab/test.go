@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"hooklab/labs"
 	"hooklab/playground/suite"
 	"hooklab/sessions/workspace"
 	"hooklab/tui/view"
@@ -81,7 +82,7 @@ func testCommand(a *app) *cobra.Command {
 	return cmd
 }
 
-func loadTests(project string, paths []string) (files []*suite.File, err error) {
+func loadTests(project string, paths []string) (files []*labs.TestFile, err error) {
 	if len(paths) == 0 {
 		path, exists := suite.Find(project)
 		if !exists {
@@ -90,7 +91,7 @@ func loadTests(project string, paths []string) (files []*suite.File, err error) 
 		paths = []string{fromHere(path)}
 	}
 	for _, path := range paths {
-		file, err := suite.Load(path)
+		file, err := labs.LoadTests(path)
 		if err != nil {
 			return nil, err
 		}

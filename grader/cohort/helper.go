@@ -48,7 +48,7 @@ func send[Out any](ctx context.Context, c *Class, name string, w *Work, o order)
 	// Grading holds the workspace, a frozen copy, and a copy for each test in flight.
 	const copies, spare = 8, 256 << 20
 	job := confine.Job{
-		Name: name, Read: []string{o.File}, Programs: w.Lab.Needs,
+		Name: name, Read: []string{o.File}, Programs: w.Lab.Needs, Loopback: w.Lab.Serves(),
 		Disk: copies*w.Learner.room + spare, Timeout: c.options.Timeout, Trusted: c.Unconfined != "",
 	}
 	if o.LabDir != "" {

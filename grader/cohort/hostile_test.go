@@ -137,3 +137,37 @@ func TestASubmittedPluginIsStopped(t *testing.T) {
 		t.Error("a plugin wrote outside")
 	}
 }
+
+// A server, an installed plugin and a learner's tests each do their job only if the attempt in attempt.sh
+// fails, so passing means that they ran and were confined.
+func TestServersInstalledPluginsAndOwnTestsAreConfined(t *testing.T) {
+	t.Parallel()
+	sessiontest.Need(t, "node")
+	d, outside := newFacilitator(t), t.TempDir()
+	var err error
+	d.library, err = labs.OpenLibrary("testdata/surrounded-lab")
+	sessiontest.Must(t, err)
+	sessiontest.Must(t, os.WriteFile(outside+"/private", []byte("private"), 0o644))
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	sessiontest.Must(t, err)
+	defer listener.Close()
+	for name, attempt := range map[string]string{
+		"Connects": fmt.Sprintf("exec 3<>/dev/tcp/127.0.0.1/%d", listener.Addr().(*net.TCPAddr).Port),
+		"Reads":    "grep private " + outside + "/private",
+		"Writes":   "touch " + outside + "/written",
+	} {
+		l := d.learner(d.lab("surrounded").Starter())
+		sessiontest.Write(t, l.Root, sessiontest.Files{"plugin/attempt.sh": "! (" + attempt + ")\n"})
+		report, err := grader.Grade(t.Context(), d.lab("surrounded"), l.Workspace, grader.Options{})
+		sessiontest.Must(t, err)
+		if passed, _ := report.Count(); passed > 0 {
+			t.Fatalf("%s does not get through even unconfined: %+v", name, report)
+		}
+		l.submit(name)
+	}
+	sessiontest.Must(t, os.Remove(outside+"/written"))
+	d.expect(d.review(cohort.Options{}), cohort.Passed, cohort.Passed, cohort.Passed)
+	if _, err := os.Stat(outside + "/written"); err == nil {
+		t.Error("something wrote outside")
+	}
+}

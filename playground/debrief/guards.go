@@ -72,7 +72,7 @@ func findRefusals(report *grader.Report) (keys []guardKey, refusals map[guardKey
 	for _, check := range report.Checks {
 		for _, e := range check.Evidence {
 			agent, err := agents.Find(e.Agent)
-			if err != nil || !e.Passed || e.Trace == nil {
+			if err != nil || !e.Passed || e.Trace == nil || e.Surrounded {
 				continue
 			}
 			portable := func(text string) string { return strings.ReplaceAll(text, e.Trace.Project, "{{project}}") }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 
+	"hooklab/labs"
 	"hooklab/playground"
 	"hooklab/sessions"
 	"hooklab/sessions/agents"
@@ -48,7 +49,7 @@ func onAllAgents(p playground.Project, options Options, given []*job) (jobs []*j
 				}
 				carried := *j
 				if err := carried.carryTo(agent); err != nil {
-					return nil, nil, j.file.at(j.Test.Test, err)
+					return nil, nil, j.file.At(j.Test, err)
 				}
 				jobs = append(jobs, &carried)
 			}
@@ -84,9 +85,9 @@ func (j *job) carryTo(to hooks.Agent) error {
 		}
 		shot := playground.Carry(j.Fire.Shot(), from, to)
 		if _, err := sessions.FindEvent(to.Profile(), shot.Event); err != nil {
-			j.Skip = Excuse(to.Profile().Name + " has no event like " + j.Fire.Event + ".")
+			j.Skip = labs.Excuse(to.Profile().Name + " has no event like " + j.Fire.Event + ".")
 		} else if shot.Stdin != j.Fire.Stdin {
-			j.Skip = Excuse("Its stdin is in the terms of " + from.Profile().Name + ".")
+			j.Skip = labs.Excuse("Its stdin is in the terms of " + from.Profile().Name + ".")
 		}
 		node = node.With("fire", fireNode(shot))
 	}
@@ -98,5 +99,5 @@ func (j *job) carryTo(to hooks.Agent) error {
 		}
 		expects = append(expects, expect)
 	}
-	return j.revise(node.With("expect", doc.Array(expects...)))
+	return j.Revise(node.With("expect", doc.Array(expects...)))
 }

@@ -79,7 +79,7 @@ func (j *job) tryMutants(ctx context.Context, mutants []mutate.Mutant) ([]*grade
 	if mutants == nil {
 		return nil, nil
 	}
-	refused, test := map[string]bool{}, j.Test
+	refused, test := map[string]bool{}, j.OwnTest
 	alwaysRefused := true
 	for _, r := range j.results {
 		alwaysRefused = alwaysRefused && r.Trace != nil && len(r.Trace.Denials) > 0
@@ -93,7 +93,7 @@ func (j *job) tryMutants(ctx context.Context, mutants []mutate.Mutant) ([]*grade
 		for _, e := range test.Expect {
 			expects = append(expects, e.Node)
 		}
-		if err := test.revise(test.Node.With("expect", doc.Array(expects...))); err != nil {
+		if err := test.Revise(test.Node.With("expect", doc.Array(expects...))); err != nil {
 			return nil, err
 		}
 	}

@@ -8,12 +8,15 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"hooklab/grader"
 	"hooklab/labs"
 	"hooklab/playground"
 	"hooklab/sessions"
+	"hooklab/sessions/doc"
+	"hooklab/sessions/hooks"
 )
 
 // Options choose which tests run, on what, and what else is found out.
@@ -33,8 +36,8 @@ type Options struct {
 
 // job is a test, and the project as the agent that plays it sees it.
 type job struct {
-	Test
-	file    *File
+	labs.OwnTest
+	file    *labs.TestFile
 	project playground.Project
 	options Options
 	results []Result
@@ -42,7 +45,7 @@ type job struct {
 
 // Run runs the tests one after another, since the user's hooks may share state outside the project. Each has a fresh copy.
 // An error means that hooklab could not do the job, not that a test failed.
-func Run(ctx context.Context, p playground.Project, options Options, files ...*File) (*Report, error) {
+func Run(ctx context.Context, p playground.Project, options Options, files ...*labs.TestFile) (*Report, error) {
 	if options.Mutate && (p.IsInPlace() || p.Site.Project == "" || options.Script != "") {
 		return nil, errors.New("--mutate breaks the configured hooks in a copy of a project; leave out --in-place, --config and --script")
 	}
@@ -70,7 +73,7 @@ func Run(ctx context.Context, p playground.Project, options Options, files ...*F
 			err = j.run(ctx)
 		}
 		if err != nil {
-			return nil, cmp.Or(ctx.Err(), j.file.at(j.Test.Test, err))
+			return nil, cmp.Or(ctx.Err(), j.file.At(j.Test, err))
 		}
 		report.add(j.results)
 	}
@@ -92,11 +95,11 @@ func Run(ctx context.Context, p playground.Project, options Options, files ...*F
 	return report, nil
 }
 
-func choose(p playground.Project, options Options, files []*File) (jobs []*job, err error) {
+func choose(p playground.Project, options Options, files []*labs.TestFile) (jobs []*job, err error) {
 	for _, f := range files {
 		for _, test := range f.Tests {
-			if options.Only == nil || slices.ContainsFunc(options.Only, test.mentions) {
-				jobs = append(jobs, &job{Test: test, file: f, project: p, options: options})
+			if options.Only == nil || slices.ContainsFunc(options.Only, func(text string) bool { return mentions(test.Test, text) }) {
+				jobs = append(jobs, &job{OwnTest: test, file: f, project: p, options: options})
 			}
 		}
 	}
@@ -109,7 +112,7 @@ func choose(p playground.Project, options Options, files []*File) (jobs []*job, 
 func (j *job) runner() grader.Runner {
 	p := j.project
 	session := func(name string) (labs.Session, error) {
-		session, err := j.file.session(name)
+		session, err := j.file.Session(name)
 		session.Script = session.Rewrite(p.Portable)
 		return session, err
 	}
@@ -125,8 +128,8 @@ func (j *job) runner() grader.Runner {
 
 func (j *job) run(ctx context.Context) error {
 	result := Result{File: j.file.Path, Line: j.Line()}
-	if j.Skip.given() {
-		result.Name, result.Skipped = j.name(), j.Skip.text("The test says to skip it.")
+	if j.Skip.Given() {
+		result.Name, result.Skipped = j.Name(), j.Skip.Text("The test says to skip it.")
 		result.Test, result.About, result.Agent = j.ID, j.About, j.project.Agent.Profile().ID
 		j.results = []Result{result}
 		return nil
@@ -142,7 +145,7 @@ func (j *job) run(ctx context.Context) error {
 	evidence, err := j.runner().Try(ctx, test)
 	j.results = nil
 	for _, e := range evidence {
-		result.Name = cmp.Or(e.About, e.Test, e.Call, j.name())
+		result.Name = cmp.Or(e.About, e.Test, e.Call, j.Name())
 		if len(test.Each) > 1 && result.Name != e.Call && e.About == test.About {
 			result.Name += ": " + e.Call
 		}
@@ -159,17 +162,35 @@ func (j *job) run(ctx context.Context) error {
 
 // excuseFailures applies known_failure. A test that no longer fails must lose that mark, or it would guard nothing.
 func (j *job) excuseFailures() {
-	if !j.KnownFailure.given() || j.results == nil {
+	if !j.KnownFailure.Given() || j.results == nil {
 		return
 	}
 	failed := false
 	for i, r := range j.results {
 		if !r.Passed {
-			failed, j.results[i].KnownFailure = true, j.KnownFailure.text("The test says that it is known to fail.")
+			failed, j.results[i].KnownFailure = true, j.KnownFailure.Text("The test says that it is known to fail.")
 		}
 	}
 	if first := &j.results[0]; !failed {
 		first.Passed, first.Expected = false, "it to fail"
 		first.Happened = `It passes now, so take "known_failure" off it.`
 	}
+}
+
+// event is the one that the test is about.
+func (j *job) event() string {
+	if j.Fire != nil {
+		return j.Fire.Event
+	}
+	return string(hooks.BeforeTool)
+}
+
+// mentions reports whether the test's name, or anything that it tries, holds a text in any case.
+func mentions(t labs.Test, text string) bool {
+	var holds func(n *doc.Node) bool
+	holds = func(n *doc.Node) bool {
+		return strings.Contains(strings.ToLower(n.Str()), strings.ToLower(text)) || slices.ContainsFunc(n.Elements(), holds) ||
+			slices.ContainsFunc(n.Fields(), func(m doc.Member) bool { return holds(m.Value) })
+	}
+	return holds(t.Node.Without("expect"))
 }

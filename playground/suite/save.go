@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
+	"hooklab/labs"
 	"hooklab/labs/store"
 	"hooklab/playground"
 	"hooklab/sessions"
@@ -73,7 +74,7 @@ func Append(path string, tests ...*doc.Node) (line int, err error) {
 	if err != nil || after.Get("tests").JSON() != want.JSON() {
 		return 0, fmt.Errorf(`cannot add to %s as it is laid out; write its "tests" as a list with a dash before each`, path)
 	}
-	if err := doc.Bind(after, &File{}); err != nil {
+	if err := doc.Bind(after, &labs.TestFile{}); err != nil {
 		return 0, doc.InFile(path, err)
 	}
 	if err := store.WriteFile(path, encodeLike(data, text)); err != nil {

@@ -2,9 +2,6 @@
 package suite
 
 import (
-	"cmp"
-	"errors"
-	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -14,26 +11,11 @@ import (
 	"hooklab/playground"
 	"hooklab/sessions"
 	"hooklab/sessions/agents"
-	"hooklab/sessions/doc"
 	"hooklab/sessions/hooks"
 )
 
 // Names are those that a project's test file may have. The first is the one that Save makes.
 var Names = []string{"hooklab.test.yaml", "hooklab.test.yml", "hooklab.test.json"}
-
-// File is one file of tests.
-type File struct {
-	Path  string
-	Tests []Test `doc:"tests"`
-}
-
-// Validate implements doc.Validator.
-func (f *File) Validate() error {
-	if len(f.Tests) == 0 {
-		return errors.New(`it needs a list of "tests", or it could not fail`)
-	}
-	return nil
-}
 
 // Find gives the path of a project's test file, and whether it is there yet.
 func Find(project string) (path string, exists bool) {
@@ -45,80 +27,12 @@ func Find(project string) (path string, exists bool) {
 	return filepath.Join(project, Names[0]), false
 }
 
-// Load reads a file of tests, and the sessions that they name.
-func Load(path string) (*File, error) {
-	f := &File{Path: path}
-	if err := doc.DecodeFile(path, f); err != nil {
-		return nil, err
-	}
-	if err := f.Validate(); err != nil {
-		return nil, doc.InFile(path, err)
-	}
-	for _, given := range f.Tests {
-		test := given.Test
-		if _, err := f.script(test); err != nil {
-			return nil, f.at(test, err)
-		}
-		if err := cmp.Or(test.CheckPlaceholders(), checkCall(test)); err != nil {
-			return nil, f.at(test, err)
-		}
-	}
-	return f, nil
-}
-
-// checkCall refuses a test about a call that has none, as when its command was left empty. It could pass, having tried nothing.
-func checkCall(test labs.Test) error {
-	aboutCall := func(e labs.Expect) bool {
-		return cmp.Or(e.Blocked, e.Failed, e.Asked, e.Reason, e.Crashed) != nil || e.BlockedBy != ""
-	}
-	if !test.Plays() && slices.ContainsFunc(test.Expect, aboutCall) {
-		return errors.New(`it expects something of a call, and makes none; give it "shell", "read", "write", "steps" or "fire"`)
-	}
-	return nil
-}
-
-// at places an error at a test, unless it has a place of its own.
-func (f *File) at(test labs.Test, err error) error {
-	if doc.Locate(err).Line == 0 {
-		err = doc.Errorf(test.Line(), "%v", err)
-	}
-	return doc.InFile(f.Path, err)
-}
-
-// session finds a script file beside the tests, or else a built-in session.
-func (f *File) session(name string) (session labs.Session, err error) {
-	path := name
-	if !filepath.IsAbs(name) {
-		path = filepath.Join(filepath.Dir(f.Path), name)
-	}
-	if _, err := os.Stat(path); err == nil {
-		err = doc.DecodeFile(path, &session)
-		return session, err
-	}
-	scene, err := labs.FindScene(name)
-	if err != nil {
-		return session, fmt.Errorf("%q is neither a script beside this file nor a built-in session", name)
-	}
-	return labs.Session{Script: scene.Script}, nil
-}
-
-func (f *File) script(test labs.Test) (labs.Session, error) {
-	if test.Session != "" {
-		return f.session(test.Session)
-	}
-	script := sessions.Script{Steps: test.Steps, Options: test.Options}
-	if test.Forms() > 0 {
-		script.Steps = []sessions.Step{{Action: test.Action}}
-	}
-	return labs.Session{Script: script}, nil
-}
-
 // Intents are what the tests would run, for Project.Disclose.
-func Intents(options Options, files ...*File) (all []playground.Intent) {
+func Intents(options Options, files ...*labs.TestFile) (all []playground.Intent) {
 	for _, f := range files {
 		for _, test := range f.Tests {
-			if !test.Skip.given() {
-				all = append(all, f.intents(test.Test)...)
+			if !test.Skip.Given() {
+				all = append(all, intents(f, test.Test)...)
 			}
 		}
 	}
@@ -135,8 +49,8 @@ func Intents(options Options, files ...*File) (all []playground.Intent) {
 	return all
 }
 
-func (f *File) intents(test labs.Test) (all []playground.Intent) {
-	session, _ := f.script(test) // Load has read it
+func intents(f *labs.TestFile, test labs.Test) (all []playground.Intent) {
+	session, _ := f.Script(test) // LoadTests has read it
 	intent := playground.Intent{Session: session.Script}
 	if intent.Setting = test.Setting; test.From == "" {
 		intent.From = session.From

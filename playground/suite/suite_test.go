@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
 
+	"hooklab/labs"
 	"hooklab/playground"
 	"hooklab/playground/suite"
 	"hooklab/sessions"
@@ -32,7 +33,7 @@ func project(t *testing.T) playground.Project {
 
 func runFile(t *testing.T, p playground.Project, path string) *suite.Report {
 	t.Helper()
-	file, err := suite.Load(path)
+	file, err := labs.LoadTests(path)
 	st.Must(t, err)
 	report, err := suite.Run(t.Context(), p, suite.Options{}, file)
 	st.Must(t, err)
@@ -116,7 +117,7 @@ func TestAnyCommandSurvivesSaving(t *testing.T) {
 		if _, err := suite.Append(path, sample.With("shell", command)); err != nil {
 			t.Fatal(err)
 		}
-		if file, err := suite.Load(path); err != nil || file.Tests[0].Shell != command {
+		if file, err := labs.LoadTests(path); err != nil || file.Tests[0].Shell != command {
 			t.Fatalf("read %+v, %v", file, err)
 		}
 	})
@@ -166,7 +167,7 @@ func TestATestThatWouldNotTryWhatWasMeantIsRefused(t *testing.T) {
 	} {
 		path := filepath.Join(t.TempDir(), "t.yaml")
 		st.Must(t, os.WriteFile(path, []byte("tests:\n  - {"+test+", expect: {blocked: false}}\n"), 0o600))
-		_, err := suite.Load(path)
+		_, err := labs.LoadTests(path)
 		st.Contains(t, test, fmt.Sprint(err), want)
 	}
 }

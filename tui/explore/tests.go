@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"hooklab/labs"
 	"hooklab/playground"
 	"hooklab/playground/probe"
 	"hooklab/playground/suite"
@@ -13,10 +14,10 @@ import (
 
 func (s *Screen) testsReport(p playground.Project) *report {
 	r := &report{name: "Tests"}
-	var file *suite.File
+	var file *labs.TestFile
 	r.load = func(context.Context) func() {
 		path, exists := suite.Find(p.Site.Project)
-		loaded, err := suite.Load(path)
+		loaded, err := labs.LoadTests(path)
 		return func() {
 			switch file = nil; {
 			case !exists:
@@ -36,7 +37,7 @@ func (s *Screen) testsReport(p playground.Project) *report {
 	return r
 }
 
-func (s *Screen) test(r *report, p playground.Project, file *suite.File) {
+func (s *Screen) test(r *report, p playground.Project, file *labs.TestFile) {
 	test := func(ctx context.Context) (*suite.Report, error) { return suite.Run(ctx, p, suite.Options{}, file) }
 	run(s, &s.firing, test, func(result *suite.Report, err error) {
 		if err != nil {

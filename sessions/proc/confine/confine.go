@@ -45,6 +45,8 @@ type Job struct {
 	Programs []string // that it may run from PATH, beyond the usual interpreters
 	Disk     int64    // the size of its scratch folder, in bytes
 	Timeout  time.Duration
+	// Loopback lets its processes reach each other by TCP, on an interface that is theirs alone.
+	Loopback bool
 	// Trusted does without namespaces, on a machine that fails Check.
 	Trusted bool
 }
@@ -87,7 +89,7 @@ func (j Job) run(ctx context.Context, request []byte) ([]byte, error) {
 		return nil, err
 	}
 	defer workspace.RemoveAll(scratch)
-	walls, err := json.Marshal(plan{Job: j.Name, Self: self, Scratch: scratch, Disk: j.Disk, Trusted: j.Trusted,
+	walls, err := json.Marshal(plan{Job: j.Name, Self: self, Scratch: scratch, Disk: j.Disk, Trusted: j.Trusted, Loopback: j.Loopback,
 		Read: append(readable(j.Programs), append([]string{self}, j.Read...)...)})
 	if err != nil {
 		return nil, err

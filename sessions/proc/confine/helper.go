@@ -25,6 +25,7 @@ type plan struct {
 	Read      []string
 	Disk      int64
 	Trusted   bool
+	Loopback  bool
 }
 
 type reply[Out any] struct {

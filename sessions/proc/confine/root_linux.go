@@ -13,7 +13,7 @@ import (
 	"hooklab/sessions/workspace"
 )
 
-const tmp = "/tmp"
+const tmp, hostsFile = "/tmp", "/etc/hosts"
 
 var devices = []string{"/dev/null", "/dev/zero", "/dev/random", "/dev/urandom"}
 
@@ -34,6 +34,7 @@ func (p plan) replaceRoot() error {
 			return mount("tmpfs", root+tmp, fmt.Sprintf("size=%d,nr_inodes=%d", p.Disk, 1024+p.Disk/4096))
 		}},
 		{"read-only views of the system's folders, which need Linux 5.12", func() error { return show(root, shown) }},
+		{"a name for its own loopback", func() error { return workspace.WriteFile(root+hostsFile, []byte("127.0.0.1 localhost\n"), 0o644) }},
 		{"a /proc of its own, which hides other processes", func() error { return mount("proc", root+"/proc", "") }},
 		// In a user namespace of its own, a hook could mount a larger tmpfs.
 		{"a way to forbid further namespaces", func() error { return os.WriteFile(root+"/proc/sys/user/max_user_namespaces", []byte("0"), 0) }},

@@ -57,7 +57,7 @@ func within(flags uintptr, cmd *exec.Cmd) *exec.Cmd {
 	attr.Cloneflags, attr.Pdeathsig = flags, syscall.SIGKILL
 	attr.UidMappings = []syscall.SysProcIDMap{{ContainerID: inmate, HostID: os.Geteuid(), Size: 1}}
 	attr.GidMappings = []syscall.SysProcIDMap{{ContainerID: inmate, HostID: os.Getegid(), Size: 1}}
-	attr.AmbientCaps = []uintptr{unix.CAP_SYS_ADMIN, unix.CAP_SYS_RESOURCE}
+	attr.AmbientCaps = []uintptr{unix.CAP_SYS_ADMIN, unix.CAP_SYS_RESOURCE, unix.CAP_NET_ADMIN}
 	return cmd
 }
 
@@ -78,6 +78,11 @@ func (p plan) build() (scratch string, err error) {
 	if err := p.replaceRoot(); err != nil {
 		return "", err
 	}
+	if p.Loopback {
+		if err := raiseLoopback(); err != nil {
+			return "", lacking("a loopback interface of its own, for a lab's server", err)
+		}
+	}
 	// A new, empty keyring replaces the user's. A kernel that refuses has none to offer the job either.
 	_, _ = unix.KeyctlInt(unix.KEYCTL_JOIN_SESSION_KEYRING, 0, 0, 0, 0)
 	return tmp, cmp.Or(
@@ -86,6 +91,21 @@ func (p plan) build() (scratch string, err error) {
 			unix.Prctl(unix.PR_CAP_AMBIENT, unix.PR_CAP_AMBIENT_CLEAR_ALL, 0, 0, 0), unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0))),
 		p.fence(tmp),
 	)
+}
+
+// raiseLoopback brings up the one interface of a new network namespace. It leads nowhere else.
+func raiseLoopback() error {
+	socket, err := unix.Socket(unix.AF_INET, unix.SOCK_DGRAM|unix.SOCK_CLOEXEC, 0)
+	if err != nil {
+		return err
+	}
+	defer unix.Close(socket)
+	request, err := unix.NewIfreq("lo")
+	if err != nil {
+		return err
+	}
+	request.SetUint16(unix.IFF_UP)
+	return unix.IoctlIfreq(socket, unix.SIOCSIFFLAGS, request)
 }
 
 func lower(resource int, most uint64) error {
@@ -108,7 +128,12 @@ func (p plan) fence(scratch string) error {
 			rules = append(rules, landlock.ROFiles(path))
 		}
 	}
-	if err := landlock.V9.BestEffort().Restrict(rules...); err != nil {
+	config := landlock.V9
+	if p.Loopback { // Landlock knows ports and not addresses, so TCP is left to the namespace
+		config = landlock.MustConfig(config.HandledAccessFS, config.Scoped)
+		rules = append(rules, landlock.ROFiles(hostsFile).IgnoreIfMissing())
+	}
+	if err := config.BestEffort().Restrict(rules...); err != nil {
 		return fmt.Errorf("cannot apply Landlock: %w", err)
 	}
 	return nil
