@@ -181,3 +181,23 @@ func TestJUnitNamesAreUnique(t *testing.T) {
 		st.Equal(t, name, strings.Count(string(data), `<testcase name="`+name+`"`), 1)
 	}
 }
+
+// Consent does not show what these keys would run.
+func TestALabsOwnKeysRunNothingInAUsersProject(t *testing.T) {
+	t.Parallel()
+	p, dir := project(t), t.TempDir()
+	touch := `run: "touch ` + dir + `/ran"`
+	st.Must(t, os.WriteFile(dir+"/inner.yaml", []byte("tests: [{expect: {"+touch+"}}]"), 0o644))
+	st.Must(t, os.WriteFile(dir+"/tests.yaml", []byte(`tests:
+- {serve: {port: 18741, `+touch+`}, shell: ls, expect: {blocked: false}}
+- {install: {plugin: src, project: other, `+touch+`}, shell: ls, expect: {blocked: false}}
+- {before: {files: .}, expect: {tests: inner.yaml}}`), 0o644))
+	report := runFile(t, p, dir+"/tests.yaml")
+	st.Equal(t, "the failures", report.Failed, 3)
+	for _, result := range report.Tests {
+		st.Contains(t, "what happened", result.Happened, "a lab")
+	}
+	if _, err := os.Stat(dir + "/ran"); err == nil {
+		t.Error("a command ran")
+	}
+}
