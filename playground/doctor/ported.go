@@ -27,6 +27,7 @@ func withMisread(site workspace.Site, used []hooks.Agent, found []Finding) []Fin
 			said := slices.ContainsFunc(found, func(own Finding) bool { return own.Rule == f.Rule && own.File == f.File && own.Line == f.Line })
 			if !said && f.Severity != Note {
 				f.Severity, f.Edits, f.Message = Warning, nil, p.Name+" loads these settings too, by its own rules. "+f.Message
+				f.Fix += " Keep what is there too, for the agent whose settings they are."
 				found = append(found, f)
 			}
 		}

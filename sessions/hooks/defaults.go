@@ -72,8 +72,9 @@ func (d Defaults) Job(call Call) Job {
 	job := p.JobFor(call, d.Cwd)
 	job.Env = d.Env
 	tool, _ := p.toolOf(call)
-	if i := slices.IndexFunc(tool.Required, func(key string) bool { return call.Input.Get(key) == nil }); i >= 0 {
-		job.Err = MissingKeyError{call.Tool, tool.Required[i]}
+	given := func(key string) bool { return call.Input.Get(key) != nil }
+	if missing := slices.DeleteFunc(slices.Clone(tool.Required), given); len(missing) > 0 {
+		job.Err = MissingKeysError{call.Tool, missing}
 	}
 	if job.Kind == CallServer {
 		var found bool

@@ -49,10 +49,13 @@ type Job struct {
 	Input  *doc.Node
 }
 
-// MissingKeyError says that a call lacks a key which its tool requires.
-type MissingKeyError struct{ Tool, Key string }
+// MissingKeysError says that a call lacks keys which its tool requires.
+type MissingKeysError struct {
+	Tool string
+	Keys []string
+}
 
-func (e MissingKeyError) Error() string { return e.Tool + " needs the parameter " + e.Key }
+func (e MissingKeysError) Error() string { return e.Tool + " needs the parameter " + e.Keys[0] }
 
 // JobFor is the job of a call as far as the table of tools tells it. A tool that is not there is a server's.
 func (p Profile) JobFor(call Call, dir string) Job {

@@ -35,7 +35,7 @@ var profile = hooks.Profile{
 	ID: "codex", Name: "Codex CLI", Version: "0.169.0", Basis: hooks.Observed,
 	Folder: ".codex", Markers: []string{hooksFile, ".codex/config.toml", ".codex/hooks"},
 	MCPFormat: mcpPrefix + "%s__%s", Keys: hooks.SnakeCaseKeys,
-	SubagentTool: spawnTool, SubagentType: "default", StaysPut: true,
+	SubagentTool: spawnTool, SubagentType: "default", StaysPut: true, LoadsOnce: true,
 	Events: []hooks.EventSpec{
 		{Name: sessionStart, Moment: hooks.AtStart, On: hooks.Start, Subject: "source"},
 		{Name: promptSubmit, Moment: hooks.AtPrompt, On: hooks.Prompt, Blocks: true},

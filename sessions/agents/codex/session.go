@@ -43,9 +43,6 @@ func AccountShell(site workspace.Site) string {
 	return "/bin/bash"
 }
 
-// Reload keeps what was loaded at the start.
-func (s *session) Reload(hooks.Config, *hooks.Outcome) hooks.Config { return s.Config }
-
 // Events implements hooks.Rules.
 func (s *session) Events(o hooks.Occurrence, out *hooks.Outcome) []hooks.EventSpec {
 	switch events := s.Defaults.Events(o, out); {

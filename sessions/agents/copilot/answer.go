@@ -14,8 +14,8 @@ import (
 // sendBackLimit is how often hooks can send the model back after one prompt.
 const sendBackLimit = 8
 
-// parse reads stdout, which must be one JSON object once any lines that report progress are taken out.
-func parse(stdout string) *doc.Node {
+// parse reads stdout, less any lines that report progress. Only an object is an answer, and garbled is for what is not JSON.
+func parse(stdout string) (answer *doc.Node, garbled bool) {
 	lines := slices.DeleteFunc(strings.Split(stdout, "\n"), func(line string) bool {
 		if !strings.Contains(line, `"progress"`) {
 			return false
@@ -23,10 +23,12 @@ func parse(stdout string) *doc.Node {
 		message, _ := doc.ParseJSON([]byte(line), doc.Strict)
 		return message.Get("type").Str() == "progress"
 	})
-	if root, _ := doc.ParseJSON([]byte(strings.Join(lines, "\n")), doc.Strict); root.Is(doc.Map) {
-		return root
+	rest := strings.TrimSpace(strings.Join(lines, "\n"))
+	root, err := doc.ParseJSON([]byte(rest), doc.Strict)
+	if root.Is(doc.Map) {
+		return root, false
 	}
-	return nil
+	return nil, rest != "" && err != nil
 }
 
 // text is a value as Copilot words it, whatever its type.
@@ -45,7 +47,12 @@ func broke(run *hooks.Run) bool {
 // Decode implements hooks.Rules.
 func (s *session) Decode(o hooks.Occurrence, run *hooks.Run) hooks.Answer {
 	a, event, goesOn := hooks.Answer{Run: run}, camelCase(o.EventSpec), hooks.GoesOn(o.Moment)
+	answer, garbled := parse(run.Stdout)
 	switch {
+	case garbled && event == permissionRequest && run.Exit == 0 && !run.TimedOut:
+		a.Verdict, a.Final, a.Reason.Framed = hooks.Deny, true, failure(event, run.Hook)
+		a.Explain(hooks.Blocked, o.Basis, "Its stdout is not JSON. On "+o.Name+" that is a failure, which denies the call.")
+		return a
 	case broke(run) && o.Moment == hooks.BeforeTool:
 		a.Verdict, a.Final, a.Reason.Framed = hooks.Deny, true, failure(event, run.Hook)
 		a.Explain(hooks.Blocked, o.Basis, a.Trouble()+". On "+o.Name+" any failure denies the call, "+
@@ -55,7 +62,7 @@ func (s *session) Decode(o hooks.Occurrence, run *hooks.Run) hooks.Answer {
 		a.Explain(hooks.Failed, o.Basis, a.FailedOpen(goesOn, false))
 		return a
 	}
-	a.JSON = parse(run.Stdout)
+	a.JSON = answer
 	a.Explain(hooks.Passed, o.Basis, fmt.Sprintf("Exit 0, no objection: %s.%s", goesOn, a.Unheard()))
 	if useless, inClaude := useless(o, a); useless != "" {
 		a.Explain(hooks.Ignored, o.Basis, fmt.Sprintf("No effect, and %s: %s.%s", goesOn, useless, unlikeClaude(run, inClaude)))
@@ -82,7 +89,7 @@ func failure(event string, hook hooks.Hook) string {
 	}
 	source := hook.File
 	if inSettings(hook) {
-		source = map[string]string{projectScope: "repo settings", userScope: "user settings"}[hook.Scope]
+		source = map[string]string{projectScope: "repo settings", userScope: "global settings"}[hook.Scope]
 	}
 	return `Denied by preToolUse hook from "` + source + `" (hook errored)`
 }
@@ -134,7 +141,8 @@ func (s *session) beforeTool(o hooks.Occurrence, a *hooks.Answer) {
 	field := func(key string) *doc.Node { return cmp.Or(nested.Get(key), a.JSON.Get(key)) }
 	inform(o, a, field("additionalContext"))
 	if input := cmp.Or(nested.Get("updatedInput"), a.JSON.Get("modifiedArgs")); input != nil && !input.Is(doc.Null) {
-		a.Input = cmp.Or(parse(input.Str()), input)
+		encoded, _ := parse(input.Str())
+		a.Input = cmp.Or(encoded, input)
 		a.Explain(hooks.Rewrote, o.Basis, "Its arguments replace all of the call's, and later hooks see them.")
 	}
 	given := field("permissionDecisionReason")
@@ -162,7 +170,7 @@ func (s *session) beforeTool(o hooks.Occurrence, a *hooks.Answer) {
 		a.Explain(hooks.Asked, o.Basis, "It wants the user asked. With nobody there, that denies the call.")
 	case decision == hooks.Allow:
 		a.Verdict = hooks.Allow
-		a.Explain(hooks.Allowed, o.Basis, "It allows the call, which then needs no approval. A later hook can still deny it.")
+		a.Explain(hooks.Allowed, o.Basis, "It allows the call, which then needs no approval unless it is an MCP call. A later hook can still deny it.")
 	}
 }
 

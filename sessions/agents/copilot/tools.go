@@ -52,7 +52,7 @@ func (s *session) Permit(o hooks.Occurrence, d hooks.Decision, _ *hooks.Outcome)
 	switch {
 	case d.Ask != nil:
 		return &hooks.Question{By: d.Ask.Run}
-	case d.Allow || !slices.Contains(changes, job.Kind):
+	case d.Allow && job.Kind != hooks.CallServer || !slices.Contains(changes, job.Kind):
 		return nil
 	}
 	return &hooks.Question{
@@ -105,7 +105,7 @@ func (s *session) request(call hooks.Call) string {
 // Job implements hooks.Rules. Copilot finds out that a file's change cannot be made before it asks for permission.
 func (s *session) Job(call hooks.Call) hooks.Job {
 	job, files := s.Defaults.Job(call), s.Site.Files
-	missing, incomplete := errors.AsType[hooks.MissingKeyError](job.Err)
+	missing, incomplete := errors.AsType[hooks.MissingKeysError](job.Err)
 	info, absent := files.Stat(job.Path)
 	switch {
 	case job.Kind == hooks.CallServer && job.Err != nil:
@@ -114,8 +114,10 @@ func (s *session) Job(call hooks.Call) hooks.Job {
 	case call.Input != nil && !call.Input.Is(doc.Map):
 		kinds := map[doc.Kind]string{doc.Number: "number", doc.String: "string", doc.Bool: "boolean", doc.List: "array"}
 		job.Err = invalid("Expected JSON object but got " + kinds[call.Input.Kind])
+	case incomplete && len(missing.Keys) > 1 && job.Kind != hooks.EditFile:
+		job.Err = invalid("Multiple validation errors:\n- \"" + strings.Join(missing.Keys, "\": Required\n- \"") + `": Required`)
 	case incomplete:
-		job.Err = invalid(strconv.Quote(missing.Key) + ": Required")
+		job.Err = invalid(strconv.Quote(missing.Keys[0]) + ": Required")
 	case job.Kind == hooks.RunCommand:
 		job.ShellName = "/bin/bash"
 	case job.Kind == hooks.ReadFile && absent != nil:

@@ -41,7 +41,7 @@ const (
 
 var profile = hooks.Profile{
 	ID: "opencode", Name: "OpenCode", Version: "1.18.33", Basis: hooks.Observed,
-	Folder: ".opencode", MCPFormat: "%s_%s", StaysPut: true, PluginsOnly: true,
+	Folder: ".opencode", MCPFormat: "%s_%s", StaysPut: true, LoadsOnce: true, PluginsOnly: true,
 	Keys: hooks.PayloadKeys{Event: "hook", Tool: "tool", Input: "args"}, SubagentTool: "task", SubagentType: "general",
 	Markers: []string{".opencode/plugins", ".opencode/plugin", "opencode.json", "opencode.jsonc"},
 	Events:  events, PluginHooks: byOwnName(events),

@@ -68,9 +68,6 @@ func (s *session) Events(o hooks.Occurrence, _ *hooks.Outcome) []hooks.EventSpec
 	return all
 }
 
-// Reload keeps what loaded at the start.
-func (s *session) Reload(hooks.Config, *hooks.Outcome) hooks.Config { return s.Config }
-
 // Payload implements hooks.Rules.
 func (s *session) Payload(o hooks.Occurrence) *doc.Node { return s.calls.Payload(o) }
 
