@@ -188,8 +188,8 @@ func newToolsFirst(order []*baseline, mutant mutate.Mutant) []*baseline {
 func (b *baseline) runsOf(m mutate.Mutant) []meeting {
 	return keep(b.runs, func(run meeting) bool {
 		return slices.ContainsFunc(m.Hooks, func(h hooks.Hook) bool {
-			// A copy with a server has another port in its hooks' text, and an installed plugin has other files.
-			return h.Event == run.Event && (h.Text() == run.Text() || h.File == run.File && h.Line == run.Line)
+			// A hook's text can hold a copy's own port or folder, and the path of a file outside the project always does.
+			return h.Event == run.Event && (h.Text() == run.Text() || h.Scope == run.Scope && h.Line == run.Line)
 		})
 	})
 }

@@ -77,3 +77,14 @@ func TestAMutantThatFiresMoreMeetsTheProbesThatPassedItsHookOver(t *testing.T) {
 	st.Equal(t, "mutants caught", v.Mutants.Caught, 1)
 	st.Equal(t, "mutants missed", len(v.Mutants.Missed), 0)
 }
+
+func TestMutantsOfAHookThatSpellsOutItsPathAreCaught(t *testing.T) {
+	t.Parallel()
+	spelt := strings.ReplaceAll(guardLab, "exit 2", "cd {{project}}; exit 2")
+	site := st.Folder(t, st.Files{"lab.yaml": spelt, "briefing.md": "No tags.", "journal.md": "## Words"})
+	lab, err := labs.LoadDir(site.Project)
+	st.Must(t, err)
+	v := grader.Verification{Passed: true, Seed: 1}
+	st.Must(t, v.Mutate(t.Context(), lab, grader.Options{}, []string{"unwire"}))
+	st.Equal(t, "mutants caught", v.Mutants.Caught, 1)
+}
