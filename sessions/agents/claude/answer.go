@@ -27,6 +27,7 @@ type answer struct {
 	notice    string
 	input     *doc.Node
 	output    *doc.Node
+	mcpOutput *doc.Node // stands in for output, on an MCP tool
 	halt      bool
 	haltWhy   string
 	verdict   bool // it is a prompt hook's ok: false
@@ -181,7 +182,7 @@ func (a *answer) read(root *doc.Node) {
 		a.context, a.halt = "", a.decision == "deny" && decision.Get("interrupt").True()
 		return
 	case postToolUse:
-		a.output = specific.Get("updatedToolOutput")
+		a.output, a.mcpOutput = specific.Get("updatedToolOutput"), specific.Get("updatedMCPToolOutput")
 	}
 	if a.ownReason = a.reason; specific == nil {
 		a.ownReason = root.Get("reason").Str()

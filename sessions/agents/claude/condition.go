@@ -40,6 +40,9 @@ func onlyBehindWrapper(condition, command string) bool {
 // read is a hook's answer, less what the hook is not entitled to say.
 func (j *judge) read(run *hooks.Run) answer {
 	a := readAnswer(run)
+	if a.output == nil && strings.HasPrefix(j.call.Tool, "mcp__") {
+		a.output = a.mcpOutput
+	}
 	steers := a.decision != "" && a.decision != "deny" || a.input != nil || a.output != nil
 	if steers && onlyBehindWrapper(run.Entry.Get("if").Str(), profile.Action(j.call).Shell) {
 		a.input, a.output = nil, nil

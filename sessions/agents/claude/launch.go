@@ -48,7 +48,7 @@ func (s *session) Skip(o hooks.Occurrence, run *hooks.Run, due []*hooks.Run) str
 	switch dormant, mismatch := s.dormant(o, run), s.Defaults.Skip(o, run, due); {
 	case dormant != "":
 		return dormant
-	case mismatch != "" && o.Stage != hooks.Summarised: // with no type to test, every matcher passes
+	case mismatch != "":
 		return mismatch
 	case run.Type == hooks.HTTPType && (o.Name == sessionStart || o.Name == "Setup"):
 		return "Claude Code skips http hooks on " + o.Name + "."
