@@ -1,0 +1,6 @@
+#!/bin/sh
+# The reviewer looks, and does not touch.
+[ "$(jq -r .tool_input.command)" = bin/check ] && exit 0
+
+echo "A reviewer runs bin/check and nothing else. Report what should change." >&2
+exit 2
