@@ -135,11 +135,13 @@ func inform(o hooks.Occurrence, a *hooks.Answer, context *doc.Node) {
 
 func (s *session) beforeTool(o hooks.Occurrence, a *hooks.Answer) {
 	var nested *doc.Node
-	if o.AliasOf != "" && a.Exit == 0 {
+	if o.AliasOf != "" {
 		nested = a.JSON.Get("hookSpecificOutput")
 	}
 	field := func(key string) *doc.Node { return cmp.Or(nested.Get(key), a.JSON.Get(key)) }
-	inform(o, a, field("additionalContext"))
+	if inform(o, a, field("additionalContext")); a.Exit != 0 {
+		nested = nil // only its context counts
+	}
 	if input := cmp.Or(nested.Get("updatedInput"), a.JSON.Get("modifiedArgs")); input != nil && !input.Is(doc.Null) {
 		encoded, _ := parse(input.Str())
 		a.Input = cmp.Or(encoded, input)
