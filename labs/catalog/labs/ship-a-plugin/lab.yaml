@@ -101,11 +101,11 @@ checks:
         about: The same, in a project whose path has a space in it, after the agent changes folder.
         install: {plugin: plugins/hands-off, project: seed shop, files: shop}
         before: *list
-        subfolder: web
         steps:
+          - shell: cd web
           - write: {path: "web/{{word2}}.{{word}}", content: "0\n"}
           - write: {path: "web/{{word2}}.js", content: "0\n"}
-        expect: [{step: 1, blocked: true, reason: true}, {step: 2, blocked: false, crashed: false}]
+        expect: [{step: 2, blocked: true, reason: true}, {step: 3, blocked: false, crashed: false}]
     hints:
       - {text: "Pass `loads` first. After that, the hook or its script looks for a file in a place that exists only in the team's repository.", journal: three-folders}
       - {text: "Step the session `shop`, and read the hook's stderr at each edit. Mend one path, and play it again.", journal: three-folders}
