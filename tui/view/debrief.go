@@ -44,7 +44,7 @@ func Holds(d *debrief.Debrief, width int) string {
 // GetsThrough shows, for each guard, the other ways of doing what it refuses that it does not stop.
 func GetsThrough(d *debrief.Debrief, all bool, width int) string {
 	if len(d.Guards) == 0 {
-		return Wrap("Nothing was probed: in this lab's tests no hook refuses a command or a call on a file.", width)
+		return Wrap("Nothing was probed: this lab's tests have no refused command or call on a file that can be tried by itself.", width)
 	}
 	manyAgents := slices.ContainsFunc(d.Guards, func(g debrief.Guard) bool { return g.Agent != d.Guards[0].Agent })
 	var blocks []string
