@@ -113,7 +113,7 @@ func (g *geminiCLI) outcome(s step) hooks.Outcome {
 	var endedAt hooks.Moment
 	for event, run := range out.Runs() {
 		if spec, _ := geminiProfile.Event(event.Name); s.next == nil && (run.Effect == hooks.Halted || run.Effect == hooks.Blocked) {
-			endedAt = spec.Moment
+			endedAt = cmp.Or(endedAt, spec.Moment) // AfterAgent still fires once the model has been refused
 		}
 	}
 	confirmHearing(&out)
