@@ -62,7 +62,7 @@ func TestJoinKeepsEveryField(t *testing.T) {
 		Interrupted: true, Idle: true, ToolSkipped: true, SubagentContext: []string{"d"},
 		Ended: hooks.HookStopped,
 		Told:  "a", Note: "b", Context: []string{"c"}, Notices: []string{"d"}, Feedback: []string{"e"},
-		Ran: &hooks.Call{}, Events: []*hooks.Event{{}},
+		Ran: &hooks.Call{}, Rewritten: doc.Object(), Events: []*hooks.Event{{}},
 	}
 	for field, value := range reflect.ValueOf(full).Fields() {
 		st.Equal(t, field.Name+" is left out of this test", value.IsZero(), false)

@@ -249,5 +249,6 @@ func (o *Outcome) Join(later Outcome) {
 	o.Interrupted, o.Idle = o.Interrupted || later.Interrupted, o.Idle || later.Idle
 	o.SubagentContext = append(o.SubagentContext, later.SubagentContext...)
 	o.ToolSkipped = o.ToolSkipped || later.ToolSkipped
+	o.Rewritten = cmp.Or(later.Rewritten, o.Rewritten)
 	o.Ran, o.Ended = cmp.Or(later.Ran, o.Ran), cmp.Or(later.Ended, o.Ended)
 }
