@@ -120,6 +120,7 @@ func (p *parsedHook) testedWords() (all []string) {
 	}
 	payload := p.payload()
 	for s, word := range each(p, words) {
+		literals = append(literals, p.listedIn(word.Name)...)
 		within := func(span script.Span) bool { return span.Start <= word.Start && word.Start < span.End }
 		key, _, _ := strings.Cut(strings.TrimPrefix(word.Name, "."), ".")
 		if _, tool := p.profile.Tool(key); !tool && payload.Get(key) == nil && payload.Get(p.profile.Keys.Input, key) == nil && !strings.HasPrefix(word.Name, p.site.Project) &&
@@ -132,6 +133,29 @@ func (p *parsedHook) testedWords() (all []string) {
 		all = union(all, examples(literal))
 	}
 	return slices.DeleteFunc(all, func(word string) bool { return strings.Trim(word, "* ") == "" })
+}
+
+var (
+	listFile = regexp.MustCompile(`\.(txt|list|lst|conf|patterns)$`)
+	listItem = regexp.MustCompile(`(?m)^[^#\s].*`)
+)
+
+// listedIn gives the first entries of a list of patterns that a word names, beside a script or from the project's top.
+func (p *parsedHook) listedIn(word string) []string {
+	if !listFile.MatchString(word) {
+		return nil
+	}
+	name := strings.TrimPrefix(word[strings.LastIndex(script.Hole+word, script.Hole):], p.site.Project)
+	dirs := []string{p.site.Project}
+	for _, s := range p.scripts() {
+		dirs = append(dirs, filepath.Dir(s.path))
+	}
+	for _, dir := range dirs {
+		if items := listItem.FindAllString(doc.Text([]byte(p.text(filepath.Join(dir, name)))), 3); items != nil {
+			return items
+		}
+	}
+	return nil
 }
 
 var pathLike = regexp.MustCompile(`^[\w.*/@-]+$`)

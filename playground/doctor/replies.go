@@ -151,10 +151,28 @@ func (t *trial) judgeAll() {
 		}
 	case silent && len(refusals) > 0 && !t.decides():
 		t.fault(last, t.decider(last), "never-refuses", Warning, "It ends here on every event, without having tested anything.", "Call the code that decides, and wait for it.")
+	case silent && !t.decides() && t.skipsItsWork():
+		t.fault(last, t.decider(last), "does-nothing", Warning, "It ends here on every event, without having come to the line that reads the event.",
+			"Call the code that does the work, and wait for it.")
 	case silent && len(refusals) > 0 && t.guards() && !t.acts() && !t.matches(onFiles):
 		t.fault(last, refusals[0].source.place(refusals[0].offset), "never-refuses", severityIf(t.triedOut(refusals[0]), Warning, guess),
 			"No event led to this refusal, not even those made of the words that it tests for.", "Check the test's case, quotes and escapes, and what it is given.")
 	}
+}
+
+// skipsItsWork reports whether the hook's scripts would read stdin, and none came to that on any event.
+func (t *trial) skipsItsWork() (skips bool) {
+	for s, input := range each(t.parsedHook, func(s *source) []script.Input { return s.Stdin }) {
+		at := s.place(input.Start)
+		for _, r := range t.seen {
+			lines := r.trace.File(at.File).Lines
+			if s.inline() || r.Stdout != "" || r.trace.Errors != nil || slices.Contains(lines, at.Line) {
+				return false
+			}
+			skips = skips || len(lines) > 0 && !s.launch.Sourced && s.parent.inline()
+		}
+	}
+	return skips
 }
 
 // triedOut reports whether a refusal hangs on one plain search, which every event came to.

@@ -55,6 +55,7 @@ var rules = []rule{
 	{id: "no-patch-guard", lab: "protect-paths", check: noPatchGuard},
 
 	{id: "not-committed", lab: "paths"}, {id: "syntax-error", lab: "fail-closed"},
+	{id: "does-nothing", lab: "first-hook"},
 	{id: "crashes", lab: "fail-closed"}, {id: "swallowed-error", lab: "fail-closed"}, {id: "slow-hook", lab: "fail-closed"},
 	{id: "fragile-input", lab: "fail-closed"}, {id: "runs-its-input", lab: "fail-closed"}, {id: "partial-rewrite", lab: "decisions"},
 	{id: "matcher-too-narrow", lab: "matchers"}, {id: "never-refuses", lab: "first-hook"}, {id: "always-refuses", lab: "first-hook"},

@@ -265,7 +265,7 @@ func Confirm(read, ran []Finding) []Finding {
 			read[i].Evidence = f.Evidence
 		case i >= 0:
 			read[i] = f
-		case !slices.Contains([]string{"crashes", "swallowed-error", "never-refuses", "always-refuses", "slow-hook"}, f.Rule) || !slices.ContainsFunc(read, explains):
+		case !slices.Contains([]string{"crashes", "swallowed-error", "does-nothing", "never-refuses", "always-refuses", "slow-hook"}, f.Rule) || !slices.ContainsFunc(read, explains):
 			read = append(read, f)
 		}
 	}
