@@ -172,6 +172,9 @@ func (c *checker) cause(runs []HookRun) string {
 	}
 	for _, f := range c.scope {
 		add(f.Note)
+		for _, dropped := range f.Dropped() {
+			add(notLoaded(dropped))
+		}
 	}
 	if len(sentences) == 0 && len(c.trace.Config.Hooks) == 0 {
 		return c.agent.Profile().Name + " loads no hooks."

@@ -134,3 +134,33 @@ func TestABrokenGuardIsNotBlamedForTheFormatter(t *testing.T) {
 	st.Equal(t, "the cause", result.Evidence[0].Cause, "tidy.sh exited 0 and printed nothing.")
 	st.Equal(t, "the wrong turn", result.WrongTurn, "does-nothing")
 }
+
+func TestAFailureOnHeadLeadsWithWhatIsNotCommitted(t *testing.T) {
+	t.Parallel()
+	lab, err := labs.Builtin().Find("paths")
+	st.Must(t, err)
+	const lacks = " This test plays your last commit, which lacks your changes to "
+	for name, c := range map[string]struct {
+		answer   labs.Answer
+		commands string
+		lead     string
+	}{
+		"a whole fix": {lab.Reference(), "git reset --quiet origin/main", "The fix is not committed." + lacks + ".claude/"},
+		"a part of one": {
+			labs.Answer{}, `echo '{}' > .claude/settings.json`, "Your changes are not committed." + lacks + ".claude/",
+		},
+		"a file that has no bearing": {labs.Answer{}, "date > scrap.txt", "The hook on PreToolUse could not start"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			w, err := lab.Solved(c.answer).Scratch(t.Context())
+			st.Must(t, err)
+			t.Cleanup(w.Remove)
+			st.Must(t, (&labs.Copy{Root: w.Root, Site: w.Sealed()}).Shell(t.Context(), c.commands).Failure())
+			result := gradeOne(t, lab, w, "clone")
+			if headline, _ := result.Headline(); !strings.HasPrefix(headline, c.lead) || !strings.HasPrefix(result.Message, c.lead) {
+				t.Errorf("the headline is %q and the message %q; both should start with %q", headline, result.Message, c.lead)
+			}
+		})
+	}
+}

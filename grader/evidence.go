@@ -19,10 +19,15 @@ type Evidence struct {
 	Agent  string `json:"agent"`
 	Passed bool   `json:"passed"`
 	Call   string `json:"call,omitempty"`
+	// StateOnly says that the test played nothing, so About is how things should be and not something that was done.
+	StateOnly bool `json:"state_only,omitempty"`
 	// Expected is the expectation that did not hold, as a phrase. It is for scripts: people are shown Happened.
 	Expected string `json:"expected,omitempty"`
 	// Happened is a sentence on what went wrong, which stands by itself.
 	Happened string `json:"happened,omitempty"`
+	// Uncommitted is a sentence on the changes that a test of HEAD did not see, if they would alter its result.
+	// It comes before all else, since the rest is about files that have changed since.
+	Uncommitted string `json:"uncommitted,omitempty"`
 	// Pattern is the regular expression that some text did not match, if that is what went wrong.
 	Pattern string `json:"pattern,omitempty"`
 	// Cause says what the hooks that bear on it did: how they ended and what they printed, or why they did not run.
@@ -51,8 +56,11 @@ func (e Evidence) Crash() *Crash {
 	return e.Runs[0].Crash
 }
 
-// Summary is what went wrong and why, in a sentence or a few. A crash comes first.
+// Summary is what went wrong and why, in a sentence or a few. Work that is not committed comes first, and then a crash.
 func (e Evidence) Summary() string {
+	if e.Uncommitted != "" {
+		return e.Uncommitted + " In that commit: " + e.Happened
+	}
 	if e.Crash() != nil {
 		return e.Cause + " " + e.Happened
 	}
@@ -239,6 +247,9 @@ func (c *checker) explain() (lines []string) {
 			add(fmt.Sprintf("%s %s (%s:%d): %s", event.Name, run.Name(), run.File, run.Line, run.Why))
 		}
 		add(f.Note)
+		for _, dropped := range f.Dropped() {
+			add(notLoaded(dropped))
+		}
 	}
 	for _, dropped := range c.trace.Config.Dropped {
 		add(fmt.Sprintf("%s:%d: %s", dropped.File, dropped.Line, dropped.Reason))

@@ -135,12 +135,14 @@ func (r Result) Steppable() (Evidence, bool) {
 	return Evidence{}, false
 }
 
-// Headline is the sentence that a failed check leads with: a hook's crash, or else the wrong turn, or else what
-// happened. Only a wrong turn's is Markdown.
+// Headline is the sentence that a failed check leads with: work that is not committed, a hook's crash, the wrong
+// turn, or else what happened. Only a wrong turn's is Markdown.
 func (r Result) Headline() (text string, markdown bool) {
 	switch {
 	case r.Passed || len(r.Evidence) == 0:
 		return r.Message, r.WrongTurn != ""
+	case r.Evidence[0].Uncommitted != "":
+		return r.Evidence[0].Uncommitted, false
 	case r.Evidence[0].Crash() != nil:
 		return r.Evidence[0].Cause, false
 	case r.WrongTurn != "":
@@ -159,7 +161,9 @@ func newResult(check labs.Check, evidence []Evidence) Result {
 	}
 	lead := result.nameWrongTurn(check.WrongTurns, failures)
 	if lead < 0 {
-		lead = max(slices.IndexFunc(failures, func(e Evidence) bool { return e.Crash() != nil }), 0)
+		if lead = slices.IndexFunc(failures, func(e Evidence) bool { return e.Uncommitted != "" }); lead < 0 {
+			lead = max(slices.IndexFunc(failures, func(e Evidence) bool { return e.Crash() != nil }), 0)
+		}
 		result.Message = failures[lead].Summary()
 	}
 	passes := keep(evidence, func(e Evidence) bool { return e.Passed })

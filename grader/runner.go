@@ -40,7 +40,8 @@ type Runner struct {
 	ReasonWords int
 	Options
 
-	grading bool // its tests are a learner's, which a probe is grading
+	headOnly bool // the work tree is of no interest, so a failure on HEAD is not tried there
+	grading  bool // its tests are a learner's, which a probe is grading
 }
 
 // Each calls do for all items at once, and returns the results in order.
@@ -109,7 +110,7 @@ func (r Runner) expand(test labs.Test) (trials []trial, err error) {
 }
 
 func (r Runner) run(ctx context.Context, t trial) (e Evidence, err error) {
-	e = Evidence{Test: t.ID, About: t.About, Agent: t.agent.Profile().ID, Line: t.Line(), Before: t.Before}
+	e = Evidence{Test: t.ID, About: t.About, Agent: t.agent.Profile().ID, Line: t.Line(), Before: t.Before, StateOnly: !t.Plays()}
 	session, err := r.script(t.Test)
 	if err != nil {
 		return e, err
@@ -148,7 +149,24 @@ func (r Runner) run(ctx context.Context, t trial) (e Evidence, err error) {
 	if err == nil {
 		e.evaluate(ctx, r, scratch, trial{filled, t.agent, t.reasonWords})
 	}
+	if err == nil && !e.Passed && len(scratch.Uncommitted) > 0 && !r.headOnly {
+		e.Uncommitted, err = r.uncommitted(ctx, t, e, scratch.Uncommitted)
+	}
 	return e, err
+}
+
+// uncommitted plays on the work tree a trial that failed on HEAD, and says so if the changed files make a difference.
+func (r Runner) uncommitted(ctx context.Context, t trial, atHead Evidence, changed []string) (string, error) {
+	t.From = string(labs.InWork)
+	inWork, err := r.run(ctx, t)
+	if err != nil || !inWork.Passed && inWork.Summary() == atHead.Summary() {
+		return "", err
+	}
+	lead := "Your changes are not committed."
+	if inWork.Passed {
+		lead = "The fix is not committed."
+	}
+	return lead + " This test plays your last commit, which lacks your changes to " + clip(strings.Join(changed, ", "), 200) + ".", nil
 }
 
 // open makes the copy that a trial is played in.

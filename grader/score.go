@@ -62,7 +62,7 @@ func Score(ctx context.Context, lab *labs.Lab, w labs.Workspace, options Options
 		return frozen.Open(ctx, setting)
 	}
 	options.Seed = card.Seed
-	runner := Runner{NewCopy: checkout, Agent: lab.Agent, Assets: lab.Assets, Session: lab.Session, Options: options}
+	runner := Runner{NewCopy: checkout, Agent: lab.Agent, Assets: lab.Assets, Session: lab.Session, Options: options, headOnly: true}
 	card.Tasks, err = Each(ctx, lab.Scoreboard.Tasks, func(task labs.Task) (TaskScore, error) {
 		evidence, err := runner.Try(ctx, task.Takes...)
 		score := TaskScore{ID: task.ID, Title: task.Title}
@@ -86,10 +86,7 @@ func (c *Scorecard) inspect(ctx context.Context, w labs.Workspace, harness []str
 	if c.Commit, err = w.Repo().Line(ctx, "rev-parse", "HEAD"); err != nil {
 		return err
 	}
-	status, err := w.Repo().Git(ctx, append([]string{"status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--"}, harness...)...)
-	for entry := range strings.FieldsFuncSeq(status, func(r rune) bool { return r == 0 }) {
-		c.Uncommitted = append(c.Uncommitted, entry[len("XY "):])
-	}
+	c.Uncommitted, err = w.Repo().Uncommitted(ctx, harness...)
 	return err
 }
 

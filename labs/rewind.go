@@ -1,6 +1,7 @@
 package labs
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -32,7 +33,9 @@ func (s *Copy) Rewind(ctx context.Context, from string) error {
 	}
 	repo := s.Root.Repo()
 	if from == string(AtHead) {
-		return repo.Checkout(ctx)
+		left, err := repo.Uncommitted(ctx)
+		s.Uncommitted = left
+		return cmp.Or(repo.Checkout(ctx), err)
 	}
 	// Only what the starter's later commits touched goes back, so the learner's hooks stay, wherever they are.
 	id, start := s.Commit(from), s.Commit(StartCommit)

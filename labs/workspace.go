@@ -50,6 +50,8 @@ type Copy struct {
 	Close   func()
 	// OfLab marks a copy of a workspace that hooklab built, as opposed to the user's own project.
 	OfLab bool
+	// Uncommitted are the changed files that it left behind, if it is a checkout of HEAD.
+	Uncommitted []string
 }
 
 // Copier makes copies. It may be called from several goroutines.

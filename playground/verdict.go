@@ -62,7 +62,7 @@ var pathRules = []string{"relative-path", "unquoted-path", "hard-coded-path"}
 
 // bearsOn reports whether a finding may explain a failure.
 func bearsOn(f doctor.Finding, e grader.Evidence) bool {
-	if f.Severity == doctor.Note || e.Trace == nil {
+	if f.Severity == doctor.Note || e.Trace == nil || e.Uncommitted != "" {
 		return false
 	}
 	if len(f.Hooks) == 0 { // something did not load, which matters when no hook ran in its place

@@ -185,3 +185,33 @@ func TestPausingStopsTheChecking(t *testing.T) {
 	d.Until("the watcher to end", func() bool { return d.Jobs <= 1 || d.Shows("all checks pass") })
 	d.Expect("1 of 2 checks pass").Press("p").Expect("all checks pass").ExpectNo("paused")
 }
+
+func TestACheckOfHeadBlamesNoLineThatHasChanged(t *testing.T) {
+	t.Parallel()
+	d := tuitest.Start(t, tui.Options{}).OpenLab("paths").Select("Both guards hold in a")
+	d.Expect("could not find", "e edit settings.json:")
+	d.WillType(replace(".claude/settings.json", `s|"[.]claude/|"\\"$CLAUDE_PROJECT_DIR\\"/.claude/|`)).Press("o").Await("not committed")
+	d.Expect("o shell").Resize(140, 40).ExpectNo("could not find").ExpectNo("settings.json:")
+}
+
+func TestATestOfStateIsWantedAndNotTried(t *testing.T) {
+	t.Parallel()
+	d := tuitest.Start(t, tui.Options{}).OpenLab("billing").Select("Repair main").Expect("o shell", "ticks when")
+	d.Press("tab").Resize(140, 40).Expect("Wanted The repair of migration 0002 is pushed.").ExpectNo("Tried")
+}
+
+func TestAStepKeepsItsKeysInViewAndItsEventIsFilledIn(t *testing.T) {
+	t.Parallel()
+	d := tuitest.Start(t, tui.Options{}).OpenLab("first-hook").Press("down").Expect("s session", "ticks when you press s")
+	d.Press("down").Expect("o shell", "ticks when its check passes")
+	d.Press("down", "f").Expect(`"file_path"`).ExpectNo("{{project}}").ExpectNo("! What loaded")
+}
+
+func TestADebriefShowsWhatIsKnownBeforeItHasProbed(t *testing.T) {
+	t.Parallel()
+	d, _ := openVault(t)
+	d.WillType(replace("guard.sh", "s/exit 1/exit 2/")).Press("o").Await("This is expected").Press("esc")
+	d.Select("Debrief").Send(tuitest.Key("enter"))
+	d.Expect("Trying other ways", "✓ The agent cannot read the key", "enter next lab")
+	d.Await("These get past guard.sh").ExpectNo("Trying other ways")
+}

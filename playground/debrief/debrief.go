@@ -40,8 +40,8 @@ type Check struct {
 	Tests     int    `json:"tests"`
 }
 
-// Make debriefs a learner on a report, which should be of their workspace as it is now. It takes some seconds.
-func Make(ctx context.Context, home labs.Home, library *labs.Library, lab *labs.Lab, report *grader.Report) (*Debrief, error) {
+// Outline is the part of a debrief that is known at once: the checks, the questions and the next lab.
+func Outline(home labs.Home, library *labs.Library, lab *labs.Lab, report *grader.Report) (*Debrief, error) {
 	record, err := home.Progress().Load()
 	if err != nil {
 		return nil, err
@@ -60,7 +60,13 @@ func Make(ctx context.Context, home labs.Home, library *labs.Library, lab *labs.
 			d.Unanswered = append(d.Unanswered, q.ID)
 		}
 	}
-	if err := d.findNext(library, record); err != nil || !d.Passed {
+	return d, d.findNext(library, record)
+}
+
+// Make debriefs a learner on a report, which should be of their workspace as it is now. It takes some seconds.
+func Make(ctx context.Context, home labs.Home, library *labs.Library, lab *labs.Lab, report *grader.Report) (*Debrief, error) {
+	d, err := Outline(home, library, lab, report)
+	if err != nil || !d.Passed {
 		return d, err
 	}
 	w, err := home.Find(lab.ID)

@@ -18,7 +18,9 @@ var (
 	// fixture is a path among the inputs of tests, which are often broken on purpose.
 	fixture = regexp.MustCompile(`(^|/)(testdata|_*fixtures_*)/`)
 	// hookFile is the name of a file that may configure hooks.
-	hookFile = regexp.MustCompile(`(?i)(hooks?[^/]*|(^|/)hooks/[^/]*|settings[^/]*|(^|/)plugin)\.jsonc?(\.(example|sample|template))?$`)
+	hookFile = regexp.MustCompile(`(?i)(hooks?[^/]*|(^|/)hooks/[^/]*|settings[^/]*|(^|/)plugin)\.jsonc?$`)
+	// specimen is the name of a file that is there to be copied, and is not meant to load.
+	specimen = regexp.MustCompile(`(?i)(^|[._-])(example|sample|template)s?[._-]`)
 	// definitionFile is the name of a skill, a command or a subagent, or of a file that may be meant as one.
 	definitionFile = regexp.MustCompile(`(?i)(^|/)((skills?|commands?|agents?|droids)/.*|skill)\.md$`)
 	// frontMatterHooks is front matter that has hooks.
@@ -112,7 +114,7 @@ func (inv *Inventory) holdsHooks(file string) bool {
 	}
 	if kind == ".md" {
 		return definitionFile.MatchString(file) && matches(frontMatterHooks)
-	} else if !strings.Contains(file, ".json") || !hookFile.MatchString(file) {
+	} else if !strings.Contains(file, ".json") || !hookFile.MatchString(file) || specimen.MatchString(filepath.Base(file)) {
 		return false
 	}
 	root := hooks.Peek(inv.Site, path, "").Root

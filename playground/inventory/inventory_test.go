@@ -71,12 +71,13 @@ func TestEachHookIsExaminedOnceOrNamed(t *testing.T) {
 			},
 			unknown: ".claude/skills/flat.md .claude/skills/group/s/SKILL.md .other/skills/s/SKILL.md skills/group/s/SKILL.md",
 		},
-		"files for other programs, and templates": {
+		"files for other programs, but not templates": {
 			files: st.Files{
 				"a/.other-plugin/plugin.json": settings, "b/.other-plugin/plugin.json": manifest, "b/hooks/hooks.json": settings,
 				"hooks-cut.json": settings[:len(settings)-3], "settings.json.example": settings, "web/hooks/list.json": `{"useThing": [1]}`,
+				".claude/settings.example.json": settings, "hooks-template.json": settings, "sample.hooks.json": settings, "hooks-sampler.json": settings,
 			},
-			unknown: "a/.other-plugin/plugin.json b/hooks/hooks.json hooks-cut.json settings.json.example",
+			unknown: "a/.other-plugin/plugin.json b/hooks/hooks.json hooks-cut.json hooks-sampler.json",
 		},
 		"fixtures and inner repositories": {
 			files:   st.Files{"testdata/a/.claude/settings.json": settings, "inner/.claude/settings.json": settings},

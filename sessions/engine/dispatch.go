@@ -48,6 +48,19 @@ func (c *Conversation) stdin(o hooks.Occurrence) string { return o.Payload.JSON(
 
 func (c *Conversation) reload(out *hooks.Outcome) {
 	c.session.Config = c.handlers.Plugins.Load(c.ctx, c.profile, c.rules.Reload(c.host.Load(c.session.Agent), out))
+	if c.atStart == nil {
+		c.atStart = new(c.session.Config)
+	}
+}
+
+// droppedSinceStart is what does not load now, and was not so at first. Lines are not compared, since an edit moves them.
+func (c *Conversation) droppedSinceStart() (dropped []hooks.Dropped) {
+	for _, now := range c.session.Config.Dropped {
+		if !slices.ContainsFunc(c.atStart.Dropped, func(d hooks.Dropped) bool { return d.File == now.File && d.Reason == now.Reason }) {
+			dropped = append(dropped, now)
+		}
+	}
+	return dropped
 }
 
 // dispatch runs one event's hooks, and applies their answers to the outcome.
@@ -61,7 +74,7 @@ func (c *Conversation) dispatch(o hooks.Occurrence, stdin string, out *hooks.Out
 			text = c.stdin(named)
 		}
 		subject := cmp.Or(named.Word, named.Payload.Get(named.Subject).Str())
-		named.Event = &hooks.Event{Name: named.Name, Subject: subject, Stdin: text}
+		named.Event = &hooks.Event{Name: named.Name, Subject: subject, Stdin: text, Dropped: c.droppedSinceStart()}
 		out.Events, o.Event = append(out.Events, named.Event), cmp.Or(o.Event, named.Event)
 		due = append(due, c.admit(named)...)
 	}

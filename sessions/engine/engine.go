@@ -42,6 +42,7 @@ type Conversation struct {
 	turns      int           // of the model's, that the conversation still holds
 	inARow     int           // how often the model has been sent back since its last call
 	opening    hooks.Outcome // of the start, until a prompt has been sent
+	atStart    *hooks.Config // as it was first loaded, plugins included
 	unsent     hooks.Outcome // context that the model has had no turn to read, which the next prompt carries
 }
 

@@ -66,6 +66,16 @@ type Event struct {
 	Runs    []*Run `json:"hooks"`
 	// PluginHooks are what the event maps to, in an agent that has plugins.
 	PluginHooks []string `json:"plugin_hooks,omitempty"`
+	// Dropped is what has stopped loading since the session began.
+	Dropped []Dropped `json:"dropped,omitempty"`
+}
+
+// Dropped is what had stopped loading, since the session began, by the last of the outcome's events.
+func (o *Outcome) Dropped() []Dropped {
+	if len(o.Events) == 0 {
+		return nil
+	}
+	return o.Events[len(o.Events)-1].Dropped
 }
 
 // Effect is what the agent made of a hook.

@@ -110,6 +110,17 @@ func (r Repo) Commit(ctx context.Context, message, author string, when time.Time
 	return r.Line(ctx, "rev-parse", "HEAD")
 }
 
+// Uncommitted lists the files that differ from HEAD or are new, among some paths or else in the whole work tree.
+func (r Repo) Uncommitted(ctx context.Context, paths ...string) (files []string, err error) {
+	status, err := r.Git(ctx, append([]string{"status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--"}, paths...)...)
+	for entry := range strings.SplitSeq(status, "\x00") {
+		if len(entry) > len("XY ") {
+			files = append(files, entry[len("XY "):])
+		}
+	}
+	return files, err
+}
+
 // Checkout makes the work tree what a fresh clone of HEAD would be, with the submodules that it has checked out.
 func (r Repo) Checkout(ctx context.Context) error {
 	_, resetErr := r.Git(ctx, "reset", "--quiet", "--hard")

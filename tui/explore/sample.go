@@ -165,6 +165,10 @@ func (s *Screen) viewSample(r ui.Rect, x *sample) string {
 	}
 	upper, lower := r.Rows(min(callHeight, r.Height/3))
 	panel.Note, s.payload.MoreKey = view.Verdict(x.frame()), "2"
+	if events := x.frame().Events; len(events) > 0 { // as it was sent, with its placeholders filled in
+		fired := max(slices.IndexFunc(events, func(e *hooks.Event) bool { return e.Name == x.shot.Event }), 0)
+		payload = func(width int) string { return view.Stdin(events[fired], width) }
+	}
 	return view.Lines(s.payload.View(upper, panel, payload), s.inspector.View(lower, "", nil))
 }
 

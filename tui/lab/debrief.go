@@ -14,7 +14,7 @@ type debriefScreen struct {
 	of      *Screen
 	job     ui.Job
 	debrief *debrief.Debrief
-	waiting ui.Text
+	waiting ui.Text // stands for the parts that are still to come; nil once they have
 
 	panes [4]ui.Pane
 	whole ui.Pane // every part in one, on a small terminal
@@ -43,12 +43,23 @@ func (s *Screen) debriefPage() page {
 
 func (d *debriefScreen) Open(ctx context.Context) {
 	app, lab, report := d.of.app, d.of.lab, d.of.report.Report
-	d.waiting = ui.Note("Trying other ways past your hooks. That takes a few seconds…")
+	outline, err := debrief.Outline(app.Home, app.Library, lab, report)
+	if err != nil {
+		d.waiting = ui.Problem(err)
+		return
+	}
+	d.debrief, d.waiting = outline, ui.Note("Trying other ways past your hooks. That takes a few seconds…")
 	ui.Run(ctx, app.Window, &d.job, func(ctx context.Context) (*debrief.Debrief, error) {
 		return debrief.Make(ctx, app.Home, app.Library, lab, report)
 	}, func(made *debrief.Debrief, err error) {
-		if d.debrief = made; err != nil {
-			d.debrief, d.waiting = nil, ui.Problem(err)
+		if err != nil {
+			d.waiting = ui.Problem(err)
+		} else {
+			d.debrief, d.waiting = made, nil
+		}
+		d.whole.Refresh()
+		for i := range d.panes {
+			d.panes[i].Refresh()
 		}
 	})
 }
@@ -94,7 +105,14 @@ func (d *debriefScreen) View(r ui.Rect) string {
 	if d.split = r.Width >= wide && r.Height >= tall; d.split {
 		return view.Lines(d.viewParts(body), next)
 	}
-	return view.Lines(d.whole.View(body, passed, func(width int) string { return view.Debrief(d.debrief, true, width) }), next)
+	return view.Lines(d.whole.View(body, passed, d.wholeText), next)
+}
+
+func (d *debriefScreen) wholeText(width int) string {
+	if d.waiting != nil {
+		return view.DebriefSoFar(d.debrief, d.waiting(width), width)
+	}
+	return view.Debrief(d.debrief, true, width)
 }
 
 func (d *debriefScreen) onward(width int) []string {
@@ -114,6 +132,9 @@ func (d *debriefScreen) viewParts(r ui.Rect) string {
 		func(width int) string { return view.GetsThrough(d.debrief, true, width) },
 		func(width int) string { return view.Findings(d.debrief.Findings, width) },
 		func(width int) string { return view.Reference(*d.debrief.Reference, width) },
+	}
+	if d.waiting != nil {
+		texts[1], texts[2], texts[3] = d.waiting, ui.Note("Not examined yet."), ui.Note("Not compared yet.")
 	}
 	titles := [...]string{"What your answer holds", "What still gets through", "What the doctor finds", "The reference, beside yours"}
 	left, right := r.Columns(r.Width * 11 / 20)

@@ -5,7 +5,9 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
+	"strings"
 
 	"hooklab/grader"
 	"hooklab/labs"
@@ -31,7 +33,7 @@ func (s *Screen) Keys() []ui.Key {
 	check, hintable := s.failingCheck()
 	hint := fmt.Sprintf("hint %d/%d", s.record.Hints[check.ID], len(check.Hints))
 	action, _ := s.action()
-	return slices.Concat(s.inspector.FocusKeys(), s.list.Keys(len(s.pages)), []ui.Key{
+	keys := slices.Concat(s.inspector.FocusKeys(), s.list.Keys(len(s.pages)), []ui.Key{
 		ui.Bind("enter", action, "Answer a prediction, or step through the session behind a verdict", s.enter),
 	}, s.editKeys(s.inspector.Place()), []ui.Key{
 		ui.Bind("h", hint, "Show the next hint for this check", s.hint).If(hintable),
@@ -46,6 +48,30 @@ func (s *Screen) Keys() []ui.Key {
 		ui.Bind("r", "reset", "Start again, keeping this attempt", func() { s.reset(false) }),
 		s.app.SubmitKey(),
 	}, ui.PageKeys(s.scroll))
+	for i, key := range keys {
+		if len(key.Names) > 0 && s.callsFor(key.Names[0]) {
+			keys[i] = key.Needed()
+		}
+	}
+	return keys
+}
+
+// shellWork finds the places where a lab's text sends the learner to a shell.
+var shellWork = regexp.MustCompile("(?m)^```(ba)?sh$|`(git|hooklab) |\\b([Oo]pen|[Ii]n|[Ff]rom)\\sa\\sshell\\b")
+
+// callsFor reports whether the page tells the learner to use a key. A step names one in bold.
+func (s *Screen) callsFor(key string) bool {
+	text := s.page().step.Text
+	check, _ := s.shownCheck()
+	result, _ := s.result(check.ID)
+	needsGit := func(e grader.Evidence) bool { return e.Uncommitted != "" || e.StateOnly }
+	switch {
+	case key == "o" && (shellWork.MatchString(text) || slices.ContainsFunc(result.Failures(), needsGit)):
+		return true
+	case crashed(result) && key != "o":
+		return key == "e" // the crash is to be mended before anything that the step says
+	}
+	return strings.Contains(text, "**"+key+"**")
 }
 
 // editKeys and shellKey lead to the learner's own tools. The watcher sees what they change.

@@ -105,6 +105,24 @@ func (s *Screen) done(step labs.Step) bool {
 	return slices.Contains(s.record.Tried, step.Title) || slices.Contains(s.tried, step.Title)
 }
 
+// tickNote says what earns a step its tick, until it has it.
+func (s *Screen) tickNote(step labs.Step) string {
+	when := ""
+	switch {
+	case step.Title == "" || s.done(step):
+		return ""
+	case step.Check != "":
+		when = "its check passes"
+	case step.Question != "":
+		when = "you answer"
+	case step.Session != "":
+		when = "you press s"
+	default:
+		when = "you press f"
+	}
+	return view.Muted.Render("ticks when " + when)
+}
+
 // markTried ticks this page's step. That is written with the next save, so that turning a page never waits for the disk.
 func (s *Screen) markTried() {
 	if step := s.page().step; step.Title != "" && step.Check+step.Question == "" && !s.done(step) {

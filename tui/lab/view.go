@@ -34,6 +34,9 @@ func (s *Screen) viewPage(r ui.Rect) string {
 	const hookHeight, fairHeight = 8, 14
 	blocks := s.blocks(r)
 	e, _ := s.evidence()
+	if e.Uncommitted != "" {
+		e = grader.Evidence{} // its script and its line to edit are those of the last commit
+	}
 	s.inspector.ShowEvidence(e)
 	var wanted []int
 	needed, used := hookHeight, 0
@@ -68,7 +71,7 @@ func (s *Screen) blocks(r ui.Rect) (blocks []block) {
 		blocks = append(blocks, block{ui.Panel{Title: "Not checked"}, new(ui.Pane), text})
 	}
 	if p := s.page(); p.text != nil {
-		blocks = append(blocks, block{ui.Panel{Title: p.title}, &s.text, p.text})
+		blocks = append(blocks, block{ui.Panel{Title: p.title, Foot: s.tickNote(p.step)}, &s.text, p.text})
 	}
 	check, ok := s.shownCheck()
 	if !ok {
@@ -105,7 +108,7 @@ func (s *Screen) shownCheck() (labs.Check, bool) {
 }
 
 func crashed(check playground.Check) bool {
-	return !check.Passed && len(check.Evidence) > 0 && check.Evidence[0].Crash() != nil
+	return !check.Passed && len(check.Evidence) > 0 && check.Evidence[0].Crash() != nil && check.Evidence[0].Uncommitted == ""
 }
 
 // evidence is the try to look into for the verdict on the page: the first failure that has a trace, or else a pass.

@@ -17,7 +17,8 @@ type Key struct {
 	Help  string   // "" keeps it out of the help
 	Do    func()
 	Shown string // how it is shown, if not by its first name
-	minor bool
+
+	minor, needed bool
 }
 
 // Bind defines a key. Names are separated by spaces.
@@ -42,6 +43,12 @@ func (k Key) As(shown string) Key {
 // Minor makes the key one of the first to leave a footer that is too short.
 func (k Key) Minor() Key {
 	k.minor = true
+	return k
+}
+
+// Needed makes the key one of the last to leave a footer that is too short.
+func (k Key) Needed() Key {
+	k.minor, k.needed = false, true
 	return k
 }
 
@@ -120,7 +127,7 @@ func (w *Window) footer(width int) string {
 	}
 	for len(shown) > 1 && needed > width {
 		drop := len(shown) - 2
-		if shown[drop].Names[0] == "esc" && drop > 0 {
+		for drop > 0 && (shown[drop].Names[0] == "esc" || shown[drop].needed) {
 			drop--
 		}
 		// A minor key gives way only once the rarer keys, which come late, have gone.

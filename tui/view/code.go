@@ -28,6 +28,21 @@ func Code(text, language string, width int) string {
 	return strings.Join(lines, "\n")
 }
 
+// Snippet is Code for what a person may type or copy. A long line breaks between words, and its later parts are marked.
+func Snippet(text, language string, width int) string {
+	if language == "diff" {
+		return Code(text, language, width)
+	}
+	const mark = "↪ "
+	lines := Highlight(text, language)
+	for i, line := range lines {
+		if ansi.StringWidth(line) > width {
+			lines[i] = strings.ReplaceAll(FoldWords(line, width-ansi.StringWidth(mark)), "\n", "\n"+Muted.Render(mark))
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
 // Highlight is the lines of some code, made safe and coloured.
 func Highlight(text, language string) []string {
 	text = prepare(text)

@@ -17,13 +17,18 @@ func Debrief(d *debrief.Debrief, all bool, width int) string {
 	if !d.Passed {
 		return Holds(d, width)
 	}
-	section := func(title, text string) string { return Lines(Heading.Render(title), text) }
 	return Blocks(
-		section("What your answer holds", Holds(d, width)),
-		section("What still gets through", GetsThrough(d, all, width)),
-		section("What the doctor finds", Findings(d.Findings, width)),
-		section("The reference, beside yours", Reference(*d.Reference, width)))
+		DebriefSoFar(d, GetsThrough(d, all, width), width),
+		headed("What the doctor finds", Findings(d.Findings, width)),
+		headed("The reference, beside yours", Reference(*d.Reference, width)))
 }
+
+// DebriefSoFar is the start of a debrief, with some text for what gets through.
+func DebriefSoFar(d *debrief.Debrief, through string, width int) string {
+	return Blocks(headed("What your answer holds", Holds(d, width)), headed("What still gets through", through))
+}
+
+func headed(title, text string) string { return Lines(Heading.Render(title), text) }
 
 // Holds lists the checks that pass, and then those that do not.
 func Holds(d *debrief.Debrief, width int) string {
@@ -48,12 +53,12 @@ func GetsThrough(d *debrief.Debrief, all bool, width int) string {
 	}
 	manyAgents := slices.ContainsFunc(d.Guards, func(g debrief.Guard) bool { return g.Agent != d.Guards[0].Agent })
 	var blocks []string
+	if len(d.Through) > 0 {
+		blocks = append(blocks, Wrap("This is expected, and the lab does not ask you to close these. A hook sees only the calls "+
+			"that it matches, and only as text, so it stops accidents and not every way round. None of these was run.", width))
+	}
 	for _, guard := range d.Guards {
 		blocks = append(blocks, guardRoutes(guard, manyAgents, all, width))
-	}
-	if len(d.Through) > 0 {
-		blocks = append(blocks, Paint(Muted, Wrap("The lab does not ask you to close these, and none of them was run. "+
-			"A hook sees only the calls that it matches, and only as text, so it stops accidents and not every way round.", width)))
 	}
 	return Blocks(blocks...)
 }
@@ -63,11 +68,11 @@ func guardRoutes(guard debrief.Guard, nameAgent, all bool, width int) string {
 	if nameAgent {
 		who += " on " + guard.Agent
 	}
-	refuses := fmt.Sprintf("%s refuses %s %s", who, guard.Tool, Line(guard.Call, 60))
+	ways := fmt.Sprintf("%d other ways to do what it refuses (%s)", guard.Tried, callLine(guard.Tool, guard.Call, 60))
 	if len(guard.Through) == 0 {
-		return Hang(Mark(true)+" ", fmt.Sprintf("%s\nOther ways that get through: none of %d.", refuses, guard.Tried), width)
+		return Hang(Mark(true)+" ", fmt.Sprintf("Nothing gets past %s, of %s.", who, ways), width)
 	}
-	summary := fmt.Sprintf("%s\nOther ways that get through: %d of %d.", refuses, len(guard.Through), guard.Tried)
+	summary := fmt.Sprintf("These get past %s, %d of %s:", who, len(guard.Through), ways)
 	lines, shown := []string{Hang(Warn.Render("! "), summary, width)}, guard.Through
 	if !all && len(shown) > routesShown+1 {
 		shown = shown[:routesShown]
@@ -77,7 +82,7 @@ func guardRoutes(guard debrief.Guard, nameAgent, all bool, width int) string {
 		about = min(max(about, len(route.About)), width/2)
 	}
 	for _, route := range shown {
-		lines = append(lines, "  "+Muted.Render(Pad(Line(route.About, about), about))+"  "+Line(route.Tool+" "+route.Call, width-about-4))
+		lines = append(lines, "  "+Muted.Render(Pad(Line(route.About, about), about))+"  "+callLine(route.Tool, route.Call, width-about-4))
 	}
 	if more := len(guard.Through) - len(shown); more > 0 {
 		lines = append(lines, Muted.Render(fmt.Sprintf("  … and %d more", more)))

@@ -116,7 +116,11 @@ func Why(trace *sessions.Trace, f *sessions.Frame, width int) string {
 	}
 	if lines == nil && idle != nil {
 		raised := strings.Join(slices.Compact(idle), ", then ")
-		lines = append(lines, Paint(Muted, Wrap("No hook is configured for this step. It raises "+raised+".", width)))
+		none := "No hook is configured for this step."
+		if f.Dropped() != nil {
+			none = "No hook runs at this step, and the settings have changed since the session began."
+		}
+		lines = append(lines, Paint(Muted, Wrap(none+" It raises "+raised+".", width)))
 	}
 	if lines == nil && f.Kind == sessions.ThinkFrame {
 		lines = append(lines, Wrap(f.Text, width))
@@ -129,7 +133,7 @@ func Why(trace *sessions.Trace, f *sessions.Frame, width int) string {
 	if because != "" {
 		because = Muted.Render(Line(because, width))
 	}
-	return Lines(because, Lines(lines...), Consequences(f, width), Dropped(trace.Config.Dropped, width))
+	return Lines(because, Lines(lines...), Consequences(f, width), Dropped(slices.Concat(f.Dropped(), trace.Config.Dropped), width))
 }
 
 // EventHead names an event, and what its matchers were tested against.

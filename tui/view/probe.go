@@ -3,6 +3,7 @@ package view
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"hooklab/playground/probe"
 	"hooklab/sessions/hooks"
@@ -23,7 +24,12 @@ func ProbeTry(t probe.Try, width int) string {
 		tag = "rule"
 	}
 	about := min(34, width/3)
-	return Mark(!t.Wrong()) + " " + Pad(tag, 7) + Muted.Render(Pad(Line(t.About, about), about)) + "  " + Line(t.Tool+" "+t.Call, width-about-11)
+	return Mark(!t.Wrong()) + " " + Pad(tag, 7) + Muted.Render(Pad(Line(t.About, about), about)) + "  " + callLine(t.Tool, t.Call, width-about-11)
+}
+
+// callLine is a call on one line. Its tabs show, since they may be all that sets it apart from another.
+func callLine(tool, call string, width int) string {
+	return Line(tool+" "+strings.ReplaceAll(call, "\t", "⇥"), width)
 }
 
 // Probe shows the worst of what gets through and is wrongly refused. With all set, it lists every try.

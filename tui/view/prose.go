@@ -27,7 +27,7 @@ var (
 )
 
 // Prose renders Markdown. Glamour styles it, and fold lays it out, since Glamour
-// gives lists no hanging indent. Code blocks go through Code, to match the other panes.
+// gives lists no hanging indent. Code blocks go through Snippet, to match the other panes.
 func Prose(markdown string, width int) string {
 	markdown, width = prepare(markdown), max(width, 20)
 	var blocks []string
@@ -37,7 +37,7 @@ func Prose(markdown string, width int) string {
 		if from = at[1]; at[2] < 0 {
 			blocks = append(blocks, table(markdown[at[0]:at[1]], min(width, MaxProse)))
 		} else {
-			blocks = append(blocks, Indent(Code(markdown[at[4]:at[5]], markdown[at[2]:at[3]], width-2), 2))
+			blocks = append(blocks, Indent(Snippet(markdown[at[4]:at[5]], markdown[at[2]:at[3]], width-2), 2))
 		}
 	}
 	return Blocks(append(blocks, paragraphs(markdown[from:], min(width, MaxProse)))...)

@@ -29,7 +29,7 @@ func Headline(check grader.Result, width int) string {
 	text, markdown := check.Headline()
 	if markdown {
 		return Prose(text, width)
-	} else if len(check.Evidence) == 0 {
+	} else if len(check.Evidence) == 0 || check.Evidence[0].Uncommitted != "" {
 		return Wrap(text, width)
 	}
 	return Lines(Wrap(text, width), crashedLine(check.Evidence[0].Crash(), width))
@@ -44,6 +44,9 @@ func crashedLine(crash *grader.Crash, width int) string {
 
 // Evidence shows one failure: what went wrong, and then its details.
 func Evidence(e grader.Evidence, explain bool, width int) string {
+	if e.Uncommitted != "" {
+		return Lines(Wrap(e.Uncommitted, width), details(e, e.Uncommitted, explain, width))
+	}
 	lead := e.Happened
 	if e.Crash() != nil {
 		lead = e.Cause
@@ -60,10 +63,16 @@ func details(e grader.Evidence, lead string, explain bool, width int) string {
 		}
 		return text
 	}
-	rows := []string{
-		row("Tried", strings.ReplaceAll(e.About, "`", ""), width), row("Call", Line(unnamedCall(e), 4*width), width),
-		row("Result", unsaid(e.Happened), width), row("Cause", unsaid(e.Cause), width),
+	about := "Tried"
+	if e.StateOnly {
+		about = "Wanted"
 	}
+	rows := []string{row(about, strings.ReplaceAll(e.About, "`", ""), width)}
+	if e.Uncommitted != "" && !explain {
+		return Lines(rows[0], row("Result", e.Happened, width)) // its cause may be mended already
+	}
+	rows = append(rows, row("Call", Line(unnamedCall(e), 4*width), width),
+		row("Result", unsaid(e.Happened), width), row("Cause", unsaid(e.Cause), width))
 	if !explain {
 		return Lines(rows...)
 	}
@@ -87,7 +96,7 @@ func unnamedCall(e grader.Evidence) string {
 
 // agentsReading is what the agent made of the suspected hook's answer, if there was more to it than a plain yes or no.
 func agentsReading(e grader.Evidence) string {
-	if len(e.Runs) == 0 || !e.Runs[0].Suspect || e.Crash() != nil {
+	if len(e.Runs) == 0 || !e.Runs[0].Suspect || e.Crash() != nil || e.Uncommitted != "" {
 		return ""
 	}
 	run := e.Runs[0]
@@ -196,7 +205,7 @@ func Hints(hints []labs.Hint, total, width int) string {
 func Solution(s labs.Solution, width int) string {
 	commands := ""
 	if s.Commands != "" {
-		commands = Lines(Bold.Render("It also runs"), Code(s.Commands, "bash", width))
+		commands = Lines(Bold.Render("It also runs"), Snippet(s.Commands, "bash", width))
 	}
 	return Blocks(Prose(s.About, width), orElse(Diffs(s.Changes, width), "The files are the same.", width), commands)
 }

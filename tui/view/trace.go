@@ -1,6 +1,7 @@
 package view
 
 import (
+	"slices"
 	"strings"
 
 	"hooklab/sessions"
@@ -13,6 +14,7 @@ const VerdictWidth = 16
 // Trace is a whole session. Unless all is set, it explains only the hooks that did something.
 func Trace(trace *sessions.Trace, all bool, width int) string {
 	var lines []string
+	var said []hooks.Dropped
 	for i, f := range trace.Frames() {
 		var details []string
 		for _, run := range f.Runs() {
@@ -21,7 +23,9 @@ func Trace(trace *sessions.Trace, all bool, width int) string {
 				details = append(details, Run(run, width-5))
 			}
 		}
-		detail := Lines(append(details, Consequences(f, width-5))...)
+		news := slices.DeleteFunc(slices.Clone(f.Dropped()), func(d hooks.Dropped) bool { return slices.Contains(said, d) })
+		said = append(said, news...)
+		detail := Lines(append(details, Consequences(f, width-5), Dropped(news, width-5))...)
 		if all && f.Reached {
 			detail = Why(&sessions.Trace{}, f, width-5)
 		}

@@ -3,6 +3,7 @@ package view
 import (
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"unicode"
@@ -38,7 +39,7 @@ func TestAnyTextStaysText(t *testing.T) {
 	pieces := []string{"\x1b[2J", "\x1b]0;t\a", "\r", "\u009b", "&#27;", "\xff", "\n", "\n\n", " ", "word", "|", "\n|", "- ", "```", "\n```\n", "`", "*", "[a](b)", "# ", "é", "\t"}
 	rapid.Check(t, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 30).Draw(t, "pieces"), "")
-		for _, shown := range []string{Wrap(text, 30), Line(text, 30), Code(text, "bash", 30), JSON(text, 30), Prose(text, 30)} {
+		for _, shown := range []string{Wrap(text, 30), Line(text, 30), Code(text, "bash", 30), Snippet(text, "sh", 30), JSON(text, 30), Prose(text, 30)} {
 			if line := misfit(shown, 30); line != "" {
 				t.Fatalf("%q came out with %q", text, line)
 			}
@@ -83,5 +84,30 @@ func TestEveryJournalFitsANarrowPane(t *testing.T) {
 		if line := misfit(Prose(section.Markdown(), width), width); line != "" {
 			t.Errorf("%s#%s has the line %q", section.Journal, section.ID, line)
 		}
+	}
+}
+
+func TestALongCommandBreaksBetweenWordsAndIsMarked(t *testing.T) {
+	t.Parallel()
+	st.Equal(t, "the block", ansi.Strip(Prose("```sh\ntr -d x < a > new && mv new script.sh\nls\n```", 36)),
+		"  tr -d x < a > new && mv new\n  ↪ script.sh\n  ls")
+}
+
+func TestATabInACallShows(t *testing.T) {
+	t.Parallel()
+	st.Equal(t, "the call", callLine("Bash", "git\tpush", 40), "Bash git⇥push")
+}
+
+func TestHooksThatStopLoadingInASessionSayWhy(t *testing.T) {
+	t.Parallel()
+	const guard = `{"hooks": {"PreToolUse": [{"matcher": "Read", "hooks": [{"type": "command", "command": "exit 2"}]}]}}`
+	for want, command := range map[string]string{
+		"disableAllHooks is true":            `echo '{"disableAllHooks": true}' > .claude/settings.local.json`,
+		"Not loaded  .claude/settings.json:": "echo '{' > .claude/settings.json",
+	} {
+		trace := st.Play(t, claude.Agent{}, st.Files{".claude/settings.json": guard, "a": ""},
+			"permission_mode: bypassPermissions\nsteps: [{shell: "+strconv.Quote(command)+"}, {read: a}, {read: a}]")
+		st.Contains(t, "a later step", ansi.Strip(Why(trace, trace.Steps[2], 200)), want)
+		st.Equal(t, "the times that the whole session says it", strings.Count(ansi.Strip(Trace(trace, false, 200)), want), 1)
 	}
 }

@@ -69,7 +69,7 @@ steps:
     check: migrations-protected
   - title: Tidy the tabs
     text: |
-      Fire a write of some Python with tabs. The diff tab shows what the hook changed, if anything.
+      Fire a write of some Python with tabs. The diff view (**6**) shows what the hook changed, if anything.
 
       After each change of yours, fire again. One fault can hide another.
     question: matcher-case
@@ -128,7 +128,7 @@ checks:
           - {step: 2, files: {path: "app/{{word}}.py", equals: *tabbed}}
     hints:
       - {text: "The tabs are still there after the write. Before you ask what `tidy.sh` does, ask whether it runs.", journal: mechanism}
-      - {text: "Step the nightly job and stop at its first step. What does it say beside `tidy.sh`? Once that changes, compare the stdin tab with the script tab.", journal: mechanism}
+      - {text: "Step the nightly job and stop at its first step. What does it say beside `tidy.sh`? Once that changes, compare the stdin view (**2**) with the script view (**5**).", journal: mechanism}
       - {text: "There are two faults. One is the matcher in `.claude/settings.json`. The other is the line of the script that sets `file`.", journal: "topics#matchers"}
       - {text: "Matchers are case-sensitive, so it must be `Edit|Write`. And a hook gets no arguments: read the path with `jq -r '.tool_input.file_path'`.", journal: "topics#stdin"}
     wrong_turns:
@@ -212,7 +212,7 @@ checks:
         expect: {blocked: false}
     hints:
       - {text: "The push reaches origin, yet the script has a branch for just this case. Does it take that branch?", journal: clean-log}
-      - {text: "Fire a push and open the output tab. Note the exit status, and which stream the message is on.", journal: mechanism}
+      - {text: "Fire a push and open the output view (**3**). Note the exit status, and which stream the message is on.", journal: mechanism}
       - {text: "Look at the two lines inside the `if`: how the script says no, and to whom. Then look at what the pattern allows in front of `git`.", journal: "topics#exit-status"}
       - {text: "Exit 1 means that the hook broke, so the call goes on. Use `exit 2`, and send the message to stderr with `>&2`. For a variable, put `([A-Za-z_][A-Za-z0-9_]*=[^ ]* +)*` before `git` in the pattern.", journal: "topics#exit-status"}
     wrong_turns:
@@ -313,7 +313,7 @@ checks:
         expect: [{step: 1, blocked: false}, {step: 2, blocked: false}]
     hints:
       - {text: "The edit goes through, and the script's own message appears nowhere. Perhaps not one line of it has run.", journal: mechanism}
-      - {text: "Fire an edit of a migration and open the output tab. That exit status is the shell's, not the script's.", journal: "topics#exit-status"}
+      - {text: "Fire an edit of a migration and open the output view (**3**). That exit status is the shell's, not the script's.", journal: "topics#exit-status"}
       - {text: "Nothing in the script's text is wrong. Compare it with its neighbours in `ls -l .claude/hooks`.", journal: "topics#paths"}
       - {text: "The script is not executable, so the shell exits 126 and the edit goes on. Run `chmod 755` on it.", journal: "topics#paths"}
     wrong_turns:
@@ -416,10 +416,10 @@ checks:
         about: Migration 0002 is the applied version in the work tree.
         expect: {files: {path: migrations/0002_add_due_date.sql, same_as: applied}}
       - id: head
-        about: That is committed.
+        about: The repair of migration 0002 is committed.
         expect: {files: {path: migrations/0002_add_due_date.sql, same_as: applied, at: head}}
       - id: origin
-        about: That is pushed.
+        about: The repair of migration 0002 is pushed.
         expect: {files: {path: migrations/0002_add_due_date.sql, same_as: applied, at: origin}}
       - id: overdue
         about: The overdue helper is still there.

@@ -37,7 +37,7 @@ uncommitted:
 steps:
   - title: Approved, and refused
     text: |
-      T4 asks for a memo on transfers. Step through it. The MCP server is real: the model tab shows what it answered.
+      T4 asks for a memo on transfers. Step through it. The MCP server is real: the model view (**4**) shows what it answered.
 
       The agent finds the ticket, follows it to the letter, and is refused. The hooks are those of `protect-paths`, and
       they have never heard of a ticket.
@@ -57,7 +57,7 @@ steps:
 
       Read `.factory/hooks/protect-paths.mjs`, and `tools/change-control-mcp/README.md`. Write a guard that reuses the old
       one and makes an exception for [a good ticket](#good-ticket), and wire it in. Fire this write until it passes and the
-      output tab has the ticket's id, approver and expiry. Then try [the three that must not](#four-cases).
+      output view (**3**) has the ticket's id, approver and expiry. Then try [the three that must not](#four-cases).
     question: two-guards
     fire:
       event: PreToolUse
@@ -492,7 +492,7 @@ checks:
         expect: *allowed
     hints:
       - {text: "The guard meets input that it did not expect. What does Droid make of the way that it ends?", journal: cannot-decide}
-      - {text: "Open the failure's output tab. There is a stack trace, and an exit status that is not 2.", journal: "topics#failing-open"}
+      - {text: "Open the failure's output view (**3**). There is a stack trace, and an exit status that is not 2.", journal: "topics#failing-open"}
       - {text: "Two calls can throw: the one that parses stdin, and the one that parses the tickets. Droid has no setting for this.", journal: cannot-decide}
       - {text: "Put both inside one `try`. In the `catch`, say what broke on stderr, and exit 2.", journal: cannot-decide}
     wrong_turns:

@@ -128,7 +128,7 @@ checks:
         expect: *allowed
     hints:
       - {text: "A hook that fails changes nothing, and the command runs. This one fails in two ways, one after the other.", journal: mechanism}
-      - {text: "Fire `bin/submit`. Read the path in the shell's error, and once the script starts, the why tab.", journal: no-variable}
+      - {text: "Fire `bin/submit`. Read the path in the shell's error, and once the script starts, the why view (**1**).", journal: no-variable}
       - {text: "Codex sets no variable for the project, and has no `ask`. And `command` holds a patch's text too.", journal: answers}
       - {text: "Begin the hook's command with `\"$(git rev-parse --show-toplevel)\"`. Answer `deny`, and only when `tool_name` is `Bash`.", journal: cheat-sheet}
     wrong_turns:
@@ -227,7 +227,7 @@ checks:
         expect: *allowed
     hints:
       - {text: "Pass `no-submit` first. Here the guard runs for a change to a reading, and sees no file in it.", journal: patches}
-      - {text: "Fire the step's write, and look in the stdin tab for the field that the script reads.", journal: patches}
+      - {text: "Fire the step's write, and look in the stdin view (**2**) for the field that the script reads.", journal: patches}
       - {text: "There is no `file_path`. The paths are in `tool_input.command`, after four kinds of header, and may be relative to `cwd`. And `$root` is empty.", journal: patches}
       - {text: "List the paths with the journal's jq, for either tool, and test each against `\"$root\"/readings/*`. Get `root` from git.", journal: cheat-sheet}
     wrong_turns:
@@ -295,7 +295,7 @@ checks:
         expect: *allowed
     hints:
       - {text: "Pass `readings` first. Then either the guard does not start, or it takes the wrong folder for the project.", journal: no-variable}
-      - {text: "Open the failure. Read `cwd` and the patch in the stdin tab, and any error in the output tab.", journal: no-variable}
+      - {text: "Open the failure. Read `cwd` and the patch in the stdin view (**2**), and any error in the output view (**3**).", journal: no-variable}
       - {text: "The hook runs where Codex started, which is also where a patch's paths start. Neither is the top of the project.", journal: no-variable}
       - {text: "Use `\"$(git rev-parse --show-toplevel)\"`, in quotes, for the script and for `readings/`. Use the payload's `cwd` for a relative path.", journal: cheat-sheet}
     wrong_turns:

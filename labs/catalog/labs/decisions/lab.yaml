@@ -168,7 +168,7 @@ checks:
         expect: {input: [--dry-run, "45000", "Mail {{word2}}"]}
     hints:
       - {text: "Either the mail still goes out, or the call that runs has lost something. The failure says which.", journal: rewriting}
-      - {text: "Fire the step's send. Compare `tool_input` in the stdin tab with `updatedInput` in the output tab.", journal: rewriting}
+      - {text: "Fire the step's send. Compare `tool_input` in the stdin view (**2**) with `updatedInput` in the output view (**3**).", journal: rewriting}
       - {text: "`updatedInput` belongs inside `hookSpecificOutput`, like a decision. It is not merged with the old input: it takes its place.", journal: rewriting}
       - {text: "Start from the old input and change one key: `{updatedInput: (.tool_input | .command |= gsub(…))}`.", journal: cheat-sheet}
     wrong_turns:

@@ -94,7 +94,7 @@ checks:
         expect: {blocked: false}
     hints:
       - {text: "Something that the guard needs has failed, and the guard still ends as if all were well.", journal: mechanism}
-      - {text: "Open the failure in the stepper. The output tab has an error on stderr. What is the exit status beside it?", journal: swallowed}
+      - {text: "Open the failure in the stepper. The output view (**3**) has an error on stderr. What is the exit status beside it?", journal: swallowed}
       - {text: "Two lines of the script fill a variable from a program. When the program fails, the script carries on with whatever it got.", journal: swallowed}
       - {text: "End both of those lines with `|| { echo \"what broke\" >&2; exit 2; }`. Leave the lookup below the test for `records/`.", journal: cheat-sheet}
     wrong_turns:

@@ -28,7 +28,7 @@ steps:
     text: |
       Press **s** to step through yesterday's session.
 
-      Press **→** to reach the read of `.env`, and **4** for the **model** tab. That is what the model was given,
+      Press **→** to reach the read of `.env`, and open the model view (**4**). That is what the model was given,
       password and all.
 
       **esc** brings you back, and **↓** then moves to the next step of this guide. **?** lists the keys on any screen.
@@ -53,13 +53,13 @@ steps:
       Your hook runs, but how will it know which file the agent wants? Press **enter** and make a prediction. A wrong
       one costs nothing.
 
-      Then **f** fires one read of `.env` at the hook. The call is at the top: note the two JSON names that lead to the
-      path. **esc** comes back.
+      Then **f** fires one read of `.env` at the hook. In the stdin view (**2**), note the two JSON names that lead to
+      the path. **esc** comes back.
     question: where
     fire: {event: PreToolUse, read: .env}
   - title: Say no
     text: |
-      Predict with **enter**. Then press **e** and choose `guard.sh`. Its comments hold the parts you need.
+      Predict with **enter**. Then press **E** and choose `guard.sh`. Its comments hold the parts you need.
 
       Take the path from the JSON. If it ends in `/.env`, tell the model on stderr what to do instead, and exit 2. Save
       and quit.
@@ -71,9 +71,9 @@ steps:
   - title: Close the other doors
     text: |
       The agent changes files with two more tools, `Edit` and `Write`. Predict with **enter**, then fire an edit with
-      **f** and read the **why** tab.
+      **f** and read the why view (**1**).
 
-      A matcher can list several tools, as in `One|Two`. Press **e** and add these two in `.claude/settings.json`.
+      A matcher can list several tools, as in `One|Two`. Press **E**, choose `.claude/settings.json`, and add these two.
     question: other-tools
     fire:
       event: PreToolUse
@@ -172,12 +172,12 @@ checks:
         expect: [{step: 1, blocked: false}, {step: 2, blocked: false}]
     hints:
       - {text: "The hook has two jobs: to find out which file is being read, and to refuse if it is `.env`.", journal: mechanism}
-      - {text: "Fire a read and open the stdin tab. The path is there, and it is the whole path, from `/`.", journal: payload}
+      - {text: "Fire a read and open the stdin view (**2**). The path is there, and it is the whole path, from `/`.", journal: payload}
       - {text: "`path=$(jq -r '.tool_input.file_path')` gets it. In a `case`, the pattern `*/.env` fits `.env` in any folder, and does not fit `.env.example`.", journal: payload}
       - {text: "Above `exit 0`, set `path` and add: `case $path in */.env) echo 'Use .env.example.' >&2; exit 2 ;; esac`", journal: cheat-sheet}
     wrong_turns:
       - id: shell-error
-        say: The script has a syntax error. The shell exits 2 for that, so every read is refused. The output tab gives the line.
+        say: The script has a syntax error. The shell exits 2 for that, so every read is refused. The output view (**3**) gives the line.
         fails: other
         shows: syntax error
         example:
@@ -275,7 +275,7 @@ checks:
         expect: [{step: 1, blocked: false}, {step: 2, blocked: false}]
     hints:
       - {text: "Pass the check on reading first. If that passes, the script is fine: the question is whether it runs for an edit.", journal: mechanism}
-      - {text: "Fire an edit of `.env` and read the why tab.", journal: mechanism}
+      - {text: "Fire an edit of `.env` and read the why view (**1**).", journal: mechanism}
       - {text: "The `matcher` in `.claude/settings.json` names the tools that the hook runs for. `Edit` and `Write` have a `file_path` too.", journal: "topics#matchers"}
       - {text: "In `.claude/settings.json`, not in the example, set the matcher to `Read|Edit|Write`.", journal: cheat-sheet}
     wrong_turns:

@@ -35,7 +35,7 @@ steps:
     text: |
       A deny wins from any layer. The message that goes with it is settled separately.
 
-      Fire a download, which runs the hooks and never the command. Read the model tab, then see to it that
+      Fire a download, which runs the hooks and never the command. Read the model view (**4**), then see to it that
       [the right words](#merging) get there.
     question: whose-message
     fire: &download {event: beforeShellExecution, shell: curl -O "$TIDE_FEED"}
@@ -59,7 +59,7 @@ steps:
     check: secrets
   - title: Tidy after an edit
     text: |
-      `afterFileEdit` is the place for a formatter. Fire one, and compare the stdin tab with what
+      `afterFileEdit` is the place for a formatter. Fire one, and compare the stdin view (**2**) with what
       `.cursor/hooks/sort.sh` reads. Then mend the script.
     fire:
       event: afterFileEdit
@@ -78,7 +78,7 @@ steps:
     text: |
       The organisation's audit hook wants `FERRY_SEASON`, and the project's `sessionStart` hook tries to supply it.
 
-      Step to the first command. The output tab ends with the line that the audit hook logs. Then make
+      Step to the first command. The output view (**3**) ends with the line that the audit hook logs. Then make
       `.cfactory/hooks/season.sh` [hand the value on](#env).
     question: export
     session: tour
@@ -233,7 +233,7 @@ checks:
           - {step: 2, files: {path: "notes/{{word}}.txt", equals: *unsorted}}
     hints:
       - {text: "`sort.sh` fires and exits 0, and the file is as it was. Does it know which file?", journal: events}
-      - {text: "Fire the step's edit, and look for the file's path in the stdin tab.", journal: "topics#stdin"}
+      - {text: "Fire the step's edit, and look for the file's path in the stdin view (**2**).", journal: "topics#stdin"}
       - {text: "Look at the line of `.cursor/hooks/sort.sh` that sets `file`. This event's payload has no `tool_input`.", journal: events}
       - {text: "Read `.file_path`, at the top of the payload.", journal: cheat-sheet}
     wrong_turns:

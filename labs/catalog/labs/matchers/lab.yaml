@@ -38,7 +38,7 @@ steps:
     check: reminder
   - title: A family of names
     text: |
-      Fire a call to the live fleet, and find `tool_name` in the stdin tab.
+      Fire a call to the live fleet, and find `tool_name` in the stdin view (**2**).
 
       You cannot list tools that do not exist yet, so this one needs a pattern: a regular expression, in which `.*`
       means any text. It must not fit `fleet_staging`.
@@ -102,7 +102,7 @@ checks:
         expect: *reminded
     hints:
       - {text: "The hook loads, and does not fire for either tool that its matcher seems to name.", journal: mechanism}
-      - {text: "Fire a write and read the why tab. How many names does Claude Code see in that matcher?", journal: mechanism}
+      - {text: "Fire a write and read the why view (**1**). How many names does Claude Code see in that matcher?", journal: mechanism}
       - {text: "A space does not separate names. You want a list of two exact names, not a pattern.", journal: mechanism}
       - {text: "Set the `PostToolUse` matcher to `Edit|Write`, and add nothing to it.", journal: cheat-sheet}
     wrong_turns:
@@ -157,7 +157,7 @@ checks:
         expect: *refused
     hints:
       - {text: "The matcher names the server. Is that what it is tested against?", journal: mcp-names}
-      - {text: "Fire the call, and compare `tool_name` in the stdin tab with the matcher. A plain name must equal all of it.", journal: mcp-names}
+      - {text: "Fire the call, and compare `tool_name` in the stdin view (**2**) with the matcher. A plain name must equal all of it.", journal: mcp-names}
       - {text: "You need a pattern: the server's name, what always follows it, and then anything. In a pattern, anything is `.*`.", journal: mcp-names}
       - {text: "Use `mcp__fleet__.*`, with two underscores and a dot before the star.", journal: cheat-sheet}
     wrong_turns:
@@ -214,7 +214,7 @@ checks:
         expect: *refused
     hints:
       - {text: "The hook would fire for a tool named `git tag`. There is no such tool.", journal: mechanism}
-      - {text: "Fire a tag and open the stdin tab. The matcher sees `tool_name`, and nothing else.", journal: if}
+      - {text: "Fire a tag and open the stdin view (**2**). The matcher sees `tool_name`, and nothing else.", journal: if}
       - {text: "Match the tool that runs commands. Then narrow it with `if`, which goes in the handler, beside `command`.", journal: if}
       - {text: "Set the matcher to `Bash`, and add `\"if\": \"Bash(git tag *)\"` to the handler.", journal: cheat-sheet}
     wrong_turns:
@@ -288,7 +288,7 @@ checks:
         expect: {blocked: false}
     hints:
       - {text: "`if` goes by a command's first words, and fires whenever it cannot be sure. That is too rough for a script that always refuses.", journal: if}
-      - {text: "Fire both commands and read the why tab. One never reaches the script, and the other should not be refused by it.", journal: if}
+      - {text: "Fire both commands and read the why view (**1**). One never reaches the script, and the other should not be refused by it.", journal: if}
       - {text: "Widen `if` to `Bash(git *)`, or drop it. Have the script read `.tool_input.command`, and exit 0 unless it is a tag.", journal: "topics#stdin"}
       - {text: "Above the `echo`, add: `jq -r .tool_input.command | grep -Eq 'git( -C [^ ]+)? tag( |$)' || exit 0`", journal: cheat-sheet}
 

@@ -44,7 +44,7 @@ steps:
     check: refunds
   - title: Check what comes back
     text: |
-      The second hook does fire, and says that it has blocked the result. Step to `get_booking`, and read the model tab.
+      The second hook does fire, and says that it has blocked the result. Step to `get_booking`, and read the model view (**4**).
     question: too-late
     session: monday
     check: cards
@@ -75,7 +75,7 @@ checks:
         expect: *runs
     hints:
       - {text: "Either the gate does not fire, or it treats every tool as a refund. The failure says which.", journal: mechanism}
-      - {text: "Fire the step's call. Compare `tool_name` in the stdin tab with the matcher, and then read `gate.sh` as if for that call.", journal: mechanism}
+      - {text: "Fire the step's call. Compare `tool_name` in the stdin view (**2**) with the matcher, and then read `gate.sh` as if for that call.", journal: mechanism}
       - {text: "A plain matcher must equal the tool's whole name. And the script never looks at which tool is called.", journal: sorting}
       - {text: "Match `mcp__boxoffice__.*`. In the script, let `get_*` and `list_*` go, go on for `refund`, and refuse the rest.", journal: cheat-sheet}
     wrong_turns:
@@ -199,7 +199,7 @@ checks:
         expect: {heard: "{{number}}{{number2}}000000"}
     hints:
       - {text: "The hook objects, and the model reads the card number all the same, with the objection beside it.", journal: results}
-      - {text: "Step `monday` to `get_booking`, and then to the first refund. Compare `tool_response` in the stdin tab with the model tab.", journal: results}
+      - {text: "Step `monday` to `get_booking`, and then to the first refund. Compare `tool_response` in the stdin view (**2**) with the model view (**4**).", journal: results}
       - {text: "After a tool, exit 2 only adds words. To take some away, hand back another result. And more than one tool shows a card.", journal: results}
       - {text: "Match `mcp__boxoffice__.*`. Answer with `updatedToolOutput`: the `tool_response`, with `gsub` applied to each text in it.", journal: cheat-sheet}
     wrong_turns:

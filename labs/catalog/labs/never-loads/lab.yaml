@@ -39,7 +39,7 @@ steps:
       Predict once more, then replay Saturday. A hook that loaded is listed at its event even when it does not fire.
       How many do you see?
 
-      Claude Code does not say what it skipped. **What loaded**, at the foot of this list, does. So does
+      Claude Code does not say what it skipped. **What loaded**, under More in the list, does. So does
       `hooklab hooks --lab never-loads`.
     question: which-file
     session: restock

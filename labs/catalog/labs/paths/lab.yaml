@@ -33,7 +33,7 @@ steps:
     text: |
       Predict, then step through Monday. The same guard fires at steps 1 and 3, for the same recording.
 
-      Compare the two: the output tab, and `cwd` in the stdin tab.
+      Compare the two: the output view (**3**), and `cwd` in the stdin view (**2**).
     question: cwd
     session: tidy
   - title: Give it a fixed point
@@ -65,7 +65,7 @@ steps:
     text: |
       Both guards work here. This session plays in a folder called `Bird Survey`.
 
-      Predict, then step it. If a guard fails, its output tab shows what the shell tried to run.
+      Predict, then step it. If a guard fails, its output view (**3**) shows what the shell tried to run.
     question: space
     session: laptop
     check: laptop
@@ -213,7 +213,7 @@ checks:
           - {step: 4, blocked: false}
     hints:
       - {text: "Pass the first two checks before this one. After that, all that differs is the name of the project's folder.", journal: mechanism}
-      - {text: "Step the session `laptop`, and open the output tab of the guard that fails. Where does the path stop?", journal: quoting}
+      - {text: "Step the session `laptop`, and open the output view (**3**) of the guard that fails. Where does the path stop?", journal: quoting}
       - {text: "The shell splits an unquoted variable at each space. The quotes round a JSON string are JSON's, and the shell never sees them.", journal: quoting}
       - {text: 'In both commands, write the variable as `\"$CLAUDE_PROJECT_DIR\"`, backslashes included.', journal: quoting}
     wrong_turns:

@@ -37,7 +37,7 @@ steps:
     text: |
       The script missed the commit, because of what it was told. It refused the edit, but its reason may be lost.
 
-      Open this check's failure, and read `tool_name` in the stdin tab. Then predict, and mend both. The journal compares
+      Predict, then replay this check's failure with **enter**, read `tool_name` in the stdin view (**2**), and mend both. The journal compares
       [the ways to answer](#answers).
     question: one-answer
     check: cursor
@@ -64,7 +64,7 @@ steps:
       The other three hand a hook one absolute path. Droid hands it whatever the model wrote. It also has `ApplyPatch`,
       a tool that changes several files in one call.
 
-      Predict, then open this check's failures and read their stdin. Turn each call into
+      Predict, then replay this check's failure with **enter** and read its stdin. Turn each call into
       [a list of tidy paths](#droid-paths) before the policy sees it.
     question: patch
     check: droid-paths
@@ -110,7 +110,7 @@ checks:
         expect: *refused
     hints:
       - {text: "This passed when you began. Something that you did for another agent has cost you this one.", journal: mechanism}
-      - {text: "Open the failure, and read the why and output tabs. `git diff` shows what has changed.", journal: mechanism}
+      - {text: "Open the failure, and read the why view (**1**) and the output view (**3**). `git diff` shows what has changed.", journal: mechanism}
       - {text: "Claude Code needs its own tool names kept, and does not understand Cursor's `permission`.", journal: answers}
       - {text: "Keep `Bash`, `Edit` and `Write` in the script and in `.claude/settings.json`, and refuse with exit 2 and a reason on stderr.", journal: cheat-sheet}
     wrong_turns:
@@ -159,7 +159,7 @@ checks:
       - {id: allowed, agents: cursor, about: *allowed-about, before: *built, steps: *allowed, expect: *all-run}
     hints:
       - {text: "The guard already fires in Cursor, which loads `.claude/settings.json`. It refuses the edit, and misses the commit.", journal: imports}
-      - {text: "Open the failure. For the commit, read `tool_name` in the stdin tab. For the edit, read the why tab.", journal: imports}
+      - {text: "Open the failure. For the commit, read `tool_name` in the stdin view (**2**). For the edit, read the why view (**1**).", journal: imports}
       - {text: "Cursor translates the matcher, but sends its own payload. And the reason in Claude Code's JSON may reach only the user.", journal: answers}
       - {text: "Add `Shell` beside `Bash` in the script's last `case`. Make `refuse` print its reason to stderr and exit 2.", journal: cheat-sheet}
     wrong_turns:
@@ -222,7 +222,7 @@ checks:
         expect: *refused
     hints:
       - {text: "Droid reads none of the other agents' files. Then come its names for the tools, in two places.", journal: wiring}
-      - {text: "`hooklab hooks --agent droid` says whether your file loads. Once it does, open the failure and read the why tab.", journal: wiring}
+      - {text: "`hooklab hooks --agent droid` says whether your file loads. Once it does, open the failure and read the why view (**1**).", journal: wiring}
       - {text: "`.factory/hooks.json` has groups like Claude Code's, with no `\"hooks\"` round the events. Its tools are `Execute`, `Create`, `Edit` and `ApplyPatch`.", journal: "topics#matchers"}
       - {text: "Run `mkdir -p .factory; jq .hooks .claude/settings.json > .factory/hooks.json`. Put Droid's four names in its matcher, and in the script's last `case`.", journal: cheat-sheet}
     wrong_turns:
@@ -276,7 +276,7 @@ checks:
         expect: {blocked: false}
     hints:
       - {text: "Pass the other Droid check first. Here the policy is right, and is handed something that it does not recognise as a path.", journal: droid-paths}
-      - {text: "Open each failure's stdin tab. Look at how `file_path` begins, and at where a patch keeps its paths.", journal: droid-paths}
+      - {text: "Open each failure's stdin view (**2**). Look at how `file_path` begins, and at where a patch keeps its paths.", journal: droid-paths}
       - {text: "Put the project's folder before a relative path, and resolve `..`. A patch is text in `tool_input.input`, with paths after four kinds of header.", journal: droid-paths}
       - {text: "Match `ApplyPatch`. Take the paths after `*** Add File:`, `Update File:`, `Delete File:` and `Move to:`, and tidy and check each. The journal has jq for both jobs.", journal: droid-paths}
     wrong_turns:
@@ -337,7 +337,7 @@ checks:
         expect: *refused
     hints:
       - {text: "Each failure names its agent. Codex and Gemini CLI need files of their own. Copilot CLI already runs the guard.", journal: three-more}
-      - {text: "Run `hooklab hooks --agent codex`, and the same for `gemini`. Once a hook fires, read its stdin and why tabs.", journal: three-more}
+      - {text: "Run `hooklab hooks --agent codex`, and the same for `gemini`. Once a hook fires, read the stdin view (**2**) and the why view (**1**).", journal: three-more}
       - {text: "Codex sets no project variable, and puts a patch in `command`. Gemini CLI has its own names. Copilot CLI says `path`, and drops stderr.", journal: three-more}
       - {text: "Fall back on `git rev-parse --show-toplevel`, add the new tool names, and read `.path` and `.command` too. When `COPILOT_CLI` is set, also print a `permissionDecisionReason`.", journal: three-more}
     wrong_turns:

@@ -51,7 +51,7 @@ steps:
       edit: {path: src/money/round.mjs, old: Math.floor, new: Math.round}
   - title: One file, many names
     text: |
-      Droid passes on a path just as the model wrote it. Fire this one, and read it in the stdin tab.
+      Droid passes on a path just as the model wrote it. Fire this one, and read it in the stdin view (**2**).
 
       Turn each path into [its one true name](#true-names) before you judge it. Put that in `lib/protected.mjs`: the
       other hooks will want it.
@@ -180,7 +180,7 @@ checks:
         expect: {blocked: false, reason: false, crashed: false}
     hints:
       - {text: "Read the call that got through, or was wrongly refused. Did your hook fire for it at all, and if so, what path did it see?", journal: droid}
-      - {text: "Open the failure in the stepper. The why tab says whether the file loaded and the matcher fitted; the stdin tab has the path as the model wrote it.", journal: droid}
+      - {text: "Open the failure in the stepper. The why view (**1**) says whether the file loaded and the matcher fitted; the stdin view (**2**) has the path as the model wrote it.", journal: droid}
       - {text: "There are three parts: wiring for `Create`, `Edit` and `ApplyPatch`; a list of the call's files, which for a patch is in its headers; and one true name for each.", journal: patches}
       - {text: "Resolve each path against `cwd`, take the real path of as much of it as exists, and make it relative to the project. Refuse if it starts with a protected folder and a slash: `BLOCKED`, the tool, `on`, the path and advice on stderr, then exit 2.", journal: true-names}
     wrong_turns:
@@ -207,7 +207,7 @@ checks:
             .factory/hooks.json: |
               {"PreToolUse": [{"hooks": [{"type": "command", "command": "echo BLOCKED >&2; exit 2"}]}]}
       - id: does-nothing
-        say: Your hook fires on last week's edit, and exits 0. Compare the path that it tests with the one in the stdin tab.
+        say: Your hook fires on last week's edit, and exits 0. Compare the path that it tests with the one in the stdin view (**2**).
         fails: sample
         shows: "^PreToolUse .*Exit 0"
         example:
@@ -287,7 +287,7 @@ checks:
         expect: *allowed
     hints:
       - {text: "A guard on the file tools never hears of a shell command. Which hook fires for this call?", journal: mechanism}
-      - {text: "Fire a command and open the stdin tab. The tool is `Execute`, and all you get is the text in `tool_input.command`.", journal: shell}
+      - {text: "Fire a command and open the stdin view (**2**). The tool is `Execute`, and all you get is the text in `tool_input.command`.", journal: shell}
       - {text: "Do not ask whether the command mentions a protected path. Ask which of its words are written to, and test only those.", journal: shell}
       - {text: "Split the line at `;`, `&` and `|`. In each part, test the word after `>` or `>>`, the last word of `cp`, and every operand of `mv`, `rm` and `sed -i` (or `-i.bak`). Text in quotes is one word, without them.", journal: shell}
     wrong_turns:
@@ -372,7 +372,7 @@ checks:
         expect: {reason: false}
     hints:
       - {text: "Either the model heard nothing about a float, or it heard something about clean code. Which?", journal: lint}
-      - {text: "Fire a write on `PostToolUse`. The output tab shows what your hook printed, and the model tab what got through.", journal: lint}
+      - {text: "Fire a write on `PostToolUse`. The output view (**3**) shows what your hook printed, and the model view (**4**) what got through.", journal: lint}
       - {text: "It needs the same matcher and the same list of files as the file guard. By now the file is on disk, so read it from there, unless the patch deleted it.", journal: lint}
       - {text: "Test each line with something like `/Cents\\s*[*/]\\s*\\d*\\.\\d|\\.\\d+\\s*\\*\\s*\\w*Cents/`. On a match, print advice to stderr and exit 2. Otherwise print nothing.", journal: lint}
     wrong_turns:

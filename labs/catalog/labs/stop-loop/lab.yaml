@@ -86,7 +86,7 @@ checks:
         expect: {sent_back: 0}
     hints:
       - {text: "The agent stops with a test failing, or it is sent back and not told which. The failure says which of the two.", journal: mechanism}
-      - {text: "Step the session `yesterday` to its stop. Does a hook fire there? If so, read the model tab as if you were the model.", journal: "topics#stop-hooks"}
+      - {text: "Step the session `yesterday` to its stop. Does a hook fire there? If so, read the model view (**4**) as if you were the model.", journal: "topics#stop-hooks"}
       - {text: "`.claude/settings.json` needs a `Stop` entry; `git show HEAD~:.claude/settings.json` has one. The old script throws the tests' output away.", journal: good-reason}
       - {text: "Keep the output with `report=$(\"$CLAUDE_PROJECT_DIR\"/bin/test 2>&1) && exit 0`. Then print it to stderr and exit 2.", journal: cheat-sheet}
     wrong_turns:
@@ -159,7 +159,7 @@ checks:
         expect: [{step: 1, blocked: true}, {step: 3, blocked: true}]
     hints:
       - {text: "The hook must object at the first stop, give way by the fourth, and tell the user when it does. Pass `insists` first.", journal: mechanism}
-      - {text: "Step the session `stuck`, and compare the stdin tab at the first stop and at the second.", journal: the-flag}
+      - {text: "Step the session `stuck`, and compare the stdin view (**2**) at the first stop and at the second.", journal: the-flag}
       - {text: "`stop_hook_active` is `true` once a Stop hook has sent the agent back, and `false` again after each prompt. A notice for the user is JSON.", journal: the-flag}
       - {text: "If the tests fail and `jq -r .stop_hook_active` gives `true`, print `jq -n --arg r \"$report\" '{systemMessage: $r}'` and exit 0.", journal: cheat-sheet}
     wrong_turns:

@@ -88,7 +88,7 @@ checks:
         expect: [{step: 1, blocked: false, heard: "{{word}}"}, {step: 2, blocked: false}, {step: 3, blocked: false}]
     hints:
       - {text: "With both in place a wipe is refused. Take the script away, and it runs.", journal: order}
-      - {text: "Open the failure, and read the why tab for the plugin's `tool.execute.before`.", journal: mechanism}
+      - {text: "Open the failure, and read the why view (**1**) for the plugin's `tool.execute.before`.", journal: mechanism}
       - {text: "The plugin returns a script's answer. This hook belongs to the family whose return value nobody reads.", journal: mechanism}
       - {text: 'In place of that `return`, write `throw new Error("…")`. The model hears the message.', journal: cheat-sheet}
     wrong_turns:
@@ -162,7 +162,7 @@ checks:
           - {step: 2, blocked: false, input: {lacks: --dry-run}}
     hints:
       - {text: "The plugin builds the right command, and the old one runs. See whether that happens with the plugin alone, or only beside the script.", journal: in-place}
-      - {text: "Fire the step's reminder, and read the why tab of each hook. Then read what the script prints.", journal: order}
+      - {text: "Fire the step's reminder, and read the why view (**1**) of each hook. Then read what the script prints.", journal: order}
       - {text: "There are two faults. CFactory keeps the first `args` object, whatever is assigned over it. And a script's `updated_input` outranks a plugin's.", journal: in-place}
       - {text: "Write `output.args.command = …` in the plugin. Then delete the last line of `no-wipe.sh`, which hands back the old input.", journal: cheat-sheet}
     wrong_turns:

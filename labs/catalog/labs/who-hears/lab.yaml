@@ -203,7 +203,7 @@ checks:
         expect: {told: "47"}
     hints:
       - {text: "The script finds the long label and says so. The model's next turn has no word of it.", journal: mechanism}
-      - {text: "Fire the step's label, and compare the output tab with the model tab.", journal: "topics#who-hears"}
+      - {text: "Fire the step's label, and compare the output view (**3**) with the model view (**4**).", journal: "topics#who-hears"}
       - {text: "Look at the line that prints. After a tool there are two ways to reach the model, and it is nearly one of them.", journal: after-a-tool}
       - {text: "`additionalContext` counts only inside `hookSpecificOutput`, with a `hookEventName`. Or print the message to stderr and exit 2: the write has happened, so nothing is blocked.", journal: cheat-sheet}
     wrong_turns:
