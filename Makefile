@@ -6,7 +6,7 @@ build:
 # CI vets apart. On a new machine, vetting here would add every dependency's analysis to the wait.
 test:
 	@command -v node >/dev/null && command -v npm >/dev/null || \
-		echo "SKIPPING the labs protect-paths and change-tickets: they need node and npm."
+		echo "SKIPPING the labs and tests that need node or npm."
 	go test -vet=off ./...
 
 # The slow tests try a sample of their cases under "test", and all of them here.
@@ -18,7 +18,7 @@ test-all:
 mutants:
 	HOOKLAB_LABS= go run ./cmd/hooklab lab verify $(LAB) --mutate
 
-# Installs the real Claude Code into a cache folder, and runs it with only loopback.
+# Installs the real agents into a cache folder, and runs them with only loopback.
 test-live:
 	.ci/test-live
 

@@ -1,3 +1,3 @@
 // Package recordings holds runs of the real agents, and the tests that hold the
-// engine to them. It has no code of its own. docs/live.md describes the format.
+// engine to them. It has no code of its own. docs/recordings.md describes the format.
 package recordings
