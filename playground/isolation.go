@@ -74,7 +74,7 @@ func (p Project) disclosedGaps(all ...scripts) []string {
 	if gaps == nil {
 		return nil
 	}
-	lines := append(gaps.Warnings, p.namingOriginal(gaps, all...)...)
+	lines := slices.Concat(gaps.Warnings, p.namingOriginal(gaps, all...))
 	const shown = 10
 	for _, link := range gaps.Links[:min(len(gaps.Links), shown)] {
 		lines = append(lines, fmt.Sprintf("The link %s leads out of the project, to %s, where a change is real.", link.Name, link.Target))

@@ -57,6 +57,7 @@ func TestAWriteThatCouldAddAHookToAPluginIsDisclosed(t *testing.T) {
 func TestTheHooksOfPluginsAndSkillsLeaveTheOriginalAlone(t *testing.T) {
 	const command = "touch $CLAUDE_PLUGIN_ROOT/ran"
 	bothWays(t, func(t *testing.T, _ string) {
+		t.Helper()
 		_, project := inHome(t, st.Files{
 			".claude-plugin/plugin.json": `{"name": "p"}`, "hooks/hooks.json": onStop(command), ".claude/skills/s/SKILL.md": withHook("Stop", command),
 		})

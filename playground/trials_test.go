@@ -23,6 +23,7 @@ func runHooks(t testing.TB, dir string) (found []doctor.Finding, gaps []hooks.Un
 
 func TestRunningHooksLeavesTheProjectAsItWas(t *testing.T) {
 	bothWays(t, func(t *testing.T, _ string) {
+		t.Helper()
 		const wreck = `cd "$CLAUDE_PROJECT_DIR"; echo more >> kept; rm -f gone; git add -A; git commit -qm Two; test -e gone || exit 7`
 		_, project := inHome(t, st.Files{
 			".claude/settings.json": fmt.Sprintf(`{"hooks": {"PostToolUse": [{"matcher": "Write", "hooks": [

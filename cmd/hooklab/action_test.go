@@ -46,7 +46,8 @@ func TestTheActionsStepsRun(t *testing.T) {
 			env = append(env, variable.Key+"="+cmp.Or(inputs[name], action.Get("inputs", name, "default").Str()))
 		}
 		cmd := exec.Command("bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", step.Get("run").Str())
-		cmd.Dir, cmd.Env = dir, append(env, "GITHUB_ACTION_PATH="+source, "RUNNER_TEMP="+temp, "GITHUB_PATH="+paths)
+		env = append(env, "GITHUB_ACTION_PATH="+source, "RUNNER_TEMP="+temp, "GITHUB_PATH="+paths)
+		cmd.Dir, cmd.Env = dir, env
 		output, err := cmd.CombinedOutput()
 		return string(output), err == nil
 	}

@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	quotes   = "\"say \\\"hi\\\"\nto C:\\new\" 'é'"
-	patience = 8 // how often in a row a Stop hook may object
+	quotes      = "\"say \\\"hi\\\"\nto C:\\new\" 'é'"
+	stopsInARow = 8 // how often in a row a Stop hook may object
 )
 
 var sizeLimit = regexp.MustCompile(`\d{5}|1024|\d_000|1e[4-6]`)
@@ -33,17 +33,16 @@ func (t *trial) runsItsInput(e event) bool {
 }
 
 // contrast reports a fault if the hook passes over one event and speaks on its twin. Each is sent twice, since a hook may keep count.
-func (t *trial) contrast(missed, twin event, at Place, rule string, severity Severity, message, advice string) bool {
+func (t *trial) contrast(missed, twin event, at Place, rule string, severity Severity, message, advice string) {
 	r := t.send(missed, false)
 	if missed.change == nil && r.Fired {
 		t.judge(r)
 	}
 	if !r.Fired || r.speaks() || r.Exit != 0 || r.TimedOut || r.Stdout != "" && parse(r.Stdout) == nil ||
 		!t.send(twin, false).speaks() || !t.send(twin, false).speaks() || t.send(missed, false).speaks() {
-		return false
+		return
 	}
 	t.fault(r, at, rule, severity, message, advice)
-	return true
 }
 
 // compare varies the simplest event that the hook speaks on. If there is none, it looks for what the hook expects.
@@ -210,7 +209,7 @@ func (t *trial) tryOtherTools(spoken reply) {
 func (t *trial) tryLoop(e event, at Place) {
 	field := t.facts.LoopField
 	var r reply
-	for i := range patience {
+	for i := range stopsInARow {
 		e.change = func(payload *doc.Node) *doc.Node {
 			if payload.Get(field).Is(doc.Number) {
 				return payload.With(field, i+1)
@@ -221,5 +220,5 @@ func (t *trial) tryLoop(e event, at Place) {
 			return
 		}
 	}
-	t.fault(r, at, "stop-loop", t.loopSeverity(), fmt.Sprintf("It objected %d times in a row, though %s showed that it had before.", patience, field), fmt.Sprintf(loopAdvice, field))
+	t.fault(r, at, "stop-loop", t.loopSeverity(), fmt.Sprintf("It objected %d times in a row, though %s showed that it had before.", stopsInARow, field), fmt.Sprintf(loopAdvice, field))
 }

@@ -33,14 +33,15 @@ func ordinary(kind hooks.ToolKind) event {
 		return event{kind: kind, text: "ls"}
 	case hooks.WriteTool, hooks.EditTool, hooks.ReadTool:
 		return event{kind: kind, path: "src/sample.txt", text: "1\n"}
+	default:
+		return event{kind: kind, text: hooks.DefaultPrompt}
 	}
-	return event{kind: kind, text: hooks.DefaultPrompt}
 }
 
 func (e event) saying(text string) event { e.text = text; return e }
 func (e event) at(path string) event     { e.path = path; return e }
 
-// call is the event's tool call. A tool with no neutral form is the first that the matcher takes.
+// call is the event's tool call.
 func (p *parsedHook) call(e event, project string) hooks.Call {
 	switch path := workspace.Abs(project, e.path); e.kind {
 	case "":
@@ -57,7 +58,13 @@ func (p *parsedHook) call(e event, project string) hooks.Call {
 		return p.agent.Call(hooks.Action{Edit: &hooks.Edit{Path: path, Old: "0", New: e.text}})
 	case hooks.ReadTool:
 		return p.agent.Call(hooks.Action{Read: path})
+	default:
+		return p.otherCall(e)
 	}
+}
+
+// otherCall is a call of the first tool that the matcher takes.
+func (p *parsedHook) otherCall(e event) hooks.Call {
 	call := hooks.Call{Tool: cmp.Or(append(p.matched(), p.matcherExample(), "tool")...), Input: doc.Object()}
 	tool, _ := p.profile.Tool(call.Tool)
 	for _, key := range tool.Required {
@@ -216,10 +223,15 @@ func spell(re *syntax.Regexp) (all []string) {
 			all = append(all, spell(sub)...)
 		}
 		return all
+	default:
+		return spellSequence(re.Sub)
 	}
-	// In a sequence, one part at a time departs from its first choice.
-	all = []string{""}
-	for _, sub := range re.Sub {
+}
+
+// spellSequence has one part at a time depart from its first choice.
+func spellSequence(parts []*syntax.Regexp) []string {
+	all := []string{""}
+	for _, sub := range parts {
 		choices, head := spell(sub), all[0]
 		for i := range all {
 			all[i] += choices[0]

@@ -43,7 +43,8 @@ func (im *importer) readLine(line []byte, use func(hooks.Saved)) {
 		return
 	}
 	saved, known, err := im.decode(line)
-	if err != nil && !jsontext.Value(line).IsValid(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true)) {
+	switch {
+	case err != nil && !jsontext.Value(line).IsValid(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true)):
 		im.Damaged++
 		// A program that was killed and resumed writes its next line straight after the one that it cut short.
 		firstKey, _, _ := bytes.Cut(line, []byte(":"))
@@ -52,9 +53,9 @@ func (im *importer) readLine(line []byte, use func(hooks.Saved)) {
 				use(saved)
 			}
 		}
-	} else if known && err == nil {
+	case known && err == nil:
 		use(saved)
-	} else {
+	default:
 		im.Unknown++
 	}
 }

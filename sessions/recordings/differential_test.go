@@ -31,7 +31,7 @@ func TestLiveModeAndTheEngineAgreeOnGeneratedCases(t *testing.T) {
 	}
 }
 
-func (p program) tryGeneratedCases(t *testing.T) { //nolint:thelper // it is a subtest
+func (p program) tryGeneratedCases(t *testing.T) {
 	first := setting(t, "HOOKLAB_SEED", 1)
 	together(setting(t, "HOOKLAB_CASES", p.cases), p.atOnce, func(i int) {
 		t.Run(strconv.Itoa(first+i), func(t *testing.T) {

@@ -63,7 +63,6 @@ func (s *session) findSubagent(kind string) error {
 		return nil
 	}
 	slices.SortFunc(known, func(a, b string) int { return strings.Compare(strings.ToLower(a), strings.ToLower(b)) })
-	//nolint:staticcheck // the program's words
 	return fmt.Errorf("Agent type '%s' not found. Available agents: %s", kind, strings.Join(slices.Compact(known), ", "))
 }
 

@@ -130,7 +130,7 @@ func (p plan) fence(scratch string) error {
 	}
 	config := landlock.V9
 	if p.Loopback { // Landlock knows ports and not addresses, so TCP is left to the namespace
-		config = landlock.MustConfig(config.HandledAccessFS, config.Scoped)
+		config.HandledAccessNet = 0
 		rules = append(rules, landlock.ROFiles(hostsFile).IgnoreIfMissing())
 	}
 	if err := config.BestEffort().Restrict(rules...); err != nil {
