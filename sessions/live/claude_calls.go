@@ -14,13 +14,18 @@ type turnCall struct {
 	toolResult
 	seen  reported
 	out   hooks.Outcome
-	halts bool // by the rules
+	halts bool     // by the rules
+	sends []string // the messages that the rules expect from its hooks
 }
 
 func (c *claudeCode) outcomes(s step) (outs []hooks.Outcome) {
 	var calls []*turnCall
 	for i, call := range s.calls {
-		calls = append(calls, &turnCall{Call: call, toolResult: c.results[callID(s.turn, i)]})
+		result := c.results[callID(s.turn, i)]
+		if result.skipped && i > 0 {
+			break
+		}
+		calls = append(calls, &turnCall{Call: call, toolResult: result})
 	}
 	seen, last := c.take(s), calls[len(calls)-1]
 	last.seen.notices = seen.notices
@@ -35,6 +40,7 @@ func (c *claudeCode) outcomes(s step) (outs []hooks.Outcome) {
 		call.out = call.seen.outcome()
 		ran, expected := c.annotate(s, &call.out, call.Call, call.due()...)
 		call.report(&call.out, ran)
+		call.sends = expected.Context
 		deferred := call.order == 0
 		call.halts, interrupted = expected.Ended != "" || deferred, interrupted || expected.Interrupted
 	}
@@ -153,15 +159,25 @@ func said(run *hooks.Run, message string) []string {
 	return slices.DeleteFunc(sayings(run), func(words string) bool { return endOf(words, message) == 0 })
 }
 
-// claim is how well a message fits the call: by its event, and more by each thing in it that the call's hooks said.
+// claim is how well a message fits the call: by its event, more by each thing in it that the call's hooks said,
+// and more if the rules expect one like it still.
 func (t *turnCall) claim(message string) (claim int) {
 	for event, run := range t.out.Runs() {
 		if run.Fired && strings.HasPrefix(message, event.Name+":"+event.Subject+" ") {
 			claim = max(claim, 1)
 			if !slices.Contains(t.out.Context, message) {
-				claim += len(said(run, message)) + hooks.Count(run.Exit != 0 && strings.Contains(message, run.Command))
+				claim += len(said(run, message))
 			}
 		}
 	}
-	return claim
+	return claim + hooks.Count(beginAlike(t.sends, message) > beginAlike(t.out.Context, message))
+}
+
+// beginAlike counts the messages that have the same first line as this one. The rules do not word the rest exactly.
+func beginAlike(messages []string, message string) (count int) {
+	first, _, _ := strings.Cut(message, "\n")
+	for _, other := range messages {
+		count += hooks.Count(strings.HasPrefix(other+"\n", first+"\n"))
+	}
+	return count
 }

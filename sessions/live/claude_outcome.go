@@ -162,8 +162,11 @@ func (c *claudeCode) compactOutcome(s step, seen reported) hooks.Outcome {
 	} else { // the request repeats the last call's messages
 		out.Context = slices.DeleteFunc(c.messages(s.next), func(m string) bool { return !strings.HasPrefix(m, "SessionStart") })
 	}
-	credit(&out, c.finished)
-	c.forget()
+	if credit(&out, c.finished); s.next != nil {
+		c.forget()
+	} else { // what a halted turn held back may yet come with the next prompt
+		c.finished = slices.DeleteFunc(c.finished, func(run *hooks.Run) bool { return run.Heard == hooks.Model })
+	}
 	slices.SortStableFunc(out.Events, func(a, b *hooks.Event) int { return rank(b) - rank(a) }) // here SessionStart is last
 	return out
 }

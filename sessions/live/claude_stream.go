@@ -29,6 +29,7 @@ type toolResult struct {
 	told                  string
 	failed, denied, asked bool
 	approved              bool // by the settings, so that no hook was asked to
+	skipped               bool // since an earlier call of its turn was interrupted
 }
 
 // claudeLine is one event of the program's stream. Each kind fills in a few of the fields.
@@ -52,6 +53,7 @@ type claudeLine struct {
 	Message *doc.Node `json:"message"`
 	Meta    []struct {
 		NotRun     string                            `json:"non_execution_kind"`
+		Stopped    string                            `json:"stop_kind"`
 		Permission struct{ Decision, Source string } `json:"permission_decision"`
 	} `json:"tool_result_meta"`
 
@@ -151,7 +153,8 @@ func (c *claudeCode) noteResult(l claudeLine) {
 		result := toolResult{order: len(c.results) + 1, told: textOf(block.Get("content")), failed: block.Get("is_error").True()}
 		for _, meta := range l.Meta {
 			// With nobody to ask, a question counts as the user's no.
-			result.denied, result.asked = meta.Permission.Decision == "reject", meta.NotRun == "user-rejected"
+			result.denied = meta.Permission.Decision == "reject" || meta.Stopped == "user-rejected"
+			result.asked, result.skipped = meta.NotRun == "user-rejected", cmp.Or(meta.Stopped, meta.NotRun) == "cancelled"
 			result.approved = meta.Permission.Decision == "accept" && meta.Permission.Source == "config"
 		}
 		c.results[block.Get("tool_use_id").Str()] = result

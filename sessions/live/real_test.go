@@ -102,6 +102,15 @@ func TestLiveWordsThatWereSaidTwiceAndSentOnceAreHeardOnce(t *testing.T) {
 	}
 }
 
+func TestLiveHearsWhatAHaltHeldBackAcrossACompaction(t *testing.T) {
+	t.Parallel()
+	trace := play(t, request(t, sessiontest.Files{
+		"halt.json":             `{"continue": false, "stopReason": "Enough."}`,
+		".claude/settings.json": `{"hooks": {"PostToolUse": [{"matcher": "Write", "hooks": [{"type": "command", "command": "cat halt.json"}]}]}}`,
+	}, "steps: [{shell: ls}, {write: {path: a.txt, content: x}}, {prompt: /compact}, {prompt: Again.}]"))
+	sessiontest.Equal(t, "heard", strings.Join(trace.Steps[3].Feedback, "|"), "Enough.")
+}
+
 func TestLiveAQuotedCommandIsNotAHooksWords(t *testing.T) {
 	t.Parallel()
 	trace := play(t, request(t, sessiontest.Files{
