@@ -151,6 +151,11 @@ func (w Workspace) Open(ctx context.Context, setting Setting) (*Copy, error) {
 		return nil, err
 	}
 	scratch := Workspace{Root: root, Facts: w.Facts}.asCopy(root.Remove)
+	if w.mentions != nil {
+		// The home's records are repointed too, so they know the project by its old name in the new root.
+		scratch.Site.Moved = workspace.Move{From: filepath.Join(root.Dir, w.Name), To: root.Project()}
+		scratch.Site.Repointed = workspace.Move{From: w.Was, To: root.Dir}
+	}
 	if err := errors.Join(scratch.Rewind(ctx, setting.From), w.repoint(ctx, root)); err != nil {
 		root.Remove()
 		return nil, err

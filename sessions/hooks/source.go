@@ -2,6 +2,7 @@ package hooks
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io/fs"
 	"slices"
@@ -90,6 +91,11 @@ func (c *Config) Open(site workspace.Site, source Source) File {
 // Peek parses a JSON file whose faults are no concern of the hooks.
 func Peek(site workspace.Site, path, scope string) File {
 	return new(Config).Open(site, Source{Scope: scope, Path: path})
+}
+
+// RecordOf finds a folder in a table that the user's agent keeps by path. A copy has the record of its original.
+func RecordOf(site workspace.Site, table *doc.Node, dir string) *doc.Node {
+	return cmp.Or(table.Get(dir), table.Get(site.Original(dir)))
 }
 
 // ReadServers is the reader of a file of MCP servers.

@@ -110,6 +110,7 @@ func (m *mirror) site() Site {
 	rel, _ := Within(m.of.Top, m.of.project)
 	site := isolatedSite(filepath.Join(m.root.Project(), rel), m.root)
 	site.mirror, site.Files.redirect = m, m.redirect()
+	site.Moved = Move{From: m.of.Top, To: m.root.Project()}
 	if len(m.of.outsideInstalls()) > 0 {
 		site.Env = site.Env.With("PYTHONDONTWRITEBYTECODE", "1") // or importing the project would write to the original
 	}

@@ -161,6 +161,7 @@ func (v *overlay) site() Site {
 	v.used = true
 	site := isolatedSite(filepath.Join(v.top(), v.project), v.root)
 	site.Files, site.overlay = v.files, v
+	site.Moved = Move{From: v.layout.top, To: v.top()}
 	return site
 }
 

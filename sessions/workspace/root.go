@@ -23,11 +23,21 @@ type Site struct {
 	Plugins []string
 	// Files is the only way to the site's files, and NewGroup to its processes.
 	Files Files
+	// Moved is set if the site has the work tree at another path than the user's own files know it by.
+	Moved Move
+	// Repointed is set if a path was changed in the text of the site's files, to lead into the copy.
+	Repointed Move
 
 	// One of these is set for a view of a user's project.
 	overlay *overlay
 	mirror  *mirror
 }
+
+// Move is a folder's path, and the one that stands for it in a copy. The zero value changes nothing.
+type Move struct{ From, To string }
+
+// Undo puts the first path back in a text.
+func (m Move) Undo(text string) string { return ReplacePath(text, m.To, m.From) }
 
 // InPlace is a folder as the user's own agent would see it.
 func InPlace(project string) Site {
@@ -48,8 +58,8 @@ func (s Site) NewGroup() *proc.Group {
 
 // Original is the path by which the user's own files know one of the site's: they name the project, not its copy.
 func (s Site) Original(path string) string {
-	if rel, inside := Within(s.Project, path); inside && s.Files.redirect.from != "" {
-		return filepath.Join(s.Files.redirect.from, rel)
+	if rel, inside := Within(s.Moved.To, path); inside {
+		return filepath.Join(s.Moved.From, rel)
 	}
 	return path
 }

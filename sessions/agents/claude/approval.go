@@ -150,7 +150,7 @@ func (s *session) fileApproval(program string, use fileUse) string {
 
 // Trusted reports whether the user has accepted the project's folder, as an interactive session makes them do.
 func Trusted(site workspace.Site, options hooks.Options) bool {
-	accepted := stateFile(site).Root.Get("projects", site.Project, "hasTrustDialogAccepted")
+	accepted := hooks.RecordOf(site, stateFile(site).Root.Get("projects"), site.Project).Get("hasTrustDialogAccepted")
 	return options.Mode == hooks.Interactive || accepted.True()
 }
 

@@ -188,7 +188,7 @@ func (s *settings) record(name string) *doc.Node {
 // installPath is the folder of a plugin's installed copy: the one for this project, or else the first.
 func (s *settings) installPath(id string) (path string) {
 	for _, install := range oneOrMany(s.record("installed_plugins.json").Get("plugins", id)) {
-		if path == "" || install.Get("projectPath").Str() == s.site.Project {
+		if path == "" || install.Get("projectPath").Str() == s.site.Original(s.site.Project) {
 			path = install.Get("installPath").Str()
 		}
 	}

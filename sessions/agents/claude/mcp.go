@@ -96,7 +96,7 @@ func (s *settings) loadServers(dir string) {
 	user := stateFile(s.site)
 	local := user.Place
 	local.Scope = "local"
-	s.AddServers(local, user.Root.Get("projects", dir, "mcpServers"))
+	s.AddServers(local, hooks.RecordOf(s.site, user.Root.Get("projects"), dir).Get("mcpServers"))
 	project := s.Open(s.site, hooks.Source{
 		Scope: "project", Path: filepath.Join(dir, ".mcp.json"), Format: settingsFormat, Basis: hooks.Documented,
 	})

@@ -248,7 +248,7 @@ func (l *loader) add(hook hooks.Hook, key string) {
 			hook.Unapproved = why
 			l.Drop(hook.Place, fault, hooks.Observed, why, approvalFix)
 		}
-		l.hashes = append(l.hashes, doc.Member{Key: key, Value: doc.Value(hash(hook))})
+		l.hashes = append(l.hashes, doc.Member{Key: key, Value: doc.Value(l.trust.hash(hook))})
 		l.Hooks = append(l.Hooks, hook)
 	}
 }

@@ -40,7 +40,7 @@ func readTrust(site workspace.Site, options hooks.Options) trust {
 
 // distrusts says why a folder's own settings do not load, or is "".
 func (t trust) distrusts(folder string) string {
-	level := func(dir string) string { return t.projects.Get(t.site.Original(dir), "trust_level").Str() }
+	level := func(dir string) string { return hooks.RecordOf(t.site, t.projects, dir).Get("trust_level").Str() }
 	if t.options.Untrusted || t.recorded && cmp.Or(level(folder), level(t.site.Project)) != "trusted" {
 		return "You have not trusted this project in Codex, so nothing in its .codex folder loads."
 	}
@@ -59,7 +59,7 @@ func (t trust) withholds(key string, hook hooks.Hook) (hooks.Fault, string) {
 	switch approved := t.state.Get(key, "trusted_hash").Str(); {
 	case t.options.UnapprovedHooks || t.recorded && approved == "":
 		return hooks.Untrusted, "You have not approved this hook, so Codex skips it without a word."
-	case t.recorded && approved != hash(hook):
+	case t.recorded && approved != t.hash(hook):
 		return hooks.Disabled, "This hook's entry has changed since you approved it, so Codex skips it without a word."
 	}
 	return "", ""
@@ -111,12 +111,12 @@ func UserLayer(site workspace.Site, options hooks.Options, folder string) (files
 	return files, t.recorded || options.UnapprovedHooks, err
 }
 
-// hash covers a hook's entry, as JSON with sorted keys. It does not cover the script that the command runs.
-func hash(hook hooks.Hook) string {
+// hash covers a hook's entry as the user wrote it, as JSON with sorted keys. It does not cover the script that the command runs.
+func (t trust) hash(hook hooks.Hook) string {
 	entry, limit := hook.Entry, hook.Entry.Get("additionalContextLimit")
 	handler := doc.Object("type", hook.Type, "timeout", timeout(hook).Seconds(), "statusMessage", entry.Get("statusMessage"))
 	if hook.Type == hooks.CommandType {
-		handler = handler.With("command", hook.Command, "async", entry.Get("async").True())
+		handler = handler.With("command", t.site.Repointed.Undo(hook.Command), "async", entry.Get("async").True())
 	} else {
 		handler = handler.With("server", entry.Get("server"), "tool", entry.Get("tool"), "input", doc.Object().Merge(entry.Get("input")))
 	}
