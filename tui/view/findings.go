@@ -70,8 +70,15 @@ func tally(findings []doctor.Finding) string {
 
 // Loaded lists the hooks of a configuration by event, its MCP servers, and then what did not load.
 func Loaded(p hooks.Profile, config hooks.Config, width int) string {
-	title := Heading.Render(p.Name) + "  " + Muted.Render(Plural(len(config.Hooks), "hook")+" loaded")
-	return configuration(title, p, config, width)
+	waiting := 0
+	for _, hook := range config.Hooks {
+		waiting += hooks.Count(hook.Unapproved != "")
+	}
+	count := Plural(len(config.Hooks)-waiting, "hook") + " loaded"
+	if waiting > 0 {
+		count += fmt.Sprintf(", %d waiting for approval", waiting)
+	}
+	return configuration(Heading.Render(p.Name)+"  "+Muted.Render(count), p, config, width)
 }
 
 func configuration(title string, p hooks.Profile, config hooks.Config, width int) string {
@@ -100,6 +107,9 @@ func configuration(title string, p hooks.Profile, config hooks.Config, width int
 
 func loadedHook(hook hooks.Hook, width int) string {
 	facts := []string{fmt.Sprintf("%s:%d", hook.File, hook.Line), hook.Scope}
+	if hook.Unapproved != "" {
+		facts = append(facts, "waiting for approval")
+	}
 	if hook.Skill != "" {
 		facts = append(facts, "once the skill "+hook.Skill+" is used")
 	}
