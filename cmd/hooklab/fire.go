@@ -29,6 +29,7 @@ func fireCommand(a *app) *cobra.Command {
 		payload, script string
 		save            bool
 		traced          traceFlag
+		stdin           stdinFlag
 	)
 	cmd := &cobra.Command{
 		Use: "fire EVENT [TOOL]", GroupID: exploring, Args: takes(1, 2),
@@ -37,14 +38,14 @@ func fireCommand(a *app) *cobra.Command {
 For an event that comes after a tool, the sample's file is put in the copy first.
 The exit status is 0 whatever the hooks decide; use "hooklab test" to hold them to a result.`,
 		Example: `  hooklab fire PreToolUse --shell "git push"
-  hooklab fire PreToolUse Edit --path .env
+  hooklab fire PreToolUse Edit --path .env --show-stdin
   hooklab fire PreToolUse --shell "git push" --script ./guard.sh
   hooklab fire PreToolUse --shell "git push" --script ./guard.sh --agent all
   hooklab fire Stop --payload stop.json`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			all := t.takeAllAgents()
-			if all && (save || cmd.Flags().Changed("trace")) {
-				return errors.New("--save and --trace are about one agent's run; name that agent with --agent")
+			if all && (save || bool(stdin) || cmd.Flags().Changed("trace")) {
+				return errors.New("--show-stdin, --save and --trace are about one agent's run; name that agent with --agent")
 			}
 			project, err := t.placed(cmd.Context(), a)
 			if err != nil {
@@ -84,8 +85,8 @@ The exit status is 0 whatever the hooks decide; use "hooklab test" to hold them 
 			f, findings := trace.Steps[0], project.Causes(trace, script)
 			traced.cover(cmd.Context(), trace)
 			return a.report(fired{trace, f.Outcome, f.Verdict(), findings}, func(width int) string {
-				return view.Blocks(headline(f, width), view.Why(trace, f, width), view.Output(f, width), view.Covered(f, width),
-					view.Warnings(trace.Warnings, width), causes(findings, width))
+				return view.Blocks(headline(f, width), view.Why(trace, f, width), stdin.show(trace, width), view.Output(f, width),
+					view.Covered(f, width), view.Warnings(trace.Warnings, width), causes(findings, width))
 			})
 		},
 	}
@@ -93,6 +94,7 @@ The exit status is 0 whatever the hooks decide; use "hooklab test" to hold them 
 	offerAllAgents(cmd)
 	call.bind(cmd)
 	traced.bind(cmd)
+	stdin.bind(cmd)
 	bindConditions(cmd, &conditions)
 	cmd.Flags().StringVar(&payload, "payload", "", "send this `file` (- for stdin) as it is, even if it is not JSON")
 	cmd.Flags().StringVar(&script, "script", "", "run this `file` in place of the configured hooks")

@@ -17,6 +17,7 @@ func runCommand(a *app) *cobra.Command {
 		conditions playground.Conditions
 		verbose    bool
 		traced     traceFlag
+		stdin      stdinFlag
 	)
 	cmd := &cobra.Command{
 		Use: "run SESSION", GroupID: exploring, Args: takes(1, 1),
@@ -51,13 +52,15 @@ func runCommand(a *app) *cobra.Command {
 				if conditions.HooksOnly {
 					title = view.Dots(title, "no tool was run")
 				}
-				return view.Blocks(view.Heading.Render(view.Line(title, width)), view.Trace(trace, verbose, width), view.CoveredSession(trace, width))
+				return view.Blocks(view.Heading.Render(view.Line(title, width)), view.Trace(trace, verbose, width),
+					stdin.show(trace, width), view.CoveredSession(trace, width))
 			})
 		},
 	}
 	t.bindRunning(cmd, a)
 	t.live.bind(cmd)
 	traced.bind(cmd)
+	stdin.bind(cmd)
 	bindConditions(cmd, &conditions)
 	cmd.Flags().StringArrayVar(&conditions.Without, "without", nil, "leave out the hooks whose command holds this `text`")
 	cmd.Flags().BoolVarP(&verbose, "verbose", "v", false, "explain every hook, even those that did not fire")

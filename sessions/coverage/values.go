@@ -144,8 +144,8 @@ func (c command) filled(values []string) string {
 	return text.String() + c.Redirects
 }
 
-// maxValue is how many bytes of a value the prelude logs.
-const maxValue = 400
+// maxValue is how many bytes of a value the prelude logs: enough for a payload to reach its call.
+const maxValue = 1000
 
 var plainWord = regexp.MustCompile(`^[\w./:=@%+,!\[\]-]+$`)
 

@@ -153,6 +153,18 @@ func lineMark(report *coverage.Report, file coverage.File, line int) (string, li
 // scratchFolder matches the folder around a copy, which means nothing to a reader.
 var scratchFolder = regexp.MustCompile(`(/[\w.-]+)*/hooklab-\d+-\d+/`)
 
+// fitCommand cuts a command to one line. A payload in it loses its start first, which only names the session.
+func fitCommand(command string, width int) string {
+	if before, payload, found := strings.Cut(command, `{"`); found && lipgloss.Width(command) > width {
+		for _, key := range append([]string{`"tool_input"`}, CallKeys...) {
+			if at := strings.Index(payload, key+":"); at > 0 {
+				return Line(before+"{…"+payload[at:], width)
+			}
+		}
+	}
+	return Line(command, width)
+}
+
 // commandsRun shows those of a line's commands that tell more than its text does.
 func commandsRun(steps []coverage.Step, text string, width int) string {
 	unquoted := strings.NewReplacer(`"`, "", "'", "").Replace
@@ -163,7 +175,7 @@ func commandsRun(steps []coverage.Step, text string, width int) string {
 			status = fmt.Sprintf("  (status %d)", *step.Status)
 		}
 		if status != "" || strings.HasSuffix(step.Command, "''") || !strings.Contains(unquoted(text), unquoted(step.Command)) {
-			command := Line(scratchFolder.ReplaceAllString(step.Command, "…/"), width-2-len(status))
+			command := fitCommand(scratchFolder.ReplaceAllString(step.Command, "…/"), width-2-len(status))
 			lines = append(lines, Special.Render("↳ "+command)+Muted.Render(status))
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -39,6 +40,20 @@ func Stdin(event *hooks.Event, width int) string {
 		}
 	}
 	return strings.Join(lines, "\n")
+}
+
+// Stdins shows the input of a fired event, or of each event of a session that started a hook.
+func Stdins(trace *sessions.Trace, width int) string {
+	var blocks []string
+	for _, f := range trace.Frames() {
+		for _, event := range f.Events[:min(len(f.Events), maxEvents)] {
+			if f.Kind == sessions.EventFrame || slices.ContainsFunc(event.Runs, func(run *hooks.Run) bool { return run.Fired }) {
+				title := Line(Dots("The stdin of "+event.Name, f.Text), width)
+				blocks = append(blocks, Lines(Bold.Render(title), Stdin(event, width)))
+			}
+		}
+	}
+	return Blocks(blocks...)
 }
 
 // Streams shows what one hook printed, and who heard it.

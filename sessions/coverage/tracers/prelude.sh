@@ -21,7 +21,7 @@ _hl_end() { _hl_log "end $1 $2"; return "$2"; }
 _hl_values() {
   _hl_id=$1 _hl_status=$2
   shift 2
-  _hl_log "values $_hl_id" && command printf '%.400s\000' "$#" "$@" >>"$_hl_dir/$_hl_id"
+  _hl_log "values $_hl_id" && command printf '%.1000s\000' "$#" "$@" >>"$_hl_dir/$_hl_id"
   return "$_hl_status"
 }
 
