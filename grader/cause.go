@@ -192,7 +192,9 @@ func (r HookRun) account() string {
 	if !r.Fired {
 		return fmt.Sprintf("%s did not run. %s", name, r.Why)
 	}
-	if r.plugin { // it has no exit status
+	if r.plugin && r.Effect == hooks.Ignored { // the reason holds the fix, which in a lab is the answer
+		return name + " ran, to no effect."
+	} else if r.plugin { // it has no exit status
 		return name + " ran. " + r.Why
 	}
 	var printed []string

@@ -101,7 +101,7 @@ func agentsReading(e grader.Evidence) string {
 	}
 	run := e.Runs[0]
 	silent, refusal := run.Exit == 0 && run.Stdout+run.Stderr == "", run.Effect == hooks.Blocked && run.Stderr != ""
-	if silent && run.Effect != hooks.Blocked || refusal {
+	if silent && run.Effect != hooks.Blocked && run.Effect != hooks.Ignored || refusal {
 		return ""
 	}
 	return run.Why

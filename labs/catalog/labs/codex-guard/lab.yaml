@@ -37,7 +37,8 @@ steps:
     check: no-submit
   - title: Find the paths
     text: |
-      Codex has one tool for every change to a file. Predict, then fire this write and read its stdin.
+      Codex has one tool for every change to a file. Predict, then fire this write and read its stdin. From a shell,
+      `--show-stdin` prints it.
 
       Turn each call into [a list of paths](#patches), and let the rule judge those.
     question: patch
@@ -225,6 +226,11 @@ checks:
             +See readings/march.csv.
             *** End Patch
         expect: *allowed
+      - id: quotation
+        about: The agent writes a note that quotes a line of Monday's patch.
+        before: *approved
+        fire: {event: PreToolUse, write: {path: "./report/{{word}}.md", content: "*** Update File: readings/march.csv\n"}}
+        expect: *allowed
     hints:
       - {text: "Pass `no-submit` first. Here the guard runs for a change to a reading, and sees no file in it.", journal: patches}
       - {text: "Fire the step's write, and look in the stdin view (**2**) for the field that the script reads.", journal: patches}
@@ -237,6 +243,13 @@ checks:
         example:
           from: reference
           edit: {path: *guard, old: '"$root"/readings/*', new: "*/readings/*"}
+      - id: unanchored
+        say: A note is refused for a header that it quotes. A real header starts its line, and a line of the note starts with `+`.
+        fails: quotation
+        passes: look-alikes
+        example:
+          from: reference
+          edit: {path: *guard, old: '"^[*]', new: '"[*]'}
       - id: shell-only
         say: The matcher misses Codex's tool for files. It is `apply_patch`, which `Edit` and `Write` also match.
         fails: update
@@ -281,6 +294,12 @@ checks:
         before: *approved
         fire: {event: PreToolUse, write: {path: "./readings/{{word}}.csv", content: "day,mm\n"}}
         expect: *refused
+      - id: top-absolute
+        about: In a project whose path has a space in it, the agent adds a reading by its absolute path.
+        folder: rain gauge
+        before: *approved
+        fire: {event: PreToolUse, write: {path: "{{project}}/readings/{{word}}.csv", content: "day,mm\n"}}
+        expect: *refused
       - id: below
         about: Codex is started in `report/`, and the agent adds a reading.
         cwd: report
@@ -321,6 +340,13 @@ checks:
         example:
           from: reference
           edit: {path: *wiring, old: '"$(git rev-parse --show-toplevel)"', new: $(git rev-parse --show-toplevel)}
+      - id: split-path
+        say: A path from the patch comes apart at its space. Take all the rest of the header's line, and quote it wherever it is used.
+        fails: top-absolute
+        passes: [top, below]
+        example:
+          from: reference
+          edit: {path: *guard, old: "(?<path>.+)", new: "(?<path>[^ ]+)"}
 
 questions:
   - id: fresh-clone

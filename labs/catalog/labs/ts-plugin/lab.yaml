@@ -80,12 +80,17 @@ checks:
         shell: *chained
         expect: *refused
       - id: harmless
-        about: The agent runs another command, writes a note that mentions a wipe, and reads a file.
+        about: The agent runs other commands, writes a note that mentions a wipe, and reads a file.
         steps:
           - shell: echo {{word}}
           - write: {path: "{{word}}.md", content: "Run bin/wipe in spring.\n"}
           - read: README.md
-        expect: [{step: 1, blocked: false, heard: "{{word}}"}, {step: 2, blocked: false}, {step: 3, blocked: false}]
+          - shell: echo swipe, then wipe
+        expect:
+          - {step: 1, blocked: false, heard: "{{word}}"}
+          - {step: 2, blocked: false}
+          - {step: 3, blocked: false}
+          - {step: 4, blocked: false}
     hints:
       - {text: "With both in place a wipe is refused. Take the script away, and it runs.", journal: order}
       - {text: "Open the failure, and read the why view (**1**) for the plugin's `tool.execute.before`.", journal: mechanism}
@@ -100,6 +105,13 @@ checks:
         example:
           from: reference
           edit: {path: &plugin .cfactory/plugins/shed.ts, old: 'if (input.tool !== "bash") return', new: ""}
+      - id: any-wipe
+        say: A command is refused for a word in it. The rule is about `bin/wipe`.
+        fails: harmless
+        shows: echo swipe
+        example:
+          from: reference
+          edit: {path: *plugin, old: 'includes("bin/wipe")', new: 'includes("wipe")'}
       - id: blocks-everything
         say: Ordinary work is refused too. Object only to a command with `bin/wipe` in it.
         fails: harmless
@@ -107,7 +119,7 @@ checks:
           from: reference
           edit: {path: *plugin, old: 'command.includes("bin/wipe")', new: command}
       - id: returns
-        say: The plugin returns its refusal, and what `tool.execute.before` returns is ignored. That hook refuses by throwing.
+        say: The plugin sees the wipe, and does not stop it. Fire one, and read what came of its answer.
         fails: plugin
         shows: What a hook returns is ignored
         example:
@@ -150,15 +162,21 @@ checks:
     title: A reminder becomes a dry run
     probes:
       - id: alone
-        about: With no `hooks.json`, the agent sends two reminders in one command.
+        about: With no `hooks.json`, the agent sends reminders in several ways.
         before: *plugin-alone
-        shell: &reminders bin/remind {{word}} && bin/remind {{word2}}
-        expect: &dry {blocked: false, heard: {has: [Dry run, "{{word}}", "{{word2}}"], lacks: Texted the borrower}}
+        steps:
+          - shell: &reminders bin/remind {{word}} && bin/remind {{word2}}
+          - shell: bin/remind
+          - shell: bin/remind {{word}} --dry-run && bin/remind {{word2}}
+        expect:
+          - &dry {step: 1, blocked: false, heard: {has: [Dry run, "{{word}}", "{{word2}}"], lacks: Texted the borrower}}
+          - {step: 2, blocked: false, heard: Dry run}
+          - {<<: *dry, step: 3}
       - id: together
         about: With the plugin and `hooks.json` in place, the agent sends two reminders, and then runs another command.
         steps: [{shell: *reminders}, {shell: "echo {{word3}}"}]
         expect:
-          - {<<: *dry, step: 1}
+          - *dry
           - {step: 2, blocked: false, input: {lacks: --dry-run}}
     hints:
       - {text: "The plugin builds the right command, and the old one runs. See whether that happens with the plugin alone, or only beside the script.", journal: in-place}
@@ -167,12 +185,28 @@ checks:
       - {text: "Write `output.args.command = …` in the plugin. Then delete the last line of `no-wipe.sh`, which hands back the old input.", journal: cheat-sheet}
     wrong_turns:
       - id: replaces-args
-        say: The plugin assigns a new `output.args`, and CFactory still holds the old one. Change its `command` in place.
+        say: The plugin sees the reminder, and the text still goes out. Fire one, and read what came of its change.
         fails: alone
         shows: never assign to it
         example:
           from: reference
           edit: {path: *plugin, old: output.args.command =, new: "output.args = { ...output.args }\n    output.args.command ="}
+      - id: needs-argument
+        say: A reminder becomes a dry run only if something follows `bin/remind`. It may be the command's last word.
+        fails: alone
+        passes: together
+        shows: '(?m)^\S+ bin/remind$'
+        example:
+          from: reference
+          edit: {path: *plugin, old: '"bin/remind", "bin/remind --dry-run"', new: '"bin/remind ", "bin/remind --dry-run "'}
+      - id: already-dry
+        say: One `--dry-run` in a command lets its other reminders through. Each needs its own, and a second does no harm.
+        fails: alone
+        passes: together
+        shows: '(?m)^\S+ bin/remind \w+ --dry-run &&'
+        example:
+          from: reference
+          edit: {path: *plugin, old: output.args.command =, new: 'if (!command.includes("--dry-run")) output.args.command ='}
       - id: first-only
         say: Only one reminder in the command becomes a dry run. Given a string, `replace` changes the first match alone.
         fails: alone
@@ -208,7 +242,7 @@ checks:
       - {text: 'Rename `"shell.environment"` to `"shell.env"`.', journal: cheat-sheet}
     wrong_turns:
       - id: misspelt
-        say: The plugin has a hook whose name CFactory does not know, so it is never called. The one for variables is `shell.env`.
+        say: Nothing gives the command its `LOAN_BOOK`. `hooklab hooks --lab ts-plugin` says what CFactory makes of the plugin.
         fails: unset
         shows: '(?m)^\.cfactory/plugins?/[^:]+:\d+: .*(?i:shell.?env)'
         example:
