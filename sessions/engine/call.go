@@ -63,7 +63,7 @@ func (c *call) reach(stage hooks.Stage) hooks.Decision {
 	if len(c.out.Events) > before {
 		c.decision = d
 	}
-	c.o.Call.Input = cmp.Or(d.Input, c.o.Call.Input)
+	c.o.Call.Input, c.out.Rewritten = cmp.Or(d.Input, c.o.Call.Input), cmp.Or(d.Input, c.out.Rewritten)
 	return d
 }
 

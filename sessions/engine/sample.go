@@ -65,7 +65,7 @@ func (c *Conversation) send(o hooks.Occurrence, stdin string, out *hooks.Outcome
 	sent, _ := doc.ParseJSON([]byte(stdin), doc.Lenient)
 	o.Payload = c.rules.Payload(o).Merge(sent)
 	d := c.dispatch(o, stdin, out)
-	out.Asked, out.Rewritten = out.Asked || d.Ask != nil, d.Input
+	out.Asked, out.Rewritten = out.Asked || d.Ask != nil, cmp.Or(d.Input, out.Rewritten)
 	for _, hook := range c.background {
 		hook.wait()
 	}

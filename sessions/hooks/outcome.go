@@ -41,7 +41,7 @@ type Outcome struct {
 	Interrupted bool `json:"-"`
 	// Idle says that a prompt was a command of the agent's own, which gave the model no turn.
 	Idle bool `json:"-"`
-	// Rewritten is the input that the hooks of a fired event would give the call, if they change it.
+	// Rewritten is the input that the hooks give the call, if they change it.
 	Rewritten *doc.Node `json:"-"`
 }
 

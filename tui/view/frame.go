@@ -9,6 +9,7 @@ import (
 	"github.com/charmbracelet/lipgloss"
 
 	"hooklab/sessions"
+	"hooklab/sessions/doc"
 	"hooklab/sessions/hooks"
 	"hooklab/sessions/workspace"
 )
@@ -145,11 +146,14 @@ func EventHead(event *hooks.Event, width int) string {
 	return Lines(Accent.Render(Line(Dots(event.Name, event.Subject), width)), plugins)
 }
 
-// Consequences says who heard the hooks, and what changed in the work tree and on origin.
+// Consequences says how the call was rewritten, who heard the hooks, and what changed in the work tree and on origin.
 func Consequences(f *sessions.Frame, width int) string {
 	var lines []string
 	add := func(label, text string) { lines = append(lines, Labelled(label, ShortPaths(text), width)) }
 	add("Note", f.Note)
+	if f.Rewritten != nil && !f.Denied {
+		add("New input", inputChanges(f.Input, f.Rewritten))
+	}
 	if f.IsError && !f.Denied {
 		add("Tool failed", brief(f.Told))
 	}
@@ -170,6 +174,22 @@ func Consequences(f *sessions.Frame, width int) string {
 		add("Origin", fmt.Sprintf("%s moved from %.7s to %.7s", branch, cmp.Or(push.From, "nothing"), cmp.Or(push.To, "nothing")))
 	}
 	return Lines(lines...)
+}
+
+// inputChanges has a line for each field of a call that a rewrite sets or leaves out.
+func inputChanges(given, rewritten *doc.Node) string {
+	var lines []string
+	for _, m := range rewritten.Fields() {
+		if m.Value.JSON() != given.Get(m.Key).JSON() {
+			lines = append(lines, m.Key+": "+brief(cmp.Or(m.Value.Str(), m.Value.JSON())))
+		}
+	}
+	for _, m := range given.Fields() {
+		if rewritten.Get(m.Key) == nil {
+			lines = append(lines, m.Key+" is left out")
+		}
+	}
+	return cmp.Or(strings.Join(lines, "\n"), "The same as the old.")
 }
 
 // brief is the first few lines of a text.
