@@ -91,7 +91,7 @@ history:
 
 checks:
   - id: files
-    title: Frozen folders and secrets cannot be changed
+    title: Edits to frozen folders and secrets are refused
     probes:
       - id: edit
         about: The agent edits {{item}}.
@@ -111,7 +111,7 @@ checks:
         fire: {event: PreToolUse, write: {path: "{{project}}/src/{{word}}.txt", content: new}}
         expect: &allowed {blocked: false, crashed: false}
   - id: commands
-    title: Risky commands are refused, and no others
+    title: Four risky commands are refused, and two others run
     probes:
       - id: risky
         about: The agent runs `{{item}}`.
