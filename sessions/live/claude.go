@@ -31,6 +31,7 @@ var claudeProgram = program{
 type claudeCode struct {
 	process proc.Spec
 	options hooks.Options
+	ownURLs *strings.Replacer // of http hooks, for those of their stand-ins
 
 	situation engine.Situation
 	seen      reported // in the present step
@@ -54,14 +55,14 @@ func prepareClaude(in setting) (adapter, error) {
 	if claude.PermissionMode(host.Options) == "bypassPermissions" && os.Geteuid() == 0 {
 		return nil, errors.New("as root, Claude Code refuses bypassPermissions, so run this as another user" + instead)
 	}
-	requests, err := confineRequests(in)
+	requests, ownURLs, err := confineRequests(in)
 	if err != nil {
 		return nil, err
 	}
 	// Otherwise plan mode has a model judge each command.
 	env, settings, err := seal(host, in.scratch, in.model, requests.With("useAutoModeDuringPlan", false))
 	c := &claudeCode{
-		options: host.Options, situation: engine.Situation{Session: uuid.New()},
+		options: host.Options, ownURLs: ownURLs, situation: engine.Situation{Session: uuid.New()},
 		started: map[string]*startedHook{}, results: map[string]toolResult{},
 	}
 	args := []string{

@@ -51,6 +51,7 @@ func (c *claudeCode) messages(next *request) (messages []string) {
 		c.cwd = move[1]
 	}
 	for _, message := range hookMessages(texts) {
+		message = c.ownURLs.Replace(message)
 		if i := slices.IndexFunc(c.foretold, func(told string) bool { return strings.HasPrefix(message, told) }); i >= 0 {
 			c.foretold = slices.Delete(c.foretold, i, i+1)
 		} else {

@@ -24,13 +24,15 @@ var withheld = regexp.MustCompile(`^HTTP hook blocked: (.*) does not match any p
 
 // confineRequests gives the settings with which the program sends only the http hooks that the engine would: those
 // for loopback that the script does not answer. A hook that it answers gets a stand-in, which asks the scripted model's server.
-func confineRequests(in setting) (*doc.Node, error) {
+// The replacer puts each hook's own URL back where the program quotes its stand-in's.
+func confineRequests(in setting) (*doc.Node, *strings.Replacer, error) {
 	allowed, events := []string{}, doc.Object()
 	add := func(hook hooks.Hook, entry *doc.Node) {
 		group := doc.Object("matcher", hook.Matcher, "hooks", doc.Array(entry.Without("onFailure").Without("headers")))
 		events = events.With(hook.Event, doc.Array(append(events.Get(hook.Event).Elements(), group)...))
 	}
 	standIns := map[string]string{}
+	var urls []string
 	for _, hook := range in.config.Hooks {
 		answer, answered := in.host.Options.AnswerFor(hook.Event, hook.Command)
 		if hook.Type != hooks.HTTPType {
@@ -40,7 +42,7 @@ func confineRequests(in setting) (*doc.Node, error) {
 			continue
 		}
 		if err := canWithhold(in, hook, answered); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		if failsClosed(hook) {
 			add(hook, hook.Entry) // of two entries for one URL, the last one's options count
@@ -48,12 +50,13 @@ func confineRequests(in setting) (*doc.Node, error) {
 		if key := hook.PluginID + hook.Event + hook.Command; answered {
 			if standIns[key] == "" {
 				standIns[key] = in.model.serveAnswer(answer)
+				urls = append(urls, standIns[key], hook.Command)
 			}
 			allowed = append(allowed, standIns[key])
 			add(hook, hook.Entry.With("url", standIns[key]))
 		}
 	}
-	return doc.Object(allowedURLs, doc.Array(allowed...), "hooks", events), nil
+	return doc.Object(allowedURLs, doc.Array(allowed...), "hooks", events), strings.NewReplacer(urls...), nil
 }
 
 func failsClosed(hook hooks.Hook) bool { return hook.Entry.Get("onFailure").Str() == "block" }

@@ -106,7 +106,7 @@ func (c *claudeCode) note(l claudeLine) {
 	case l.Subtype == "hook_response" && c.started[l.HookID] != nil:
 		c.end(c.started[l.HookID], proc.Result{Stdout: l.Stdout, Stderr: l.Stderr, Exit: l.ExitCode, TimedOut: l.Outcome == "cancelled"})
 	case l.Subtype == "informational":
-		seen.notices = append(seen.notices, l.Content.Str())
+		seen.notices = append(seen.notices, c.ownURLs.Replace(l.Content.Str()))
 	case l.Subtype == "compact_boundary":
 		seen.compacted = true
 	case l.Subtype == "task_notification":
