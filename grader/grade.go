@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync"
 
 	"hooklab/labs"
 	"hooklab/labs/progress"
@@ -59,7 +60,7 @@ func Grade(ctx context.Context, lab *labs.Lab, w labs.Workspace, options Options
 	}
 	defer frozen.Remove()
 	runner := labRunner(lab, frozen, options)
-	runner.LaterCopy = w.NewCopy
+	runner.LaterCopy, runner.soundRuns = w.NewCopy, new(sync.Map)
 	checks := slices.DeleteFunc(slices.Clone(lab.Checks), func(c labs.Check) bool { return options.Only != "" && c.ID != options.Only })
 	results, err := Each(ctx, checks, func(check labs.Check) (Result, error) {
 		evidence, err := runner.Try(ctx, check.Tests...)

@@ -42,6 +42,9 @@ type Runner struct {
 
 	headOnly bool // the work tree is of no interest, so a failure on HEAD is not tried there
 	grading  bool // its tests are a learner's, which a probe is grading
+	// soundRuns, if set, has each run of a learner's test with no fault, by its soundKey, for the probes to share.
+	// All of NewCopy's copies must then be alike.
+	soundRuns *sync.Map
 }
 
 // Each calls do for all items at once, and returns the results in order.
