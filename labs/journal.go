@@ -73,6 +73,17 @@ func (j Journal) Section(ref string) (Section, error) {
 	return byID("journal section", strings.TrimPrefix(ref, "#"), j.Sections, func(s Section) string { return s.ID })
 }
 
+// Distance ranks a section in a search, nearest first: its title holds the query, or holds each of its words, or does not.
+func (s Section) Distance(query string) int {
+	switch {
+	case strings.Contains(strings.ToLower(s.Title), strings.ToLower(strings.TrimSpace(query))):
+		return 0
+	case Section{Title: s.Title}.Mentions(query):
+		return 1
+	}
+	return 2
+}
+
 // Mentions reports whether the section holds every word of a query, in any case.
 func (s Section) Mentions(query string) bool {
 	text := strings.ToLower(s.Title + "\n" + s.Text)

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"hooklab/labs"
 	"hooklab/sessions/sessiontest"
 	"hooklab/sessions/shell"
 	"hooklab/sessions/workspace"
@@ -149,6 +150,13 @@ func TestFilteringTheLabs(t *testing.T) {
 	d := startWithVault(t).Press("/", "quite absent").Expect("No lab mentions quite absent").Press("enter", "enter", "j")
 	d.Press("/", "ctrl+u", "stops nothing").Expect("▸○ Keep the vault shut").ExpectNo("Start here")
 	d.Press("esc").Expect("Start here")
+}
+
+func TestASearchPutsAMatchingTitleFirst(t *testing.T) {
+	t.Parallel()
+	d := tuitest.Start(t, tui.Options{Library: labs.Builtin(), Yes: true})
+	d.Press("/", "Ask a server").Expect("▸○ Ask a server", "A gate on an MCP")
+	d.Press("ctrl+u", "server ask").Expect("▸○ Ask a server")
 }
 
 func TestADeletedWorkspaceSaysWhatToDo(t *testing.T) {

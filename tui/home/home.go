@@ -63,10 +63,11 @@ func (s *Screen) Resume() {
 	s.briefing.Refresh()
 }
 
-// listEntries lists everything, or only the labs that the filter leaves.
+// listEntries lists everything, or only the labs that the filter leaves, with matches of the title first.
 func (s *Screen) listEntries() {
 	s.entries = nil
-	for _, l := range s.labs {
+	distance := func(l *labs.Lab) int { return labs.Section{Title: l.Title}.Distance(s.Query) }
+	for _, l := range slices.SortedStableFunc(slices.Values(s.labs), func(a, b *labs.Lab) int { return distance(a) - distance(b) }) {
 		about := labs.Section{Title: l.Title, Text: view.Dots(l.ID, l.Track, l.Summary, l.Agent.Profile().Name)}
 		if about.Mentions(s.Query) {
 			s.entries = append(s.entries, s.labEntry(l))

@@ -68,6 +68,7 @@ func (s *Screen) search() {
 	s.sections = slices.DeleteFunc(slices.Clone(s.all), func(section labs.Section) bool {
 		return s.Query != "" && (s.locked(section) || !section.Mentions(s.Query))
 	})
+	slices.SortStableFunc(s.sections, func(a, b labs.Section) int { return a.Distance(s.Query) - b.Distance(s.Query) })
 	s.list.Cursor = 0
 	s.pane.Reset()
 }
