@@ -63,7 +63,7 @@ func runCommand(a *app) *cobra.Command {
 	stdin.bind(cmd)
 	bindConditions(cmd, &conditions)
 	cmd.Flags().StringArrayVar(&conditions.Without, "without", nil, "leave out the hooks whose command holds this `text`")
-	cmd.Flags().BoolVarP(&verbose, "verbose", "v", false, "explain every hook, even those that did not fire")
+	cmd.Flags().BoolVarP(&verbose, "verbose", "v", false, "explain every hook, even those that did not fire, and show each tool's result")
 	cmd.Flags().BoolVar(&conditions.HooksOnly, "hooks-only", false, "send each step's events to the hooks, and run no tool")
 	cmd.MarkFlagsMutuallyExclusive("without", "live")
 	cmd.MarkFlagsMutuallyExclusive("hooks-only", "live")

@@ -27,7 +27,7 @@ func Trace(trace *sessions.Trace, all bool, width int) string {
 		said = append(said, news...)
 		detail := Lines(append(details, Consequences(f, width-5), Dropped(news, width-5))...)
 		if all && f.Reached {
-			detail = Why(&sessions.Trace{}, f, width-5)
+			detail = Lines(Why(&sessions.Trace{}, f, width-5), toolResult(f, width-5))
 		}
 		if f.Kind == sessions.EndFrame && detail == "" {
 			continue
@@ -40,6 +40,14 @@ func Trace(trace *sessions.Trace, all bool, width int) string {
 		}
 	}
 	return Blocks(Dropped(trace.Config.Dropped, width), Lines(lines...), Warnings(trace.Warnings, width), Summary(trace, width))
+}
+
+// toolResult is the start of what a tool returned. A failure or a refusal is among the Consequences.
+func toolResult(f *sessions.Frame, width int) string {
+	if f.Ran == nil || f.IsError || f.Denied {
+		return ""
+	}
+	return Labelled("Result", brief(ShortPaths(f.Told)), width)
 }
 
 // Summary is what a session came to.
