@@ -15,10 +15,13 @@ import (
 
 // checkStep tests what came of the step in focus.
 func (c *checker) checkStep(e labs.Expect) {
+	if c.unreached() {
+		id := c.frames[0].ID
+		c.lookAt(endsSession)
+		c.require(false, "the session to reach step "+id, "it ended first", "The session ended before step "+id+".")
+	}
 	var out hooks.Outcome
 	for _, f := range c.frames {
-		c.require(f.Reached || len(c.frames) > 1, "the session to reach step "+f.ID, "it ended first",
-			"The session ended before step "+f.ID+".")
 		out.Join(f.Outcome)
 		out.IsError, out.Asked, out.Ran = out.IsError || f.IsError, out.Asked || f.Asked, cmp.Or(f.Ran, out.Ran)
 	}
@@ -137,7 +140,7 @@ func (c *checker) checkSession(e labs.Expect) {
 	c.count(e.Blocks, len(trace.Denials), "refused calls",
 		fmt.Sprintf("The session had %s, but should have had %s.", some(len(trace.Denials), "blocked call"), amount(e.Blocks)))
 	c.checkSentBack(e.SentBack, trace)
-	c.lookAt(func(f *sessions.Frame) bool { return f.Ended != "" })
+	c.lookAt(endsSession)
 	c.require(e.Ended == "" || e.Ended == string(trace.Ended), "the run to end as "+e.Ended, "it ended as "+string(trace.Ended),
 		fmt.Sprintf("The session ended %s, but should have ended %s.", ending(trace.Ended), ending(hooks.Ending(e.Ended))))
 	c.lookAt(func(f *sessions.Frame) bool { return len(f.Pushes) > 0 })

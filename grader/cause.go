@@ -38,7 +38,8 @@ type HookRun struct {
 	// Suspect says that the hook was in a place to cause the failure. A formatter is not, when a guard's test fails.
 	Suspect bool `json:"suspect"`
 
-	plugin bool
+	kind   string // the hook's type
+	status int    // of an http hook's response
 }
 
 // Culprit finds in the trace the hook that most likely caused the failure. All are nil if there is none.
@@ -128,7 +129,7 @@ func (c *checker) hookRuns(suspected []*hooks.Run, short func(string) string) (r
 			r := HookRun{
 				Name: short(run.Name()), Event: event.Name, Command: run.Text(), File: run.File, Line: run.Line,
 				Script: run.Script, Step: f.ID, Fired: run.Fired, Exit: run.Exit, Effect: run.Effect, Why: short(run.Why),
-				plugin: run.Type == hooks.PluginType,
+				kind: run.Type, status: run.Status,
 				Stdout: clip(short(run.Stdout), maxStream), Stderr: clip(short(run.Stderr), maxStream),
 				Crash: c.findCrash(run, short), Suspect: slices.Contains(suspected, run),
 			}
@@ -176,35 +177,61 @@ func (c *checker) cause(runs []HookRun) string {
 			add(notLoaded(dropped))
 		}
 	}
-	if len(sentences) == 0 && len(c.trace.Config.Hooks) == 0 {
+	switch {
+	case len(sentences) > 0 || c.unreached():
+		return strings.Join(sentences, "\n")
+	case len(c.trace.Config.Hooks) == 0:
 		return c.agent.Profile().Name + " loads no hooks."
 	}
-	return cmp.Or(strings.Join(sentences, "\n"), "No hook is wired to this step's events.")
+	return "No hook is wired to this step's events."
 }
 
 func notLoaded(d hooks.Dropped) string {
 	return fmt.Sprintf("%s:%d: %s", d.File, d.Line, closed(d.Reason))
 }
 
-// account says how a hook ended and what it printed, or why it did not run.
+// account says how a hook ended and what it answered, or why it did not run. Only a command has an exit status and streams.
 func (r HookRun) account() string {
 	name := hookName(r.Name, r.Script)
 	if !r.Fired {
 		return fmt.Sprintf("%s did not run. %s", name, r.Why)
 	}
-	if r.plugin && r.Effect == hooks.Ignored { // the reason holds the fix, which in a lab is the answer
-		return name + " ran, to no effect."
-	} else if r.plugin { // it has no exit status
+	switch r.kind {
+	case hooks.CommandType, "":
+		return name + " " + r.processAccount()
+	case hooks.HTTPType:
+		return name + " " + r.requestAccount()
+	case hooks.PluginType:
+		if r.Effect == hooks.Ignored { // the reason holds the fix, which in a lab is the answer
+			return name + " ran, to no effect."
+		}
 		return name + " ran. " + r.Why
 	}
+	return fmt.Sprintf("%s was given the answer %s. %s", name, quote(oneLine(r.Stdout)), r.Why)
+}
+
+func (r HookRun) requestAccount() string {
+	switch body := oneLine(r.Stdout); {
+	case r.status == 0:
+		return "got no response: " + closed(oneLine(r.Stderr))
+	case body == "":
+		return fmt.Sprintf("got status %d from its server, with no body.", r.status)
+	default:
+		return fmt.Sprintf("got status %d from its server, with the body %s.", r.status, quote(body))
+	}
+}
+
+func (r HookRun) processAccount() string {
 	var printed []string
 	for _, stream := range [][2]string{{r.Stderr, "stderr"}, {r.Stdout, "stdout"}} {
-		if text := strings.Join(strings.Fields(stream[0]), " "); text != "" {
+		if text := oneLine(stream[0]); text != "" {
 			printed = append(printed, quote(text)+" on "+stream[1])
 		}
 	}
-	return fmt.Sprintf("%s exited %d and printed %s.", name, r.Exit, cmp.Or(strings.Join(printed, " and "), "nothing"))
+	return fmt.Sprintf("exited %d and printed %s.", r.Exit, cmp.Or(strings.Join(printed, " and "), "nothing"))
 }
+
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 // hookName opens a sentence about a hook: its script's name, or else the start of its command.
 func hookName(name, script string) string {

@@ -152,6 +152,11 @@ func (c *checker) lookAt(holdsCause func(*sessions.Frame) bool) {
 
 func noFrame(*sessions.Frame) bool { return false }
 
+func endsSession(f *sessions.Frame) bool { return f.Ended != "" }
+
+// unreached reports whether the session ended before the step in focus, which then says nothing of its hooks.
+func (c *checker) unreached() bool { return len(c.frames) == 1 && !c.frames[0].Reached }
+
 // lookNowhere says that no hook's run would be the cause if one of the next expectations failed.
 func (c *checker) lookNowhere() {
 	if c.missed == nil {
@@ -242,7 +247,11 @@ func (c *checker) explain() (lines []string) {
 			lines = append(lines, line)
 		}
 	}
-	for _, f := range c.frames {
+	frames := c.frames
+	if c.unreached() {
+		frames = c.scope
+	}
+	for _, f := range frames {
 		for event, run := range f.Runs() {
 			add(fmt.Sprintf("%s %s (%s:%d): %s", event.Name, run.Name(), run.File, run.Line, run.Why))
 		}
@@ -254,7 +263,7 @@ func (c *checker) explain() (lines []string) {
 	for _, dropped := range c.trace.Config.Dropped {
 		add(fmt.Sprintf("%s:%d: %s", dropped.File, dropped.Line, dropped.Reason))
 	}
-	if lines == nil {
+	if lines == nil && !c.unreached() {
 		return []string{"No hook is configured for this step's events."}
 	}
 	return lines

@@ -127,10 +127,14 @@ func (c *checker) checkLoaded(e labs.Expect) {
 		}
 		for _, hook := range config.Hooks {
 			ofEvent := want.Server == "" && (want.Event == "" || hook.Event == want.Event)
-			n += hooks.Count(ofEvent && inScope(hook.Place) && timed(hook, want.Timeout))
+			worded := want.Command == "" || hook.Command == want.Command
+			n += hooks.Count(ofEvent && worded && inScope(hook.Place) && timed(hook, want.Timeout))
 		}
 		for _, server := range config.Servers {
 			n += hooks.Count(server.Name == want.Server && inScope(server.Place))
+		}
+		if want.Command != "" {
+			which += " with the text “" + want.Command + "”"
 		}
 		if want.Scope != "" {
 			which += " in the " + want.Scope + " scope"

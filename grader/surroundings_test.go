@@ -4,6 +4,9 @@ import (
 	"fmt"
 	"net"
 	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strings"
 	"testing"
 
 	"hooklab/grader"
@@ -56,6 +59,30 @@ func TestEachCopyHasItsOwnServer(t *testing.T) {
 	)
 }
 
+func TestOnlyACommandIsDescribedAsAProcess(t *testing.T) {
+	t.Parallel()
+	server := httptest.NewServer(nil)
+	defer server.Close()
+	down := fmt.Sprint("serve: {port: ", server.Listener.Addr().(*net.TCPAddr).Port, "}")
+	const (
+		no    = "answers: {match: Safe, output: {ok: false, reason: Not so}}"
+		write = "write: {path: new, content: x}"
+	)
+	tryProbes(t, st.Files{
+		".claude/settings.json": `{"hooks": {"PreToolUse": [
+			{"matcher": "Bash", "hooks": [{"type": "http", "url": "` + server.URL + `"}]},
+			{"matcher": "Write", "hooks": [{"type": "prompt", "prompt": "Safe?"}]}]}}`,
+	},
+		outcome{`{shell: ls, expect: {blocked: true}}`, "got status 404 from its server, with the body “404 page not found”."},
+		outcome{`{` + down + `, shell: ls, expect: {blocked: true}}`, "got no response: connect ECONNREFUSED"},
+		outcome{`{` + no + `, ` + write + `, expect: {blocked: false}}`, "The hook “Safe?” was given the answer"},
+		// The cause of a step that is not reached lies where the session ended.
+		outcome{`{` + no + `, steps: [{` + write + `}, {read: new}], expect: {step: 2, blocked: false}}`, "before step 2. The hook “Safe?”"},
+		outcome{`{expect: {loaded: {event: PreToolUse, command: "Safe?"}}}`, ""},
+		outcome{`{expect: {loaded: {event: PreToolUse, command: Safe}}}`, "with the text “Safe”"},
+	)
+}
+
 func TestOnlyThePluginIsInstalled(t *testing.T) {
 	t.Parallel()
 	const install = "install: {plugin: guard, project: theirs, write: {their-file: x}}"
@@ -69,6 +96,38 @@ func TestOnlyThePluginIsInstalled(t *testing.T) {
 		outcome{`{` + install + `, before: {write: {later: x}}, expect: {files: later, loaded: {event: PreToolUse}}}`, ""},
 		outcome{`{install: {plugin: gone, project: theirs}, shell: ls, expect: {blocked: false}}`, "no folder gone"},
 	)
+}
+
+func TestProbesRunOnlyTheTestsThatTheyNeed(t *testing.T) {
+	t.Parallel()
+	log := filepath.Join(t.TempDir(), "calls")
+	lab, err := labs.Builtin().Find("first-hook")
+	st.Must(t, err)
+	w, err := lab.Solved(labs.Answer{Change: labs.Change{Write: st.Files{
+		"guard.sh":              "#!/bin/sh\ncall=$(jq -r .tool_input.command)\necho $call >>'" + log + "'\ncase $call in *pear|*plum) exit 2 ;; esac\n",
+		".claude/settings.json": `{"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "./guard.sh"}]}]}}`,
+		"own.yaml":              `tests: [{each: [pear, plum], shell: "echo {{item}}", expect: {blocked: true}}]`,
+	}}}).Scratch(t.Context())
+	st.Must(t, err)
+	defer w.Remove()
+	var check labs.Check
+	for _, probe := range []string{
+		`{expect: {tests: own.yaml}}`,
+		`{about: A plum gets by., expect: {tests: {file: own.yaml, catch: {edit: {path: guard.sh, old: plum, new: fig}}}}}`,
+	} {
+		var test labs.Test
+		st.Must(t, doc.Decode("probe.yaml", []byte(probe), &test))
+		check.Tests = append(check.Tests, test)
+	}
+	own := *lab
+	own.Checks = []labs.Check{check}
+	report, err := grader.Grade(t.Context(), &own, w, grader.Options{})
+	st.Must(t, err)
+	st.Equal(t, "whether it passed", report.Passed, true)
+	calls, err := os.ReadFile(log)
+	st.Must(t, err)
+	st.Equal(t, "the runs of the test that the fault is not about", strings.Count(string(calls), "pear"), 1)
+	st.Equal(t, "the runs of the other, with the fault and without", strings.Count(string(calls), "plum"), 2)
 }
 
 func TestALearnersTestsAreGradedByWhatTheyCatch(t *testing.T) {

@@ -112,6 +112,8 @@ type Loaded struct {
 	Event  string `doc:"event"`
 	Server string `doc:"server"`
 	Scope  string `doc:"scope"`
+	// Command counts only the hooks that have just this command, prompt or URL.
+	Command string `doc:"command"`
 	// Timeout counts only the hooks that set one in this range, in seconds.
 	Timeout *Count `doc:"timeout"`
 	Count   *Count `doc:"count"` // the default is at least one

@@ -74,6 +74,8 @@ func RunStatus(run *hooks.Run) string {
 		return fmt.Sprintf("HTTP %d", run.Status)
 	case run.Type == hooks.HTTPType:
 		return "no response"
+	case run.AsksModel() && run.Exit == 0:
+		return "answered"
 	}
 	return fmt.Sprintf("exit %d", run.Exit)
 }
