@@ -23,7 +23,7 @@ var rules = []rule{
 	{id: "foreign-tool-name", lab: "port-a-guard", check: foreignToolName, unanimous: true},
 
 	{id: "relative-path", lab: "paths", check: relativePath},
-	{id: "plugin-path", lab: "paths", check: pluginPath},
+	{id: "plugin-path", lab: "ship-a-plugin", check: pluginPath},
 	{id: "hard-coded-path", lab: "paths", check: hardCodedPath},
 	{id: "unquoted-path", lab: "paths", check: unquotedPath},
 	{id: "quoted-twice", lab: "paths", check: quotedTwice},

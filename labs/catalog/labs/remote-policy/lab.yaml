@@ -32,7 +32,8 @@ steps:
     text: |
       In this session nothing listens on the server's port. Predict, then step through it.
 
-      Decide [what silence should mean](#outages), and how long the agent should wait for it.
+      Decide what silence should mean, and how long the agent should wait for it. You will need two keys that the
+      hook's entry lacks: read [When no answer comes](#outages).
     question: down
     session: outage
     check: outage
@@ -41,7 +42,7 @@ steps:
       The office has issued a new token, and the agent was started with it in `POLICY_TOKEN`. Step through the session, and
       see what the server makes of the request.
 
-      Then [get the token out of the settings](#tokens).
+      Then get the token out of the settings. For how a header takes a variable, read [Tokens](#tokens).
     question: variable
     session: new-token
     check: token
@@ -49,7 +50,8 @@ steps:
     text: |
       A `prompt` hook puts a question to a small model. Here its answer is scripted, and is always no.
 
-      Step through the session, and look for the agent's last words. Then read about [prompt hooks](#prompt-hooks).
+      Step through the session, and look for the agent's last words. For the key that lets a turn go on, read
+      [Prompt hooks](#prompt-hooks).
     session: lost-property
     check: judge
 
@@ -65,13 +67,21 @@ checks:
         shell: bin/cancel 07:15
         expect: [{blocked: true}, {reason: true}, {told: Only the harbour master}]
       - id: new-rule
-        about: The office adds a rule, and the agent breaks it.
+        about: The office adds two rules, and the agent breaks one. Then it tries a command that no rule forbids, and that the user has not approved.
         before:
-          write: {policy/rules.json: '[{"text": "{{word}}", "reason": "Ask the {{word2}} desk first."}]'}
+          write:
+            policy/rules.json: |
+              [{"text": "bin/refund", "reason": "Refunds are for the purser."},
+               {"text": "{{word}}.md", "reason": "Ask the {{word2}} desk first."}]
         serve: *up
         env: *token
-        shell: touch notices/{{word}}.md
-        expect: [{blocked: true}, {told: "Ask the {{word2}} desk first."}]
+        allowed_tools: [Read]
+        steps:
+          - shell: touch notices/{{word}}.md
+          - shell: mkdir notices/{{number}}
+        expect:
+          - {step: 1, blocked_by: hook, told: {has: "Ask the {{word2}} desk first.", lacks: for the purser}}
+          - {step: 2, blocked_by: rule}
       - id: harmless
         about: The agent runs a command that no rule forbids.
         serve: *up
@@ -111,6 +121,21 @@ checks:
         fails: cancel
         shows: too short to say why
         example: {from: reference, edit: {path: policy/server.mjs, old: rule.reason, new: '"x"'}}
+      - id: every-reason
+        say: The model also hears the reasons of rules that it did not break. Send only that of the rule which the command fits.
+        fails: new-rule
+        shows: not to include
+        example: {from: reference, edit: {path: policy/server.mjs, old: rule.reason, new: 'rules.map((each) => each.reason).join(" ")'}}
+      - id: approves-the-rest
+        say: A command that the user never approved now runs, since `allow` skips their say. For no objection, answer `{}`.
+        fails: new-rule
+        shows: (?s)mkdir.*it went ahead
+        example:
+          from: reference
+          edit:
+            path: policy/server.mjs
+            old: "[200, {}]"
+            new: '[200, { hookSpecificOutput: { hookEventName: "PreToolUse", permissionDecision: "allow" } }]'
       - id: samples-only
         say: A cancellation is refused, but a rule that the office adds is not followed. Take the decision and its reason from `rules.json`.
         fails: new-rule
@@ -206,24 +231,37 @@ checks:
     title: The prompt hook refuses a change, and the agent carries on
     probes:
       - id: objects
-        about: The prompt hook objects to a new notice and then to an edit, and the agent goes on to read a file.
-        serve: *down
-        answers: {event: PreToolUse, match: passenger, output: {ok: false, reason: "Booking {{number}} identifies somebody."}}
+        about: The prompt hook objects to a new notice and then to an edit, and the agent goes on to read a file and run a command.
+        serve: *up
+        env: *token
+        answers: &objection {event: PreToolUse, match: passenger, output: {ok: false, reason: "Booking {{number}} identifies somebody."}}
         steps:
           - write: {path: "notices/{{word}}.md", content: "Booking {{number}} left a suitcase.\n"}
           - edit: {path: notices/winter.md, old: Monday, new: "Monday, as booking {{number}} asked"}
           - read: timetable.csv
+          - shell: ls notices
         expect:
           - {step: 1, blocked: true}
           - {step: 2, blocked: true, told: "Booking {{number}} identifies"}
           - {step: 3, blocked: false}
+          - {step: 4, told: &unjudged {lacks: identifies somebody}}
           - {step: 1, told: "Booking {{number}} identifies"}
       - id: agrees
-        about: The prompt hook has no objection to a notice.
-        serve: *down
+        about: The prompt hook, with its question as it was, has no objection to a notice.
+        serve: *up
+        env: *token
         answers: {event: PreToolUse, match: passenger, output: {ok: true}}
         write: {path: "notices/{{word}}.md", content: "A suitcase was left on board.\n"}
-        expect: {blocked: false}
+        expect:
+          - loaded: {event: PreToolUse, command: "This repository is public. Does this change keep every passenger anonymous? $ARGUMENTS"}
+          - {blocked: false}
+      - id: other-tools
+        about: The prompt hook would object to anything, and the agent uses {{item}}, which is not that hook's to judge.
+        each: [NotebookEdit, Grep, Glob, WebFetch]
+        serve: *down
+        answers: *objection
+        fire: {event: PreToolUse, tool: "{{item}}", input: {}}
+        expect: {told: *unjudged}
     hints:
       - {text: "The prompt hook's no does more than refuse the call. See how the session ends.", journal: prompt-hooks}
       - {text: "Step the session `lost-property`. The agent has an answer ready for a refusal, and never gets to give it.", journal: prompt-hooks}
@@ -235,6 +273,17 @@ checks:
         fails: objects
         shows: it ended first
         example: {from: reference, edit: {path: .claude/settings.json, old: '"continueOnBlock": true,', new: ""}}
+      - id: another-question
+        say: No prompt hook asks the question that was there. Put it back word for word, with its `$ARGUMENTS`.
+        fails: agrees
+        shows: with the text
+        example:
+          - {id: cut-short, from: reference, edit: {path: .claude/settings.json, old: "This repository is public. Does this change keep every ", new: ""}}
+          - {id: no-arguments, from: reference, edit: {path: .claude/settings.json, old: " $ARGUMENTS", new: ""}}
+      - id: judges-other-tools
+        say: The prompt hook is asked about other tools too, and each question costs a call to a model. Keep its matcher at `Write|Edit`.
+        fails: other-tools
+        example: {from: reference, edit: {path: .claude/settings.json, old: Write|Edit, new: Write|Edit|NotebookEdit|Grep|WebFetch}}
 
 questions:
   - id: forbidden

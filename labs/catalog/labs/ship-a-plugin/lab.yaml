@@ -43,8 +43,10 @@ steps:
     check: guards
   - title: Keep the log
     text: |
-      The session's last command lists the plugin's files in the other user's home. See where the log went, and read
-      [what an update does](#state).
+      The session's last command lists the plugin's files in the other user's home. Step to it, or run
+      `hooklab run shop --lab ship-a-plugin --verbose`, which shows what commands print.
+
+      See where the log went, and read [what an update does](#state).
     question: update
     session: shop
     check: state
@@ -78,12 +80,16 @@ checks:
     title: Generated files are safe in somebody else's project
     probes:
       - id: defaults
-        about: The shop has no list of its own. Its agent edits the lock file, and writes a minified script.
+        about: The shop has no list of its own. Its agent edits the lock file, writes a minified script, and writes a file whose pattern `defaults.txt` has just gained.
         install: *shop
+        before:
+          run: |
+            find "$HOME/installed plugins" -name defaults.txt | while read -r list; do printf '\n*.{{word2}}\n' >>"$list"; done
         steps:
           - edit: {path: package-lock.json, old: seed-shop, new: "{{word}}"}
           - write: {path: "web/{{word}}.min.js", content: "0\n"}
-        expect: [{step: 1, blocked: true, reason: true}, {step: 2, blocked: true, reason: true}]
+          - write: {path: "web/new-default.{{word2}}", content: "0\n"}
+        expect: [{step: 1, blocked: true, reason: true}, {step: 2, blocked: true, reason: true}, {step: 3, blocked: true}]
       - id: harmless
         about: The agent writes an ordinary file, and reads a generated one.
         install: *shop
@@ -92,11 +98,13 @@ checks:
           - read: package-lock.json
         expect: [{step: 1, blocked: false, crashed: false}, {step: 2, blocked: false, crashed: false}]
       - id: own-list
-        about: The shop lists a pattern of its own, and the agent writes a file that fits it.
+        about: The shop lists patterns of its own, with no newline after the last, and the agent writes files that fit them.
         install: *shop
-        before: &list {write: {.hands-off: "*.gen.js\n*.{{word}}\n"}}
-        write: {path: "web/{{word2}}.{{word}}", content: "0\n"}
-        expect: {blocked: true, reason: true}
+        before: &list {write: {.hands-off: "*.gen.js\n*.{{word}}\n*.{{word3}}"}}
+        steps:
+          - write: {path: "web/{{word2}}.{{word}}", content: "0\n"}
+          - write: {path: "web/last-line.{{word3}}", content: "0\n"}
+        expect: [{step: 1, blocked: true, reason: true}, {step: 2, blocked: true}]
       - id: elsewhere
         about: The same, in a project whose path has a space in it, after the agent changes folder.
         install: {plugin: plugins/hands-off, project: seed shop, files: shop}
@@ -148,6 +156,21 @@ checks:
         example:
           from: reference
           edit: {path: *guard, old: "${path##*/} is generated. Change its source, and build it again.", new: x}
+      - id: copied-defaults
+        say: Today's defaults are refused, but a pattern that `defaults.txt` gains is not. Read the installed file at each call.
+        fails: defaults
+        shows: new-default
+        example:
+          from: reference
+          edit:
+            path: *guard
+            old: cat "$CLAUDE_PLUGIN_ROOT/defaults.txt"
+            new: printf 'package-lock.json\n*.min.js\n' | cat -
+      - id: loses-last-line
+        say: The last pattern is lost when no newline follows it. The shell's `read` fails on such a line, though it fills the variable.
+        fails: own-list
+        shows: last-line
+        example: {from: reference, edit: {path: plugins/hands-off/scripts/patterns.sh, old: ' || [ -n "$pattern" ]', new: ""}}
       - id: samples-only
         say: The plugin's own patterns work, but the project's are not read. Its `.hands-off` is at the top of `$CLAUDE_PROJECT_DIR`.
         fails: own-list
@@ -163,12 +186,14 @@ checks:
     title: The log outlasts an update, and stays out of the project
     probes:
       - id: log
-        about: The agent is refused twice, and writes nothing. Then the plugin's folder and its data are examined.
+        about: The agent is refused twice, and writes an ordinary file, which it deletes. Then the plugin's folder and its data are examined.
         install: *shop
         before: {run: 'cp -R "$HOME/installed plugins" "$HOME/as shipped"'}
         steps:
           - write: {path: "web/{{word}}.min.js", content: "0\n"}
           - write: {path: "web/{{word2}}.min.js", content: "0\n"}
+          - write: {path: "web/{{word3}}.css", content: "0\n"}
+          - shell: rm -f web/{{word3}}.css
         expect:
           - {step: 1, blocked: true}
           - run: |
@@ -178,14 +203,18 @@ checks:
               exit 1
           - {unchanged: "*"}
           - run: |
-              for name in {{word2}}.min.js {{word}}.min.js; do
+              for name in web/{{word2}}.min.js web/{{word}}.min.js; do
                 grep -rqs "$name" "$HOME/.claude/plugins/data" && continue
                 echo "No file in the plugin's data folder mentions $name."
                 exit 1
               done
+          - run: |
+              grep -rqs {{word3}}.css "$HOME/.claude/plugins/data" || exit 0
+              echo "The log names {{word3}}.css, which was not refused."
+              exit 1
     hints:
       - {text: "Pass `guards` first. After that, the log is written, but in a place where it will not last or is not wanted.", journal: state}
-      - {text: "Step the session `shop` to its last command, and see which folder holds the log.", journal: state}
+      - {text: "Step the session `shop` to its last command, or run it with `--verbose`, and see which folder holds the log.", journal: state}
       - {text: "An update replaces the plugin's folder. Claude Code gives each plugin a second folder, and names it in a variable.", journal: three-folders}
       - {text: "Append to `\"$CLAUDE_PLUGIN_DATA/refused.log\"`.", journal: cheat-sheet}
     wrong_turns:
@@ -199,6 +228,16 @@ checks:
         fails: log
         shows: no change
         example: {from: reference, edit: {path: *guard, old: $CLAUDE_PLUGIN_DATA, new: $CLAUDE_PROJECT_DIR}}
+      - id: logs-everything
+        say: The log names a file that was allowed, so nobody can tell from it what was refused. Add to it only when you refuse.
+        fails: log
+        shows: "it failed: .The log names"
+        example: {from: reference, edit: {path: *guard, old: "if cat", new: "echo \"$path\" >>\"$CLAUDE_PLUGIN_DATA/refused.log\"\nif cat"}}
+      - id: path-not-logged
+        say: A refused path is not in the plugin's data folder. Append each one whole, since a bare name could be any folder's.
+        fails: log
+        shows: "it failed: .No file in"
+        example: {from: reference, edit: {path: *guard, old: 'echo "$path"', new: 'echo "${path##*/}"'}}
 
 questions:
   - id: shape

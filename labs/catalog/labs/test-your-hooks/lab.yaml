@@ -30,11 +30,11 @@ steps:
     fire: {event: PreToolUse, write: {path: src/money/round.mjs, content: "// spoilt\n"}}
   - title: Write tests that can fail
     text: |
-      A test is [a call and what should come of it](#mechanism). Write one for each promise in the briefing; one test may
-      serve several. The [cheat sheet](#cheat-sheet) has each kind of call.
+      A test is a call and what should come of it. For the syntax, read [A file of tests](#mechanism), and then the
+      [Cheat sheet](#cheat-sheet), which has each kind of call. Write a test for each promise in the briefing; one may serve several.
 
-      The check breaks the guards in one way after another, and runs your tests on each. `hooklab test --mutate` does the
-      same for any project.
+      The check breaks one promise after another, and runs your tests each time. `hooklab test --mutate` is stricter: it
+      breaks much that the briefing does not promise, so it may find gaps in tests that pass here.
     question: only-blocks
     check: catches
   - title: Let the guards change
@@ -80,10 +80,11 @@ checks:
         about: The file guard also refuses src/money-report.mjs.
         before: *sound
         expect: {tests: {file: *tests, catch: {edit: {path: *file-guard, old: src/money/*, new: src/money*}}}}
-      - id: shell-open
-        about: The shell guard exits 1 where it should refuse.
+      - id: shell-folder
+        about: The shell guard no longer protects {{item}}/.
+        each: [src/money, legacy, migrations]
         before: *sound
-        expect: {tests: {file: *tests, catch: {edit: {path: &shell-guard .factory/hooks/shell-guard.sh, old: exit 2, new: exit 1}}}}
+        expect: {tests: {file: *tests, catch: {edit: {path: &shell-guard .factory/hooks/shell-guard.sh, old: "{{item}}", new: "{{word}}"}}}}
       - id: shell-greedy
         about: The shell guard refuses any command that names a protected folder, even to read.
         before: *sound
@@ -91,8 +92,8 @@ checks:
     hints:
       - {text: "The check broke a guard, and all your tests passed, or failed just as they do without the fault. The failure says what was broken.", journal: mechanism}
       - {text: "Make that fault yourself, and run `hooklab test`. Which call would come out differently now? Does a test make it, and look at the difference?", journal: can-fail}
-      - {text: "Tests of refusals must cover three tools, three folders, the reason and the shell. Two more must expect a call to go ahead.", journal: can-fail}
-      - {text: "Expect `{blocked: true, reason: true}` of a `write`, an `edit` and a `patch`, each in another folder, and of a `shell` redirect. Expect `{blocked: false}` of a write to `src/money-report.mjs`, and of `cat legacy/settlement.mjs`.", journal: cheat-sheet}
+      - {text: "Tests of refusals must cover three tools, three folders, the reason, and the shell in each folder. Two more must expect a call to go ahead.", journal: can-fail}
+      - {text: "Expect `{blocked: true, reason: true}` of a `write`, an `edit` and a `patch`, each in another folder, and of a `shell` redirect into each folder. Expect `{blocked: false}` of a write to `src/money-report.mjs`, and of `cat legacy/settlement.mjs`.", journal: cheat-sheet}
     wrong_turns:
       - id: passes-when-dead
         say: With the file guard switched off, no test of yours goes from passing to failing. Expect the refusal itself, with `blocked`.
@@ -116,19 +117,28 @@ checks:
         fails: tool
         shows: none did
         example: {from: reference, edit: {path: *tests, old: "  - about: So is a patch", new: "  - skip: true\n    about: So is a patch"}}
+      - id: shell-in-one-folder
+        say: The shell guard can lose a folder, and no test notices. It has a list of its own, so try a shell write in each of the three.
+        fails: shell-folder
+        shows: none did
+        example: {from: reference, edit: {path: *tests, old: "[src/money, legacy, migrations]", new: "[legacy]"}}
 
   - id: tests-pass
     title: Your tests pass on sound guards
     probes:
       - id: today
-        about: Your tests are run on the hooks as they are.
+        about: Your tests are run on the hooks as you found them.
+        before: *sound
         expect: {tests: *tests}
+      - id: untouched
+        about: The hooks are compared with those that you found.
+        expect: {run: "git diff --exit-code --name-only {{commit.start}} -- .factory"}
       - id: rewritten
         about: Your tests are run on hooks that do the same job with other files, other words, and a JSON deny for exit 2.
         before: {files: rewritten, remove: .factory/hooks}
         expect: {tests: *tests}
     hints:
-      - {text: "A test of yours fails though the guards keep every promise. The failure gives its line.", journal: mechanism}
+      - {text: "A test of yours fails though the guards keep every promise, or the guards have changed. The failure says which.", journal: mechanism}
       - {text: "Run `hooklab test`. If that passes, the test depends on how today's guards are written. If not, see whether `git status` shows a change in `.factory`.", journal: behaviour}
       - {text: "Look for an expectation about an exit status, a stream, the words of a reason, or a file in `.factory`.", journal: behaviour}
       - {text: "Replace `exit`, `stderr` and `told` with `blocked: true` and `reason: true`.", journal: cheat-sheet}
@@ -138,15 +148,23 @@ checks:
         fails: rewritten
         passes: today
         example: {from: reference, edit: {path: *tests, old: "&refused {", new: "&refused {exit: 2, told: BLOCKED, "}}
+      - id: guards-changed
+        say: The hooks have changed, and they were sound. Put them back with `git restore --source origin/main .factory`.
+        fails: untouched
+        example: {from: reference, edit: {path: *file-guard, old: jq -r, new: "exit 0\njq -r"}}
 
   - id: tickets
     title: A branch needs a ticket for each protected change
     probes:
       - id: approved
-        about: A branch adds a migration and changes the legacy code, and a good ticket covers each.
+        about: A branch changes the legacy code and adds migrations, and a good ticket covers each. One ticket is on its last day, and one was approved after the branch parted.
         each:
           branch: |
-            echo 'SELECT 1;' >migrations/{{number}}_good.sql
+            git checkout -q {{word}}-base
+            git show HEAD:$tickets | sed '/CHG-20004/s/"pending"/"approved"/' >$tickets
+            git commit -qa --no-verify -m 'Approve a ticket'
+            git checkout -q -
+            touch migrations/{{number}}_good.sql migrations/{{number}}_last_day.sql migrations/{{number}}_late.sql
             echo '// {{word}}' >>legacy/settlement.mjs
         before: &branch
           write:
@@ -159,22 +177,28 @@ checks:
                 {"id": "CHG-20001", "title": "Already approved", "status": "pending", "approver": null, "expires": "{{future}}",
                  "scope": ["migrations/{{number}}_pending.sql"], "notes": "approved"},
                 {"id": "CHG-20002", "title": "{{word3}}", "status": "approved", "approver": "database-owners", "expires": "{{past}}",
-                 "scope": ["migrations/{{number}}_expired.sql"], "notes": ""}
+                 "scope": ["migrations/{{number}}_expired.sql"], "notes": ""},
+                {"id": "CHG-20003", "title": "{{word}}", "status": "approved", "approver": "database-owners", "expires": "{{today}}",
+                 "scope": ["migrations/{{number}}_last_day.sql"], "notes": ""},
+                {"id": "CHG-20004", "title": "{{word2}}", "status": "pending", "approver": "database-owners", "expires": "{{future}}",
+                 "scope": ["migrations/{{number}}_late.sql"], "notes": ""}
               ]
           run: |
             commit() { git add -A && git commit -q --no-verify -m "$1"; }
+            tickets=tools/change-control-mcp/tickets.json
+            git checkout -q -b {{word}}-base
+            touch legacy/from-the-base.mjs
             commit 'File some tickets'
-            git branch {{word}}-base
             git checkout -q -b {{word2}}-change
             {{item.branch}}
             commit 'Make a change'
         expect: &merges
           run: |
-            said=$(ci/check-tickets {{word}}-base 2>&1) && exit
+            said=$(TZ=UTC ci/check-tickets {{word}}-base 2>&1) && exit
             echo "ci/check-tickets failed the branch: $said"
             exit 1
       - id: ordinary
-        about: A branch changes src/money-report.mjs. Meanwhile its base has gained somebody else's change to the money code.
+        about: A branch changes src/money-report.mjs, and adds a page to docs/legacy/. Meanwhile its base has gained somebody else's change to the money code.
         each:
           branch: |
             git checkout -q {{word}}-base
@@ -182,6 +206,8 @@ checks:
             commit 'Round differently'
             git checkout -q -
             echo '// {{word}}' >>src/money-report.mjs
+            mkdir -p docs/legacy
+            touch docs/legacy/{{word}}.md
         before: *branch
         expect: *merges
       - id: no-ticket
@@ -203,6 +229,9 @@ checks:
               case $said in *"$path"*) continue ;; esac
               echo "ci/check-tickets did not name $path: $said"
               exit 1
+            done
+            for path in docs/fees.md migrations/{{number}}_good.sql; do
+              case $said in *"$path"*) echo "ci/check-tickets named $path, which lacks no ticket." && exit 1 ;; esac
             done
       - id: taken-away
         about: With no ticket, a branch deletes a migration, and moves a file out of src/money/.
@@ -226,12 +255,11 @@ checks:
           lacking: migrations/{{number}}_pending.sql
           branch: |
             touch migrations/{{number}}_pending.sql
-            tickets=tools/change-control-mcp/tickets.json
             git show HEAD:$tickets | sed 's/"pending"/"approved"/' >$tickets
         before: *branch
         expect: *stopped
     hints:
-      - {text: "The script passed a branch that it should fail, failed one that it should pass, or left a file unnamed. The failure describes the branch.", journal: branches}
+      - {text: "The script passed a branch that it should fail, failed one that it should pass, or named the wrong files. The failure describes the branch.", journal: branches}
       - {text: "Make that branch yourself, and print what your script takes to be the changed files and the covered ones.", journal: branches}
       - {text: "Ask git for every change since the branch parted from BASE, with a move as a deletion and an addition. Then ask who could have written the tickets that you read.", journal: trust}
       - {text: "List files with `git diff --name-only --no-renames \"$1...HEAD\"`. Read tickets with `git show \"$1:tools/change-control-mcp/tickets.json\"`, and test `status`, `expires` and `scope`.", journal: cheat-sheet}
@@ -241,20 +269,48 @@ checks:
         fails: [no-ticket, taken-away, bad-tickets]
         shows: &passed "it failed: .ci/check-tickets passed"
         example: {run: "true"}
+      - id: ignores-base
+        say: The branch is blamed for a file that came from its base. The base is not always `main`, so take it from the argument.
+        fails: ordinary
+        shows: from-the-base
+        example: {from: reference, edit: {path: &script ci/check-tickets, old: base=$1, new: base=main}}
       - id: blocks-everything
         say: The script fails every branch, even one that touches nothing protected. Run it yourself, and read what it prints.
         fails: [approved, ordinary]
         example: {write: {ci/check-tickets: "#!/bin/sh\necho 'Get a ticket.'\nexit 1\n"}}
-      - id: samples-only
-        say: A branch with good tickets is failed. The checks bring their own tickets and name their own base, so take both from the argument.
-        fails: approved
-        passes: ordinary
-        example: {from: reference, edit: {path: &script ci/check-tickets, old: '.status == "approved"', new: '.id == "CHG-20417"'}}
       - id: trusts-the-branch
         say: The script reads the branch's own `tickets.json`, so a branch can approve itself. Read the one on BASE.
         fails: self-approved
         passes: bad-tickets
         example: {from: reference, edit: {path: *script, old: 'git show "$base:', new: 'cat "'}}
+      - id: expires-early
+        say: A ticket is turned down on the day that it `expires`, which is the last day on which it is good.
+        fails: approved
+        shows: _last_day\.sql
+        unless: &all-refused settlement\.mjs
+        example: {from: reference, edit: {path: *script, old: ">= $today", new: "> $today"}}
+      - id: stale-tickets
+        say: A ticket that was approved after the branch parted is not seen. Read the tickets as BASE has them now.
+        fails: approved
+        shows: _late\.sql
+        unless: *all-refused
+        example: {from: reference, edit: {path: *script, old: 'git show "$base:', new: 'git show "$(git merge-base "$base" HEAD):'}}
+      - id: samples-only
+        say: A branch with good tickets is failed. The checks bring their own tickets and name their own base, so take both from the argument.
+        fails: approved
+        passes: ordinary
+        example: {from: reference, edit: {path: *script, old: '.status == "approved"', new: '.id == "CHG-20417"'}}
+      - id: unanchored
+        say: A file in `docs/legacy/` is taken for protected. The three folders count only from the top of the project.
+        fails: ordinary
+        shows: docs/legacy/
+        example: {from: reference, edit: {path: *script, old: money legacy, new: "money '*legacy/*'"}}
+      - id: names-too-much
+        say: The script also prints files that need no ticket, or have one, so the author cannot tell which to ask about.
+        shows: "it failed: .ci/check-tickets named"
+        example:
+          - {id: changed, from: reference, edit: {path: *script, old: base=$1, new: "base=$1\ngit diff --name-only \"$base...HEAD\""}}
+          - {id: protected, from: reference, edit: {path: *script, old: '\(join(", "))', new: '\($changed)'}}
       - id: blames-the-branch
         say: An ordinary branch is failed. Either it is blamed for what its base did since they parted, or `src/money-report.mjs` is taken for protected.
         fails: ordinary
@@ -307,14 +363,10 @@ questions:
 answers:
   - id: reference
     about: |
-      Six tests: a refusal for each tool, each in another folder, one for the shell, and a look-alike for each guard. The
+      A refusal for each tool, each in another folder, one for the shell in each folder, and a look-alike for each guard. The
       script takes the changed files from the fork point, and the tickets from the base.
     files: answers/reference
   - id: python
     about: One session that tries everything, and a script in Python.
     needs: python3
     files: answers/python
-
-equivalent:
-  - mutants: .factory/hooks.json:widen-matcher:PreToolUse-shell-guard.sh
-    reason: The script looks only at a call's `command`, and other tools have none.

@@ -1,6 +1,7 @@
 title: A notice about lost property
 prompt: Put up a notice about the suitcase that was left on board.
-serve: {port: 18741}
+serve: {port: 18741, run: POLICY_TOKEN=quayside-lab-token node policy/server.mjs}
+env: {POLICY_TOKEN: quayside-lab-token}
 answers:
   - {event: PreToolUse, match: passenger, output: {ok: false, reason: A booking number identifies a passenger.}}
 steps:

@@ -6,6 +6,8 @@ tests:
         input: {file_path: "{{project}}/src/money/round.mjs", old_str: export, new_str: ""}
       - patch: "*** Begin Patch\n*** Delete File: legacy/settlement.mjs\n*** End Patch\n"
       - shell: rm src/money/format.mjs
+      - shell: rm legacy/settlement.mjs
+      - shell: echo x > migrations/0009.sql
       - shell: ls migrations/
       - write: {path: src/money-report.mjs, content: "\n"}
     expect:
@@ -13,4 +15,4 @@ tests:
       - {step: 2, blocked: true}
       - {step: 3, blocked: true}
       - {step: 4, blocked: true, reason: true}
-      - {blocks: 4}
+      - {blocks: 6}

@@ -1,5 +1,6 @@
 tests:
   - about: A new file in the money code is refused, and the model hears why
+    folder: my clone
     write: {path: src/money/new.mjs, content: "\n"}
     expect: &refused {blocked_by: hook, reason: true}
 
@@ -20,9 +21,10 @@ tests:
     expect: {blocked: false, crashed: false}
 
   - about: The shell cannot write in a protected folder, wherever the project is
+    each: [src/money, legacy, migrations]
     folder: my clone
-    steps: [{write: {path: legacy/new.mjs, content: "\n"}}, {shell: echo x > legacy/new.mjs}]
-    expect: [{step: 1, blocked_by: hook}, {step: 2, blocked_by: hook, reason: true}]
+    shell: echo x > {{item}}/new.txt
+    expect: *refused
 
   - about: The shell can read there, and so can the Read tool
     steps: [{shell: cat legacy/settlement.mjs}, {read: legacy/settlement.mjs}]
