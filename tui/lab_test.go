@@ -148,7 +148,7 @@ func damage(t *testing.T, path string) (mend func()) {
 func TestFilteringTheLabs(t *testing.T) {
 	t.Parallel()
 	d := startWithVault(t).Press("/", "quite absent").Expect("No lab mentions quite absent").Press("enter", "enter", "j")
-	d.Press("/", "ctrl+u", "stops nothing").Expect("▸○ Keep the vault shut").ExpectNo("Start here")
+	d.Press("/", "ctrl+u", "vault stops").Expect("▸○ Keep the vault shut").ExpectNo("Start here")
 	d.Press("esc").Expect("Start here")
 }
 
