@@ -63,6 +63,9 @@ func (n *Node) Get(keys ...string) *Node {
 // Is reports whether the value is present and of that kind.
 func (n *Node) Is(kind Kind) bool { return n != nil && n.Kind == kind }
 
+// Given reports whether the value is present, and is not null.
+func (n *Node) Given() bool { return n != nil && n.Kind != Null }
+
 // Str is the content of a string, and empty for anything else.
 func (n *Node) Str() string {
 	if !n.Is(String) {
@@ -124,6 +127,15 @@ func (n *Node) Fields() []Member {
 	return fields
 }
 
+// Texts are an object's values as text, by key.
+func (n *Node) Texts() map[string]string {
+	texts := map[string]string{}
+	for _, m := range n.Fields() {
+		texts[m.Key] = m.Value.Text
+	}
+	return texts
+}
+
 // Merge returns an object with the keys of over written over those of n.
 func (n *Node) Merge(over *Node) *Node {
 	both := &Node{Kind: Map, Members: slices.Concat(n.Fields(), over.Fields())}
@@ -137,6 +149,11 @@ func (n *Node) With(pairs ...any) *Node { return n.Merge(Object(pairs...)) }
 // Without returns the object less one key.
 func (n *Node) Without(key string) *Node {
 	return &Node{Kind: Map, Members: slices.DeleteFunc(n.Fields(), func(m Member) bool { return m.Key == key })}
+}
+
+// Only returns the object with no more than some of its keys.
+func (n *Node) Only(keys ...string) *Node {
+	return &Node{Kind: Map, Members: slices.DeleteFunc(n.Fields(), func(m Member) bool { return !slices.Contains(keys, m.Key) })}
 }
 
 // Rewrite returns a copy with every string and key passed through change.

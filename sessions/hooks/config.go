@@ -1,6 +1,7 @@
 package hooks
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -180,6 +181,43 @@ func (c *Config) Drop(at Place, fault Fault, basis Basis, reason, fix string) {
 	c.Dropped = append(c.Dropped, Dropped{at, fault, reason, fix, basis})
 }
 
+// Mistake is something in a file that has the wrong shape. Its reason is part of a sentence.
+type Mistake struct {
+	Line        int
+	Reason, Fix string
+}
+
+// What a mistake usually costs, to begin a sentence.
+const (
+	EntrySkipped = "This entry is skipped"
+	FileSkipped  = "The whole file is skipped"
+)
+
+// DropMistakes records the mistakes in a file, and what each costs.
+func (c *Config) DropMistakes(file Place, basis Basis, cost string, mistakes ...Mistake) {
+	for _, m := range mistakes {
+		c.Drop(file.At(m.Line), BadShape, basis, cost+": "+m.Reason+".", m.Fix)
+	}
+}
+
+// DropUnwrapped records the events at the top of a file, in which they belong under "hooks".
+func (c *Config) DropUnwrapped(file File, p Profile) {
+	for _, m := range file.Root.Fields() {
+		if _, isEvent := p.Event(m.Key); isEvent {
+			c.Drop(file.At(m.Line), BadShape, p.Basis, m.Key+" does nothing at the top level of the file.", `Put it inside "hooks": {…}.`)
+		}
+	}
+}
+
+// TurnOff removes the hooks but for those of some scopes. If that is any, it records the setting that does so.
+// The reason has a %d for their number.
+func (c *Config) TurnOff(setting Place, basis Basis, reason, fix string, spared ...string) {
+	before := len(c.Hooks)
+	if c.Hooks = slices.DeleteFunc(c.Hooks, func(h Hook) bool { return !slices.Contains(spared, h.Scope) }); len(c.Hooks) < before {
+		c.Drop(setting, Disabled, basis, fmt.Sprintf(reason, before-len(c.Hooks)), fix)
+	}
+}
+
 // DropUnknown records an event that the agent does not have.
 func (c *Config) DropUnknown(at Place, p Profile, event string) {
 	fix := "Use one of the agent's events: " + strings.Join(p.EventNames(), ", ") + "."
@@ -195,16 +233,19 @@ func (c *Config) AddServers(at Place, servers *doc.Node) {
 		if _, taken := c.Server(m.Key); taken || m.Value.Get("disabled").True() {
 			continue
 		}
-		server := Server{Name: m.Key, Place: at.At(m.Line), Env: map[string]string{}, EnvFile: m.Value.Get("envFile").Str()}
-		server.Entry = m.Value
+		server := Server{Name: m.Key, Place: at.At(m.Line), Entry: m.Value}
+		server.Env, server.EnvFile = m.Value.Get("env").Texts(), m.Value.Get("envFile").Str()
 		if kind := m.Value.Get("type").Str(); kind == "" || kind == "stdio" {
 			server.Command, server.Args = m.Value.Get("command").Str(), m.Value.Get("args").Strings()
 		}
-		for _, variable := range m.Value.Get("env").Fields() {
-			server.Env[variable.Key] = variable.Value.Text
-		}
 		c.Servers = append(c.Servers, server)
 	}
+}
+
+// ReplaceServers is AddServers for an agent in which a later server takes the place of an earlier one of its name.
+func (c *Config) ReplaceServers(at Place, servers *doc.Node) {
+	c.Servers = slices.DeleteFunc(c.Servers, func(s Server) bool { return servers.Get(s.Name) != nil })
+	c.AddServers(at, servers)
 }
 
 // Server finds a server by name.

@@ -10,11 +10,10 @@ import (
 // GroupFix says how to mend a mistake that ReadGroups finds.
 const GroupFix = `Write each group as {"matcher": "…", "hooks": [{"type": "command", "command": "…"}]}.`
 
-// ReadGroups reads one event's list of matcher groups, the shape that Claude
-// Code and Droid share. It returns the sound handlers and a mistake for each of
-// the rest. check gives the agent's own reason to reject a handler, or "".
-func ReadGroups(at Place, event doc.Member, check func(handler *doc.Node) string) (loaded []Hook, mistakes []doc.Error) {
-	mistake := func(line int, reason string) { mistakes = append(mistakes, doc.Error{Line: line, Reason: reason}) }
+// ReadGroups reads one event's list of matcher groups, the shape that most agents share. It returns the sound
+// handlers and a mistake for each of the rest. check gives the agent's own reason to reject a handler, or "".
+func ReadGroups(at Place, event doc.Member, check func(handler *doc.Node) string) (loaded []Hook, mistakes []Mistake) {
+	mistake := func(line int, reason string) { mistakes = append(mistakes, Mistake{line, reason, GroupFix}) }
 	if !event.Value.Is(doc.List) {
 		mistake(event.Line, event.Key+" should be a list of groups")
 	}

@@ -17,6 +17,7 @@ type Source struct {
 	Scope, Path string
 	Format      Format
 	Basis       Basis  // of what follows if it does not parse
+	Cost        string // what follows, if that is more than FileSkipped
 	Dir         string // where its hooks run, if the source decides that
 	// Read takes in the file, if it exists and parses.
 	Read func(*Config, File)
@@ -46,6 +47,7 @@ type File struct {
 	Dir    string
 	Root   *doc.Node
 	Exists bool
+	Broken bool // it does not parse
 }
 
 // Load reads sources in order. A file that is listed twice, as when the project is the home folder, is read once.
@@ -80,11 +82,11 @@ func (c *Config) Open(site workspace.Site, source Source) File {
 	}
 	if err != nil {
 		located := doc.Locate(err)
-		reason := "The whole file is skipped: " + located.Reason + "."
+		reason := cmp.Or(source.Cost, FileSkipped) + ": " + located.Reason + "."
 		c.Drop(file.At(max(located.Line, 1)), BadSyntax, source.Basis, reason, source.Format.Fix)
-		return file
+		root = nil
 	}
-	file.Root = root
+	file.Root, file.Broken = root, err != nil
 	return file
 }
 

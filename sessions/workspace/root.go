@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 
 	"hooklab/sessions/proc"
@@ -43,6 +44,14 @@ func (m Move) Undo(text string) string { return ReplacePath(text, m.To, m.From) 
 func InPlace(project string) Site {
 	env := proc.Inherited()
 	return Site{Project: project, Home: env.Get("HOME"), System: "/", Env: env}
+}
+
+// ManagedDir is a folder of machine-wide settings, by its name under /etc and its name on macOS.
+func (s Site) ManagedDir(linux, mac string) string {
+	if runtime.GOOS == "darwin" {
+		return filepath.Join(s.System, "Library/Application Support", mac)
+	}
+	return filepath.Join(s.System, "etc", linux)
 }
 
 // NewGroup is a group whose processes see the site's files.

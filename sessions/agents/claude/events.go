@@ -10,19 +10,13 @@ import (
 
 const wrapFix = `Put the events inside "hooks": {…}.`
 
-// mistake is a fault that costs more than its own entry. The reason is part of a sentence.
-type mistake struct {
-	line        int
-	reason, fix string
-}
-
 // readEvents reads a map of events, as settings, plugins and front matter all have. It records the entries that are
 // skipped. If a mistake costs all the hooks, it returns none.
-func readEvents(c *hooks.Config, at hooks.Place, events *doc.Node) (loaded []hooks.Hook, _ *mistake) {
+func readEvents(c *hooks.Config, at hooks.Place, events *doc.Node) (loaded []hooks.Hook, _ *hooks.Mistake) {
 	if events.Is(doc.List) || events.Get("hooks").Is(doc.List) {
-		return nil, &mistake{
-			cmp.Or(events.Get("hooks"), events).Line, `"hooks" holds a group where the names of events should be`,
-			`Put the group in a list under an event, such as "PreToolUse".`,
+		return nil, &hooks.Mistake{
+			Line: cmp.Or(events.Get("hooks"), events).Line, Reason: `"hooks" holds a group where the names of events should be`,
+			Fix: `Put the group in a list under an event, such as "PreToolUse".`,
 		}
 	}
 	for _, event := range events.Fields() {
@@ -31,12 +25,11 @@ func readEvents(c *hooks.Config, at hooks.Place, events *doc.Node) (loaded []hoo
 			continue
 		}
 		sound, mistakes := hooks.ReadGroups(at, event, checkHandler)
-		for _, m := range mistakes {
-			if guards(event.Key) && !event.Value.Is(doc.Null) {
-				return nil, &mistake{m.Line, m.Reason + ", and under " + event.Key + " one bad entry is enough", hooks.GroupFix}
-			}
-			c.Drop(at.At(m.Line), hooks.BadShape, hooks.Observed, "This entry is skipped: "+m.Reason+".", hooks.GroupFix)
+		if mistakes != nil && guards(event.Key) && event.Value.Given() {
+			mistakes[0].Reason += ", and under " + event.Key + " one bad entry is enough"
+			return nil, &mistakes[0]
 		}
+		c.DropMistakes(at, hooks.Observed, hooks.EntrySkipped, mistakes...)
 		for _, hook := range sound {
 			hook.Async = hook.Entry.Get("async").True()
 			if args := hook.Entry.Get("args"); args != nil {
@@ -46,6 +39,10 @@ func readEvents(c *hooks.Config, at hooks.Place, events *doc.Node) (loaded []hoo
 		}
 	}
 	return loaded, nil
+}
+
+func notUnderHooks(event doc.Member) hooks.Mistake {
+	return hooks.Mistake{Line: event.Line, Reason: event.Key + ` is not directly under the "hooks" key`, Fix: wrapFix}
 }
 
 // noteUnwrapped reports the events at the top of a file, where they are not read.

@@ -187,7 +187,7 @@ func (d *definitions) read(scope, path, text, what string) (loaded []hooks.Hook,
 	}
 	loaded, m := readEvents(d.Config, file.Place, file.Root.Get("hooks"))
 	if m != nil {
-		d.Drop(file.At(m.line), hooks.BadShape, hooks.Observed, "All the hooks in this front matter are skipped: "+m.reason+".", m.fix)
+		d.DropMistakes(file.Place, hooks.Observed, "All the hooks in this front matter are skipped", *m)
 	}
 	return loaded, file, m != nil
 }

@@ -159,7 +159,7 @@ func (l *pluginLoader) readFile(name string) bool {
 		l.read = append(l.read, name)
 	}
 	if stray, found := strayGuard(file.Root, ""); found {
-		l.loseAll(file.Place, mistake{stray.Line, stray.Key + ` is not directly under the "hooks" key`, wrapFix})
+		l.loseAll(file.Place, notUnderHooks(stray))
 	} else if about := file.Root.Get("description"); about != nil && !about.Is(doc.String) {
 		l.Drop(file.At(about.Line), hooks.BadShape, hooks.Observed,
 			`The whole file is skipped: "description" should be text.`, "Put it in quotes, or remove it.")
@@ -173,9 +173,9 @@ func (l *pluginLoader) readFile(name string) bool {
 	return file.Exists
 }
 
-func (l *pluginLoader) loseAll(at hooks.Place, m mistake) {
+func (l *pluginLoader) loseAll(at hooks.Place, m hooks.Mistake) {
 	l.lost = true
-	l.Drop(at.At(m.line), hooks.BadShape, hooks.Observed, "All the plugin's hooks are skipped: "+m.reason+".", m.fix)
+	l.DropMistakes(at, hooks.Observed, "All the plugin's hooks are skipped", m)
 }
 
 func (l *pluginLoader) addEvents(at hooks.Place, events *doc.Node) {

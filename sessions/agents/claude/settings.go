@@ -1,10 +1,8 @@
 package claude
 
 import (
-	"fmt"
+	"maps"
 	"path/filepath"
-	"runtime"
-	"slices"
 
 	"hooklab/sessions/doc"
 	"hooklab/sessions/hooks"
@@ -62,36 +60,31 @@ func (Agent) LoadWith(site workspace.Site, dir string, options hooks.Options) ho
 func loadSettings(site workspace.Site, dir string) *settings {
 	s := &settings{site: site, layers: map[string]hooks.File{}}
 	s.Permissions.Allow, s.Env = map[string][]string{}, map[string]string{}
-	managed := "etc/claude-code"
-	if runtime.GOOS == "darwin" {
-		managed = "Library/Application Support/ClaudeCode"
-	}
 	s.Load(site,
 		s.userLayer(),
 		s.layer("project", filepath.Join(dir, ".claude/settings.json")),
 		s.layer("local", filepath.Join(dir, ".claude/settings.local.json")),
-		s.layer("managed", filepath.Join(site.System, managed, "managed-settings.json")),
+		s.layer("managed", filepath.Join(site.ManagedDir("claude-code", "ClaudeCode"), "managed-settings.json")),
 	)
 	return s
 }
 
 // read takes in one file, unless a mistake in it costs the whole file.
 func (s *settings) read(_ *hooks.Config, file hooks.File) {
-	dropFile := func(line int, reason, fix string) {
-		s.Drop(file.At(line), hooks.BadShape, hooks.Observed,
-			"The whole file is skipped, its permission rules and env too: "+reason+".", fix)
+	dropFile := func(m hooks.Mistake) {
+		s.DropMistakes(file.Place, hooks.Observed, hooks.FileSkipped+", its permission rules and env too", m)
 	}
 	if line, reason := checkSettings(file.Root); reason != "" {
-		dropFile(line, reason, "Correct that setting, or remove it.")
+		dropFile(hooks.Mistake{Line: line, Reason: reason, Fix: "Correct that setting, or remove it."})
 		return
 	}
 	if stray, found := strayGuard(file.Root, ""); found {
-		dropFile(stray.Line, stray.Key+` is not directly under the "hooks" key`, wrapFix)
+		dropFile(notUnderHooks(stray))
 		return
 	}
 	loaded, m := readEvents(&s.Config, file.Place, file.Root.Get("hooks"))
 	if m != nil {
-		dropFile(m.line, m.reason, m.fix)
+		dropFile(*m)
 		return
 	}
 	s.Hooks = append(s.Hooks, loaded...)
@@ -104,9 +97,7 @@ func (s *settings) read(_ *hooks.Config, file hooks.File) {
 	}
 	p := &s.Permissions
 	p.Allow[file.Scope], p.Ask, p.Deny = rules("allow"), append(p.Ask, rules("ask")...), append(p.Deny, rules("deny")...)
-	for _, variable := range file.Root.Get("env").Without(configVar).Fields() {
-		s.Env[variable.Key] = variable.Value.Text
-	}
+	maps.Copy(s.Env, file.Root.Get("env").Without(configVar).Texts())
 	s.layers[file.Scope] = file
 }
 
@@ -122,20 +113,17 @@ func (s *settings) disable() {
 			by = nil
 		}
 	}
-	remove := func(file hooks.File, key string, keepManaged bool, basis hooks.Basis) {
-		count := len(s.Hooks)
-		s.Hooks = slices.DeleteFunc(s.Hooks, func(h hooks.Hook) bool { return !keepManaged || h.Scope != "managed" })
-		if count > len(s.Hooks) {
-			s.Drop(file.At(file.Root.Get(key).Line), hooks.Disabled, basis,
-				fmt.Sprintf("%s is true here, which turns off the user, project and local hooks (%d).", key,
-					count-len(s.Hooks)), "Remove "+key+" if they should run.")
-		}
+	turnOff := func(file hooks.File, key string, basis hooks.Basis, spared ...string) {
+		s.TurnOff(file.At(file.Root.Get(key).Line), basis, key+" is true here, which turns off the user, project and local hooks (%d).",
+			"Remove "+key+" if they should run.", spared...)
 	}
-	if by != nil {
-		remove(*by, key, by.Scope != "managed", hooks.Observed)
+	if by != nil && by.Scope == "managed" {
+		turnOff(*by, key, hooks.Observed)
+	} else if by != nil {
+		turnOff(*by, key, hooks.Observed, "managed")
 	}
 	if managed := s.layers["managed"]; managed.Root.Get("allowManagedHooksOnly").True() {
-		remove(managed, "allowManagedHooksOnly", true, hooks.Documented)
+		turnOff(managed, "allowManagedHooksOnly", hooks.Documented, "managed")
 	}
 }
 
@@ -155,14 +143,7 @@ func UserLayer(site workspace.Site) *doc.Node {
 	if _, mistake := checkSettings(root); mistake != "" || hasStray {
 		return layer // the program would skip the file for a key that is not copied
 	}
-	for _, m := range root.Fields() {
-		if slices.Contains([]string{"hooks", "permissions", "disableAllHooks"}, m.Key) {
-			layer = layer.With(m.Key, m.Value)
-		}
-	}
-	if enabled := root.Get("enabledPlugins"); enabled != nil {
-		layer = layer.With("enabledPlugins", enabled)
-	}
+	layer = root.Only("hooks", "permissions", "disableAllHooks", "enabledPlugins")
 	folders := doc.Object() // any other marketplace would be fetched
 	for _, m := range root.Get("extraKnownMarketplaces").Fields() {
 		if localSource(m.Value) != "" {

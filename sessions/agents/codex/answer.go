@@ -97,10 +97,10 @@ func decodeJSON(o hooks.Occurrence, a *hooks.Answer, stdout string) {
 // verdictOf finds an answer's decision and reason, in whichever of three forms it has them.
 func verdictOf(answer *doc.Node) (verdict, reason string) {
 	specific := answer.Get("hookSpecificOutput")
-	if request := specific.Get("decision"); given(request) {
+	if request := specific.Get("decision"); request.Given() {
 		return request.Get("behavior").Str(), cmp.Or(trimmed(request.Get("message")), "PermissionRequest hook denied approval")
 	}
-	if given(specific.Get("permissionDecision")) {
+	if specific.Get("permissionDecision").Given() {
 		return specific.Get("permissionDecision").Str(), trimmed(specific.Get("permissionDecisionReason"))
 	}
 	return answer.Get("decision").Str(), trimmed(answer.Get("reason"))
@@ -148,7 +148,7 @@ func shortened(a hooks.Answer) string {
 const standardContextLimit = 2500
 
 func contextLimit(hook hooks.Hook) int {
-	if limit := hook.Entry.Get("additionalContextLimit"); given(limit) {
+	if limit := hook.Entry.Get("additionalContextLimit"); limit.Given() {
 		return int(min(limit.Float(), 1<<30))
 	}
 	return standardContextLimit

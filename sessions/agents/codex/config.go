@@ -44,6 +44,7 @@ func (Agent) LoadWith(site workspace.Site, dir string, options hooks.Options) ho
 }
 
 func load(site workspace.Site, dir string, t trust) loader {
+	const allOff, offFix = " here, which turns off the hooks of other files too (%d in all).", "Remove it if they should run."
 	l := loader{site: site, trust: t}
 	system := filepath.Join(site.System, "etc/codex")
 	required := l.settings(managedScope, filepath.Join(system, "requirements.toml"))
@@ -55,10 +56,10 @@ func load(site workspace.Site, dir string, t trust) loader {
 		}
 	}
 	if only := required.Root.Get("allow_managed_hooks_only"); only.True() {
-		l.switchOff(required.At(only.Line), "allow_managed_hooks_only is true", func(h hooks.Hook) bool { return h.Scope != managedScope })
+		l.TurnOff(required.At(only.Line), hooks.Observed, "allow_managed_hooks_only is true"+allOff, offFix, managedScope)
 	}
 	if l.off != nil && !required.Root.Get("features", "hooks").True() {
-		l.switchOff(*l.off, "features.hooks is false", func(hooks.Hook) bool { return true })
+		l.TurnOff(*l.off, hooks.Observed, "features.hooks is false"+allOff, offFix)
 	}
 	return l
 }
@@ -92,19 +93,19 @@ func (l *loader) project(folder string) {
 func (l *loader) layer(scope, folder string) {
 	path := filepath.Join(folder, "hooks.json")
 	file := l.Open(l.site, hooks.Source{Scope: scope, Path: path, Format: hooks.JSON(doc.Strict), Basis: hooks.Observed})
-	if mistake := strayKey(file.Root); mistake != nil {
-		l.Drop(file.At(mistake.Line), hooks.BadShape, hooks.Observed, "The whole file is skipped: "+mistake.Reason+".",
-			`Keep only "hooks" and "description" at the top, with the events inside "hooks": {…}.`)
+	if stray := strayKey(file.Root); stray != nil {
+		l.DropMistakes(file.Place, hooks.Observed, hooks.FileSkipped, *stray)
 	} else {
-		l.events(file, path, "The whole file is skipped")
+		l.events(file, path, hooks.FileSkipped)
 	}
 	l.settings(scope, filepath.Join(folder, "config.toml"))
 }
 
-func strayKey(root *doc.Node) *doc.Error {
+func strayKey(root *doc.Node) *hooks.Mistake {
+	const fix = `Keep only "hooks" and "description" at the top, with the events inside "hooks": {…}.`
 	for _, m := range root.Fields() {
 		if m.Key != "hooks" && (m.Key != "description" || !optional(m.Value, doc.String)) {
-			return &doc.Error{Line: m.Line, Reason: fmt.Sprintf("Codex does not take the key %q at its top level", m.Key)}
+			return &hooks.Mistake{Line: m.Line, Reason: fmt.Sprintf("Codex does not take the key %q at its top level", m.Key), Fix: fix}
 		}
 	}
 	return nil
@@ -113,13 +114,8 @@ func strayKey(root *doc.Node) *doc.Error {
 // settings loads a TOML file, in which any mistake keeps Codex from starting.
 func (l *loader) settings(scope, path string) hooks.File {
 	const refusal = "Codex refuses to start"
-	dropped := len(l.Dropped)
-	file := l.Open(l.site, hooks.Source{Scope: scope, Path: path, Format: hooks.TOML, Basis: hooks.Observed})
-	broken := len(l.Dropped) > dropped
-	if broken {
-		l.Dropped[dropped].Reason = strings.Replace(l.Dropped[dropped].Reason, "The whole file is skipped", refusal, 1)
-	}
-	if !l.events(file, path, refusal) || broken {
+	file := l.Open(l.site, hooks.Source{Scope: scope, Path: path, Format: hooks.TOML, Basis: hooks.Observed, Cost: refusal})
+	if !l.events(file, path, refusal) || file.Broken {
 		l.Fatal = fmt.Sprintf("%s, because of a mistake in %s.", refusal, file.File)
 	}
 	if on := hooksFeature(file.Root); on != nil {
@@ -128,8 +124,7 @@ func (l *loader) settings(scope, path string) hooks.File {
 		}
 	}
 	servers := file.Root.Get("mcp_servers")
-	l.Servers = slices.DeleteFunc(l.Servers, func(s hooks.Server) bool { return servers.Get(s.Name) != nil })
-	l.AddServers(file.Place, servers)
+	l.ReplaceServers(file.Place, servers)
 	l.Servers = slices.DeleteFunc(l.Servers, func(s hooks.Server) bool { return servers.Get(s.Name, "enabled").False() })
 	return file
 }
@@ -139,11 +134,11 @@ func hooksFeature(settings *doc.Node) *doc.Node {
 }
 
 // events loads a file's hooks, and reports whether their shape is sound. If it is not, none loads.
-func (l *loader) events(file hooks.File, path, consequence string) bool {
+func (l *loader) events(file hooks.File, path, cost string) bool {
 	var loaded []hooks.Hook
-	var mistakes []doc.Error
+	var mistakes []hooks.Mistake
 	if all := file.Root.Get("hooks"); all != nil && !all.Is(doc.Map) {
-		mistakes = append(mistakes, doc.Error{Line: all.Line, Reason: `"hooks" should hold a list of groups for each event`})
+		mistakes = []hooks.Mistake{{Line: all.Line, Reason: `"hooks" should hold a list of groups for each event`, Fix: hooks.GroupFix}}
 	}
 	for _, event := range file.Root.Get("hooks").Fields() {
 		if _, known := profile.Event(event.Key); known {
@@ -153,10 +148,8 @@ func (l *loader) events(file hooks.File, path, consequence string) bool {
 			l.DropUnknown(file.At(event.Line), profile, event.Key)
 		}
 	}
-	for _, mistake := range mistakes {
-		l.Drop(file.At(mistake.Line), hooks.BadShape, hooks.Observed, consequence+": "+mistake.Reason+".", hooks.GroupFix)
-	}
 	if mistakes != nil {
+		l.DropMistakes(file.Place, hooks.Observed, cost, mistakes...)
 		return false
 	}
 	for _, hook := range loaded {
@@ -186,9 +179,7 @@ func (l *loader) filled(at hooks.Place, event doc.Member) doc.Member {
 	return event
 }
 
-func optional(value *doc.Node, kind doc.Kind) bool {
-	return value == nil || value.Is(doc.Null) || value.Is(kind)
-}
+func optional(value *doc.Node, kind doc.Kind) bool { return !value.Given() || value.Is(kind) }
 
 func checkHandler(handler *doc.Node) string {
 	whole := func(key string) bool {
@@ -250,13 +241,5 @@ func (l *loader) add(hook hooks.Hook, key string) {
 		}
 		l.hashes = append(l.hashes, doc.Member{Key: key, Value: doc.Value(l.trust.hash(hook))})
 		l.Hooks = append(l.Hooks, hook)
-	}
-}
-
-func (l *loader) switchOff(at hooks.Place, setting string, covers func(hooks.Hook) bool) {
-	before := len(l.Hooks)
-	if l.Hooks = slices.DeleteFunc(l.Hooks, covers); len(l.Hooks) < before {
-		reason := fmt.Sprintf("%s here, which turns off the hooks of other files too (%d in all).", setting, before-len(l.Hooks))
-		l.Drop(at, hooks.Disabled, hooks.Observed, reason, "Remove it if they should run.")
 	}
 }

@@ -64,16 +64,13 @@ func takesContext(event string) bool {
 	return takes
 }
 
-// given reports whether a value is there, and is not null.
-func given(value *doc.Node) bool { return value != nil && !value.Is(doc.Null) }
-
 // misfit says how an object departs from the shape, or is "".
 func (s shape) misfit(object *doc.Node) string {
 	for _, m := range object.Fields() {
 		switch f, known := s[m.Key]; {
 		case !known:
 			return fmt.Sprintf("Codex does not know the key %q there", m.Key)
-		case f.kind == "" || !given(m.Value) && f.kind != doc.Bool:
+		case f.kind == "" || !m.Value.Given() && f.kind != doc.Bool:
 		case !m.Value.Is(f.kind):
 			return fmt.Sprintf("%s should be %s", m.Key, f.kind)
 		case f.words != nil && !slices.Contains(f.words, m.Value.Text):
@@ -83,7 +80,7 @@ func (s shape) misfit(object *doc.Node) string {
 		}
 	}
 	for key, f := range s {
-		if f.required && !given(object.Get(key)) {
+		if f.required && !object.Get(key).Given() {
 			return key + " is missing"
 		}
 	}
@@ -94,15 +91,15 @@ func (s shape) misfit(object *doc.Node) string {
 func unsupported(o hooks.Occurrence, answer *doc.Node) string {
 	specific, decision := answer.Get("hookSpecificOutput"), answer.Get("decision").Str()
 	verdict, request := specific.Get("permissionDecision").Str(), specific.Get("decision")
-	rewrites, halts := given(specific.Get("updatedInput")), answer.Get("continue").False()
+	rewrites, halts := specific.Get("updatedInput").Given(), answer.Get("continue").False()
 	switch {
-	case o.Moment == hooks.BeforeTool && (halts || given(answer.Get("stopReason"))):
+	case o.Moment == hooks.BeforeTool && (halts || answer.Get("stopReason").Given()):
 		return "Codex takes neither continue: false nor stopReason on " + o.Name
 	case o.OnTool() && answer.Get("suppressOutput").True():
 		return "Codex does not take suppressOutput on " + o.Name
-	case given(specific.Get("updatedMCPToolOutput")):
+	case specific.Get("updatedMCPToolOutput").Given():
 		return "Codex does not take updatedMCPToolOutput"
-	case given(request.Get("updatedInput")) || given(request.Get("updatedPermissions")) || request.Get("interrupt").True():
+	case request.Get("updatedInput").Given() || request.Get("updatedPermissions").Given() || request.Get("interrupt").True():
 		return "Codex takes only behavior and message in a decision"
 	case rewrites && verdict != "allow":
 		return `updatedInput needs permissionDecision: "allow"`
@@ -113,13 +110,13 @@ func unsupported(o hooks.Occurrence, answer *doc.Node) string {
 	case verdict == "deny" && trimmed(specific.Get("permissionDecisionReason")) == "":
 		return "deny needs a permissionDecisionReason"
 	case verdict != "": // the older keys are then not read
-	case given(specific.Get("permissionDecisionReason")):
+	case specific.Get("permissionDecisionReason").Given():
 		return "permissionDecisionReason needs a permissionDecision"
 	case decision == "approve":
 		return `Codex does not take decision: "approve"`
 	case decision == "block" && trimmed(answer.Get("reason")) == "":
 		return `decision: "block" needs a reason`
-	case decision == "" && given(answer.Get("reason")) && o.OnTool() && !halts:
+	case decision == "" && answer.Get("reason").Given() && o.OnTool() && !halts:
 		return `reason needs decision: "block"`
 	}
 	return ""

@@ -33,7 +33,7 @@ func parse(stdout string) (answer *doc.Node, garbled bool) {
 
 // text is a value as Copilot words it, whatever its type.
 func text(value *doc.Node) string {
-	if value == nil || value.Is(doc.String) || value.Is(doc.Null) {
+	if !value.Given() || value.Is(doc.String) {
 		return value.Str()
 	}
 	return value.JSON()
@@ -142,14 +142,14 @@ func (s *session) beforeTool(o hooks.Occurrence, a *hooks.Answer) {
 	if inform(o, a, field("additionalContext")); a.Exit != 0 {
 		nested = nil // only its context counts
 	}
-	if input := cmp.Or(nested.Get("updatedInput"), a.JSON.Get("modifiedArgs")); input != nil && !input.Is(doc.Null) {
+	if input := cmp.Or(nested.Get("updatedInput"), a.JSON.Get("modifiedArgs")); input.Given() {
 		encoded, _ := parse(input.Str())
 		a.Input = cmp.Or(encoded, input)
 		a.Explain(hooks.Rewrote, o.Basis, "Its arguments replace all of the call's, and later hooks see them.")
 	}
 	given := field("permissionDecisionReason")
 	refuse := func(verdict hooks.Verdict, frame, stock string) {
-		if given != nil && !given.Is(doc.Null) {
+		if given.Given() {
 			stock = text(given)
 		}
 		a.Verdict, a.Reason = verdict, hooks.Message{Words: text(given), Framed: "Denied by preToolUse hook" + frame + ": " + stock}

@@ -45,7 +45,6 @@ func load(site workspace.Site, dir string, trusted bool) hooks.Config {
 	for _, path := range slices.Backward(l.jsonFiles(filepath.Join(site.System, "etc/github-copilot/policy.d"))) {
 		l.hooksFile(policyScope, path)
 	}
-	policies := len(l.Hooks)
 	for _, path := range l.jsonFiles(filepath.Join(user, "hooks")) {
 		l.hooksFile(userScope, path)
 	}
@@ -57,11 +56,9 @@ func load(site workspace.Site, dir string, trusted bool) hooks.Config {
 		l.settings(projectScope, filepath.Join(top, name, "settings.json"))
 		l.settings(projectScope, filepath.Join(top, name, "settings.local.json"))
 	}
-	if count := len(l.Hooks) - policies; trusted && l.disabled.True() && count > 0 {
-		l.Hooks = l.Hooks[:policies]
-		l.Drop(l.disabledAt, hooks.Disabled, hooks.Observed,
-			fmt.Sprintf("disableAllHooks is true here, which turns off the project's and the user's hooks (%d).", count),
-			"Remove disableAllHooks if they should run.")
+	if trusted && l.disabled.True() {
+		l.TurnOff(l.disabledAt, hooks.Observed, "disableAllHooks is true here, which turns off the project's and the user's hooks (%d).",
+			"Remove disableAllHooks if they should run.", policyScope)
 	}
 	if stray := hooks.Peek(site, filepath.Join(top, ".github/hooks.json"), projectScope); stray.Root.Get("hooks") != nil {
 		l.Drop(stray.Place, hooks.WrongPlace, hooks.Observed,
@@ -99,9 +96,7 @@ func (l *loader) hooksFile(scope, path string) {
 		return
 	}
 	loaded, mistakes := l.events(file)
-	for _, m := range mistakes {
-		l.Drop(file.At(m.Line), hooks.BadShape, hooks.Observed, "This entry is skipped: "+m.reason+".", m.fix)
-	}
+	l.DropMistakes(file.Place, hooks.Observed, hooks.EntrySkipped, mistakes...)
 	l.addUnlessDisabled(file, loaded)
 }
 
@@ -114,8 +109,7 @@ func (l *loader) settings(scope, path string) {
 	file := l.Open(l.site, hooks.Source{Scope: scope, Path: path, Format: format, Basis: hooks.Observed})
 	switch loaded, mistakes := l.events(file); {
 	case mistakes != nil:
-		l.Drop(file.At(mistakes[0].Line), hooks.BadShape, hooks.Observed,
-			"Copilot CLI skips every hook in this file for one bad entry: "+mistakes[0].reason+".", mistakes[0].fix)
+		l.DropMistakes(file.Place, hooks.Observed, "Copilot CLI skips every hook in this file for one bad entry", mistakes[0])
 	case scope == userScope:
 		l.addUnlessDisabled(file, loaded)
 	default:
@@ -135,20 +129,9 @@ func (l *loader) addUnlessDisabled(file hooks.File, loaded []hooks.Hook) {
 	}
 }
 
-// mistake is an entry that Copilot rejects.
-type mistake struct {
-	Line        int
-	reason, fix string
-}
-
 // events reads a file's hooks. Those of camelCase events come first.
-func (l *loader) events(file hooks.File) (loaded []hooks.Hook, mistakes []mistake) {
-	for _, m := range file.Root.Fields() {
-		if _, isEvent := profile.Event(m.Key); isEvent {
-			l.Drop(file.At(m.Line), hooks.BadShape, hooks.Observed,
-				m.Key+" does nothing at the top level of the file.", `Put it inside "hooks": {…}.`)
-		}
-	}
+func (l *loader) events(file hooks.File) (loaded []hooks.Hook, mistakes []hooks.Mistake) {
+	l.DropUnwrapped(file, profile)
 	var pascal []hooks.Hook
 	for _, event := range file.Root.Get("hooks").Fields() {
 		spec, known := profile.Event(event.Key)
@@ -164,7 +147,7 @@ func (l *loader) events(file hooks.File) (loaded []hooks.Hook, mistakes []mistak
 		for _, hook := range entries(file.Place, event) {
 			switch reason, fix := check(spec, hook); {
 			case reason != "":
-				mistakes = append(mistakes, mistake{hook.Line, reason, fix})
+				mistakes = append(mistakes, hooks.Mistake{Line: hook.Line, Reason: reason, Fix: fix})
 			case spec.AliasOf != "":
 				pascal = append(pascal, hook)
 			default:

@@ -95,7 +95,7 @@ func (a *Agent) readOutput(said *hooks.Answer, spec hooks.EventSpec) {
 	root, _ := doc.ParseJSON([]byte(said.Stdout), doc.Strict)
 	switch {
 	case !root.Is(doc.Map):
-	case said.Type == promptType:
+	case said.Type == hooks.PromptType:
 		root, said.Assumed = fromModel(root, spec.Name), true
 	case a.readsClaude:
 		root, said.Assumed = fromClaude(root, spec.Name)
@@ -142,7 +142,7 @@ func misfit(root *doc.Node, event string) string {
 	for _, field := range outputs[event] {
 		value, kind := root.Get(field), fieldKinds[field]
 		switch {
-		case value == nil || value.Is(doc.Null) || kind == "":
+		case !value.Given() || kind == "":
 		case !value.Is(kind):
 			return fmt.Sprintf("Its %s should be %s", field, kind)
 		case field == permission && !slices.Contains([]hooks.Verdict{allow, ask, deny}, hooks.Verdict(value.Text)):
@@ -172,7 +172,7 @@ func (a *Agent) decide(said *hooks.Answer, spec hooks.EventSpec, root *doc.Node)
 			basis = a.borrowed
 		}
 		explain(said, hooks.Ignored, basis, "An ask is not enforced on "+spec.Name+": nobody is asked, and the call goes on.")
-	case unread(root, spec.Name) != "" && said.Type != promptType:
+	case unread(root, spec.Name) != "" && said.Type != hooks.PromptType:
 		explain(said, hooks.Ignored, hooks.Assumed, fmt.Sprintf("%s does not read %s, only %s: %s.",
 			spec.Name, unread(root, spec.Name), strings.Join(outputs[spec.Name], ", "), goesOn(spec)))
 	case reads(spec.Name, permission):

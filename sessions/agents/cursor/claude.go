@@ -52,10 +52,7 @@ func readClaude(c *hooks.Config, file hooks.File) {
 			continue
 		}
 		loaded, mistakes := hooks.ReadGroups(file.Place, event, checkHandler)
-		for _, mistake := range mistakes {
-			c.Drop(file.At(mistake.Line), hooks.BadShape, hooks.Assumed,
-				"This entry is skipped: "+mistake.Reason+".", hooks.GroupFix)
-		}
+		c.DropMistakes(file.Place, hooks.Assumed, hooks.EntrySkipped, mistakes...)
 		for _, hook := range loaded {
 			if hook.Matcher == "Glob" {
 				c.Drop(hook.Place, hooks.BadShape, hooks.Documented,

@@ -11,10 +11,7 @@ import (
 	"hooklab/sessions/workspace"
 )
 
-const (
-	projectScope = "project"
-	promptType   = "prompt"
-)
+const projectScope = "project"
 
 var format = hooks.JSON(doc.Dialect{Comments: true, BOM: true})
 
@@ -106,7 +103,7 @@ func (a *Agent) readEvent(c *hooks.Config, file hooks.File, event doc.Member) {
 func readEntry(c *hooks.Config, file hooks.File, event string, entry *doc.Node) {
 	at := file.At(entry.Line)
 	if reason, fix := checkEntry(entry); reason != "" {
-		c.Drop(at, hooks.BadShape, hooks.Assumed, "This entry is skipped: "+reason+".", fix)
+		c.Drop(at, hooks.BadShape, hooks.Assumed, hooks.EntrySkipped+": "+reason+".", fix)
 		return
 	}
 	kind := typeOf(entry)
@@ -125,7 +122,7 @@ func checkEntry(entry *doc.Node) (reason, fix string) {
 	case entry.Get("hooks") != nil && entry.Get(kind) == nil:
 		return "it is a matcher group, and this format has none",
 			`Put each command directly under the event: {"command": "…", "matcher": "…"}.`
-	case kind != hooks.CommandType && kind != promptType:
+	case kind != hooks.CommandType && kind != hooks.PromptType:
 		return "there is no type " + kind, `Use "command" or "prompt".`
 	case entry.Get(kind).Str() == "":
 		return `it needs "` + kind + `" as text`, `Write it as {"` + kind + `": "…"}.`

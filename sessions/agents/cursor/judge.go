@@ -83,7 +83,7 @@ func (j *judge) deciding(decision hooks.Verdict) *hooks.Answer {
 func (j *judge) giving(field string) []*hooks.Answer {
 	given := slices.DeleteFunc(slices.Clone(j.answers), func(a *hooks.Answer) bool {
 		value := a.JSON.Get(field)
-		return value == nil || value.Is(doc.Null) || value.Is(doc.String) && strings.TrimSpace(value.Text) == ""
+		return !value.Given() || value.Is(doc.String) && strings.TrimSpace(value.Text) == ""
 	})
 	if !j.agent.highestWins {
 		slices.Reverse(given)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -12,6 +11,8 @@ import (
 	"hooklab/sessions/hooks"
 	"hooklab/sessions/workspace"
 )
+
+const organisationScope, pluginScope = "organisation", "plugin"
 
 var format = hooks.JSON(doc.Dialect{Comments: true, BOM: true})
 
@@ -37,16 +38,11 @@ type table struct {
 // Load implements hooks.Agent.
 func (Agent) Load(site workspace.Site, dir string) hooks.Config {
 	l := loader{site: site}
-	managed := "etc/factory"
-	if runtime.GOOS == "darwin" {
-		managed = "Library/Application Support/Factory"
-	}
-	org := l.open(filepath.Join(site.System, managed, "settings.json"), "organisation", hooks.Documented)
-	orders := l.table(org.Place, org.Root.Get("hooks"))
+	org := l.open(filepath.Join(site.ManagedDir("factory", "Factory"), "settings.json"), organisationScope, hooks.Documented)
+	orders, spared := l.table(org.Place, org.Root.Get("hooks")), []string{organisationScope}
 	l.Hooks = orders.loaded
-	ordered := len(l.Hooks)
 	if l.noteSwitch(orders); l.disabled.True() {
-		ordered = 0 // only the organisation can turn off its own hooks
+		spared = nil // only the organisation can turn off its own hooks
 	}
 
 	top := workspace.Top(dir)
@@ -58,18 +54,12 @@ func (Agent) Load(site workspace.Site, dir string) hooks.Config {
 		l.scope("user", site.Home)
 	}
 	l.plugins()
-	switch lower := len(l.Hooks) - ordered; {
-	case lower == 0:
-	case org.Root.Get("allowManagedHooksOnly").True() || org.Root.Get("hooks", "allowManagedHooksOnly").True():
-		l.Hooks = l.Hooks[:ordered]
-		l.Drop(org.Place, hooks.Disabled, hooks.Documented,
-			fmt.Sprintf("allowManagedHooksOnly turns off the project's and user's hooks (%d).", lower),
-			"Ask whoever manages this machine.")
-	case l.disabled.True():
-		l.Hooks = l.Hooks[:ordered]
-		l.Drop(l.disabledAt, hooks.Disabled, hooks.Observed,
-			fmt.Sprintf("hooksDisabled is true here, which turns off the hooks of every scope (%d).", lower),
-			"Remove hooksDisabled if they should run.")
+	if org.Root.Get("allowManagedHooksOnly").True() || org.Root.Get("hooks", "allowManagedHooksOnly").True() {
+		l.TurnOff(org.Place, hooks.Documented, "allowManagedHooksOnly turns off the project's and user's hooks (%d).",
+			"Ask whoever manages this machine.", spared...)
+	} else if l.disabled.True() {
+		l.TurnOff(l.disabledAt, hooks.Observed, "hooksDisabled is true here, which turns off the hooks of every scope (%d).",
+			"Remove hooksDisabled if they should run.", spared...)
 	}
 	return l.Config
 }
@@ -128,13 +118,11 @@ func (l *loader) table(at hooks.Place, events *doc.Node) table {
 			loaded, mistakes := hooks.ReadGroups(at, event, checkHandler)
 			for _, group := range event.Value.Elements() {
 				if expr := group.Get("commandRegex"); expr != nil && !expr.Is(doc.String) {
-					mistakes = append(mistakes, doc.Error{Line: expr.Line, Reason: `"commandRegex" should be text`})
+					mistakes = append(mistakes, hooks.Mistake{Line: expr.Line, Reason: `"commandRegex" should be text`, Fix: hooks.GroupFix})
 				}
 			}
 			if mistakes != nil {
-				l.Drop(at.At(mistakes[0].Line), hooks.BadShape, hooks.Observed,
-					"The whole file is skipped for one bad entry: "+mistakes[0].Reason+".",
-					hooks.GroupFix)
+				l.DropMistakes(at, hooks.Observed, hooks.FileSkipped+" for one bad entry", mistakes[0])
 				return table{Place: at}
 			}
 			t.loaded = append(t.loaded, loaded...)
@@ -167,8 +155,6 @@ func (l *loader) noteMisplaced(settings, local hooks.File) {
 			"Droid does not load hooks from settings.local.json.", "Move them to .factory/hooks.json.")
 	}
 }
-
-const pluginScope = "plugin"
 
 // plugins loads the hooks of those that are enabled. How Droid records an
 // installation is assumed; the hooks file and its root variables are documented.

@@ -6,7 +6,6 @@ import (
 	"maps"
 	"math"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -40,11 +39,8 @@ func UserFolder(site workspace.Site) string {
 
 // SystemSettings is the file that outranks all others.
 func SystemSettings(site workspace.Site) string {
-	folder := "etc/gemini-cli"
-	if runtime.GOOS == "darwin" {
-		folder = "Library/Application Support/GeminiCli"
-	}
-	return cmp.Or(site.Env.Get("GEMINI_CLI_SYSTEM_SETTINGS_PATH"), filepath.Join(site.System, folder, "settings.json"))
+	usual := filepath.Join(site.ManagedDir("gemini-cli", "GeminiCli"), "settings.json")
+	return cmp.Or(site.Env.Get("GEMINI_CLI_SYSTEM_SETTINGS_PATH"), usual)
 }
 
 // Load implements hooks.Agent.
@@ -68,15 +64,13 @@ func (Agent) Load(site workspace.Site, dir string) hooks.Config {
 }
 
 func (l *loader) settings(scope, path string) {
-	dropped := len(l.Dropped)
-	file := l.Open(l.site, hooks.Source{Scope: scope, Path: path, Format: settingsFormat, Basis: hooks.Observed})
+	const refusal = "Gemini CLI refuses to start"
+	file := l.Open(l.site, hooks.Source{Scope: scope, Path: path, Format: settingsFormat, Basis: hooks.Observed, Cost: refusal})
 	if file.Exists && file.Root == nil {
-		if len(l.Dropped) == dropped {
-			l.Drop(file.Place, hooks.BadSyntax, hooks.Observed, "The whole file is skipped: it is empty.", "Write {} in it.")
+		if !file.Broken {
+			l.Drop(file.Place, hooks.BadSyntax, hooks.Observed, refusal+": it is empty.", "Write {} in it.")
 		}
-		fault := &l.Dropped[dropped]
-		fault.Reason = strings.Replace(fault.Reason, "The whole file is skipped", "Gemini CLI refuses to start", 1)
-		l.Fatal = fmt.Sprintf("Gemini CLI refuses to start (status 52), because it cannot read %s.", file.File)
+		l.Fatal = fmt.Sprintf("%s (status 52), because it cannot read %s.", refusal, file.File)
 		return
 	}
 	if enabled := file.Root.Get("hooksConfig", "enabled"); enabled != nil {
@@ -88,20 +82,12 @@ func (l *loader) settings(scope, path string) {
 		l.disabled[name.Str()] = file.At(name.Line)
 	}
 	l.events(file, "")
-	// A later file's server takes the place of an earlier one of the same name.
-	servers := file.Root.Get("mcpServers")
-	l.Servers = slices.DeleteFunc(l.Servers, func(s hooks.Server) bool { return servers.Get(s.Name) != nil })
-	l.AddServers(file.Place, servers)
+	l.ReplaceServers(file.Place, file.Root.Get("mcpServers"))
 }
 
 // events loads a file's hooks. A bad entry costs only itself.
 func (l *loader) events(file hooks.File, extension string) {
-	for _, m := range file.Root.Fields() {
-		if _, isEvent := profile.Event(m.Key); isEvent {
-			l.Drop(file.At(m.Line), hooks.BadShape, hooks.Observed,
-				m.Key+" does nothing at the top level of the file.", `Put it inside "hooks": {…}.`)
-		}
-	}
+	l.DropUnwrapped(file, profile)
 	for _, event := range file.Root.Get("hooks").Fields() {
 		switch _, known := profile.Event(event.Key); {
 		case known:
@@ -133,10 +119,7 @@ func (l *loader) groups(at hooks.Place, event doc.Member, extension string) {
 		event.Value = doc.Array(groups...)
 	}
 	loaded, mistakes := hooks.ReadGroups(at, event, checkHandler)
-	for _, mistake := range mistakes {
-		l.Drop(at.At(mistake.Line), hooks.BadShape, hooks.Observed,
-			"This entry is skipped: "+mistake.Reason+".", hooks.GroupFix)
-	}
+	l.DropMistakes(at, hooks.Observed, hooks.EntrySkipped, mistakes...)
 	for _, hook := range loaded {
 		hook.Timeout, hook.Plugin = seconds(hook.Entry.Get("timeout")), extension
 		l.Hooks = append(l.Hooks, hook)
@@ -155,7 +138,7 @@ func checkHandler(handler *doc.Node) string {
 
 // seconds converts a timeout. Node's timer takes a number in quotes too, and anything out of range as 1 ms.
 func seconds(timeout *doc.Node) float64 {
-	if timeout == nil || timeout.Is(doc.Null) {
+	if !timeout.Given() {
 		return 0
 	}
 	if millis, _ := strconv.ParseFloat(timeout.Text, 64); millis >= 1 && millis <= math.MaxInt32 {
@@ -218,11 +201,9 @@ func envFile(site workspace.Site, dir string) map[string]string {
 }
 
 func (l *loader) switchOff() {
-	if l.off != nil && len(l.Hooks) > 0 {
-		l.Drop(*l.off, hooks.Disabled, hooks.Observed,
-			fmt.Sprintf("hooksConfig.enabled is false here, which turns off the hooks of every file (%d).", len(l.Hooks)),
-			"Remove it if they should run.")
-		l.Hooks = nil
+	if l.off != nil {
+		l.TurnOff(*l.off, hooks.Observed,
+			"hooksConfig.enabled is false here, which turns off the hooks of every file (%d).", "Remove it if they should run.")
 	}
 	for _, event := range slices.Sorted(maps.Keys(l.broken)) {
 		l.Drop(l.broken[event], hooks.BadShape, hooks.Observed,

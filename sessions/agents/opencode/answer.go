@@ -181,7 +181,7 @@ func (c *Calls) Combine(o hooks.Occurrence, answers []hooks.Answer, out *hooks.O
 		case a.Effect == hooks.Rewrote && hook == ToolBefore:
 			d.Input = a.JSON.Get("args")
 		case a.Effect == hooks.Rewrote && hook == shellEnv:
-			d.JobEnv = variables(a.JSON.Get("env"))
+			d.JobEnv = a.JSON.Get("env").Texts()
 		case a.Effect == hooks.Informed && hook == ToolAfter:
 			out.Told = a.JSON.Get("output").Str()
 		case a.Effect == hooks.Informed && hook == ChatMessage:

@@ -75,7 +75,7 @@ func readSettings(c *hooks.Config, file hooks.File) {
 	}
 	for _, m := range file.Root.Get("mcp").Fields() {
 		c.Servers = slices.DeleteFunc(c.Servers, func(s hooks.Server) bool { return s.Name == m.Key })
-		server := hooks.Server{Name: m.Key, Place: file.At(m.Line), Env: variables(m.Value.Get("environment"))}
+		server := hooks.Server{Name: m.Key, Place: file.At(m.Line), Env: m.Value.Get("environment").Texts()}
 		if words := m.Value.Get("command").Strings(); len(words) > 0 {
 			server.Command, server.Args = words[0], words[1:]
 		}
@@ -83,14 +83,6 @@ func readSettings(c *hooks.Config, file hooks.File) {
 			c.Servers = append(c.Servers, server)
 		}
 	}
-}
-
-func variables(object *doc.Node) map[string]string {
-	all := map[string]string{}
-	for _, m := range object.Fields() {
-		all[m.Key] = m.Value.Text
-	}
-	return all
 }
 
 func mergeDeep(base, over *doc.Node) *doc.Node {
