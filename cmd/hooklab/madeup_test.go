@@ -37,10 +37,10 @@ var relayProfile = hooks.Profile{
 		{Name: "leaving", Moment: hooks.AtStop, On: hooks.Stop, Blocks: true},
 	},
 	Tools: []hooks.Tool{
-		{Name: "run", Kind: hooks.ShellTool, Command: "line", Required: []string{"line"}},
-		{Name: "show", Kind: hooks.ReadTool, Path: "at", Required: []string{"at"}},
-		{Name: "put", Kind: hooks.WriteTool, Path: "at", Content: "text", Required: []string{"at", "text"}},
-		{Name: "swap", Kind: hooks.EditTool, Path: "at", Old: "from", New: "to", Required: []string{"at", "from", "to"}},
+		{Name: "run", Kind: hooks.ShellTool, Command: "line"},
+		{Name: "show", Kind: hooks.ReadTool, Path: "at"},
+		{Name: "put", Kind: hooks.WriteTool, Path: "at", Content: "text"},
+		{Name: "swap", Kind: hooks.EditTool, Path: "at", Old: "from", New: "to"},
 	},
 }
 

@@ -72,7 +72,7 @@ func (c *agentConfig) rehearse(site workspace.Site, answer func(proc.Spec) proc.
 func (c *agentConfig) calls() (all []hooks.Call) {
 	for _, tool := range c.profile.Tools {
 		input := doc.Object()
-		for _, key := range tool.Required {
+		for _, key := range tool.Required() {
 			input = input.With(key, "x")
 		}
 		all = append(all, hooks.Call{Tool: tool.Name, Input: input})

@@ -67,7 +67,7 @@ func (p *parsedHook) call(e event, project string) hooks.Call {
 func (p *parsedHook) otherCall(e event) hooks.Call {
 	call := hooks.Call{Tool: cmp.Or(append(p.matched(), p.matcherExample(), "tool")...), Input: doc.Object()}
 	tool, _ := p.profile.Tool(call.Tool)
-	for _, key := range tool.Required {
+	for _, key := range tool.Required() {
 		call.Input = call.Input.With(key, e.text)
 	}
 	return call

@@ -2,6 +2,8 @@ package hooks
 
 import (
 	"cmp"
+	"fmt"
+	"iter"
 	"slices"
 
 	"hooklab/sessions/doc"
@@ -146,4 +148,16 @@ func Overrule(answers []Answer, why string, beaten ...Effect) {
 			a.Explain(Ignored, a.Basis, why)
 		}
 	}
+}
+
+// Pick finds the first of the answers of one kind, and explains the others. The reason has a %s:%d for its place.
+func Pick(answers iter.Seq2[int, Answer], alike func(Answer) bool, why string) (picked *Answer) {
+	for _, a := range answers {
+		if alike(a) && picked == nil {
+			picked = &a
+		} else if alike(a) {
+			a.Explain(Ignored, a.Basis, fmt.Sprintf(why, picked.File, picked.Line))
+		}
+	}
+	return picked
 }

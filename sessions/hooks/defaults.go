@@ -73,7 +73,7 @@ func (d Defaults) Job(call Call) Job {
 	job.Env = d.Env
 	tool, _ := p.toolOf(call)
 	given := func(key string) bool { return call.Input.Get(key) != nil }
-	if missing := slices.DeleteFunc(slices.Clone(tool.Required), given); len(missing) > 0 {
+	if missing := slices.DeleteFunc(tool.Required(), given); len(missing) > 0 {
 		job.Err = MissingKeysError{call.Tool, missing}
 	}
 	if job.Kind == CallServer {

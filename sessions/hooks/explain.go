@@ -168,6 +168,14 @@ func (r *Run) FailedOpen(result string, canBlock bool) string {
 	return fmt.Sprintf("%s counts as the hook's own failure: %s.", trouble, result)
 }
 
+// NoObjection explains a hook that ended well and gave no answer. The result is what happens next.
+func (r *Run) NoObjection(result string) string {
+	return fmt.Sprintf("Exit %d, no objection: %s.%s", r.Exit, result, r.Unheard())
+}
+
+// NoEffect explains an answer that the agent passes over, and why it does.
+func NoEffect(result, why string) string { return "No effect, and " + result + ": " + why + "." }
+
 // Unheard is a sentence for a hook that printed something to no purpose, or "".
 func (r *Run) Unheard() string {
 	if strings.TrimSpace(r.Stdout+r.Stderr) == "" {

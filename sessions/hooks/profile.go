@@ -3,6 +3,7 @@ package hooks
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -53,12 +54,13 @@ type Profile struct {
 	ID, Name   string
 	Version    string // what the rules were checked against
 	Basis      Basis
-	Folder     string   // its folder in a project
-	Markers    []string // files that show a project uses it, or patterns of them
-	ProjectVar string   // the variable that holds the project's path, if there is one
-	PluginVar  string   // the same for the folder of a hook's plugin
-	MCPFormat  string   // a tool's name, from its server's and its own
-	LineEnd    string   // what follows the JSON on stdin
+	Folder     string         // its folder in a project
+	Markers    []string       // files that show a project uses it, or patterns of them
+	ProjectVar string         // the variable that holds the project's path, if there is one
+	PluginVar  string         // the same for the folder of a hook's plugin
+	MCPFormat  string         // a tool's name, from its server's and its own
+	NotInMCP   *regexp.Regexp // the characters of that name which become _, if any do
+	LineEnd    string         // what follows the JSON on stdin
 	Keys       PayloadKeys
 	Events     []EventSpec // those of one stage are raised in this order
 	Tools      []Tool
@@ -113,7 +115,13 @@ type Tool struct {
 	Name                             string
 	Kind                             ToolKind
 	Command, Path, Content, Old, New string
-	Required                         []string
+	Needs                            []string // the further keys that a call must have
+}
+
+// Required lists every key that a call must have, in the order in which agents check them.
+func (t Tool) Required() []string {
+	keys := slices.Concat([]string{t.Command, t.Path}, t.Needs, []string{t.Content, t.Old, t.New})
+	return slices.DeleteFunc(keys, func(key string) bool { return key == "" })
 }
 
 // Title is the agent's name and version.
@@ -238,17 +246,26 @@ func (p Profile) Action(c Call) Action {
 // toolOf finds a call's tool. One name can stand for two kinds of tool, which their inputs tell apart.
 func (p Profile) toolOf(c Call) (Tool, bool) {
 	lacks := func(key string) bool { return c.Input.Get(key) == nil }
-	fits := func(t Tool) bool { return t.Name == c.Tool && !slices.ContainsFunc(t.Required, lacks) }
+	fits := func(t Tool) bool { return t.Name == c.Tool && !slices.ContainsFunc(t.Required(), lacks) }
 	if tool, ok := find(slices.Concat(p.Tools, p.ModelTools), fits); ok {
 		return tool, true
 	}
 	return p.Tool(c.Tool)
 }
 
-// ServerOf splits the name of an MCP tool into its server and the server's own name for it.
+// MCPName is the name by which hooks and the model know a server's tool.
+func (p Profile) MCPName(server, tool string) string {
+	name := fmt.Sprintf(p.MCPFormat, server, tool)
+	if p.NotInMCP == nil {
+		return name
+	}
+	return p.NotInMCP.ReplaceAllString(name, "_")
+}
+
+// ServerOf splits the name of an MCP tool into its server and the rest.
 func (p Profile) ServerOf(name string, servers []Server) (server Server, tool string, ok bool) {
 	for _, server := range servers {
-		if tool, ok := strings.CutPrefix(name, fmt.Sprintf(p.MCPFormat, server.Name, "")); ok {
+		if tool, ok := strings.CutPrefix(name, p.MCPName(server.Name, "")); ok {
 			return server, tool, true
 		}
 	}

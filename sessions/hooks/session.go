@@ -64,6 +64,19 @@ func (s *Session) UUID(parts ...any) string {
 	return uuid.NewSHA1(s.ID, fmt.Appendln(nil, parts...)).String()
 }
 
+// Served finds the server that an MCP tool's name begins with, and asks it for its own name for that tool.
+// That is "" if it offers none, or if there is no such server.
+func (s *Session) Served(name string) (_ Server, tool string, err error) {
+	p := s.Agent.Profile()
+	server, _, found := p.ServerOf(name, s.Config.Servers)
+	if !found {
+		return server, "", nil
+	}
+	offered, err := s.ServerTools(server)
+	tool, _ = find(offered, func(own string) bool { return p.MCPName(server.Name, own) == name })
+	return server, tool, err
+}
+
 // Stage is a point in a conversation at which an agent may raise events. Stages can be joined with |.
 type Stage uint32
 

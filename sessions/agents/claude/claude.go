@@ -37,8 +37,8 @@ const documented = hooks.Documented
 
 var profile = hooks.Profile{
 	ID: "claude", Name: "Claude Code", Version: "2.1.358", Basis: hooks.Observed,
-	Folder: ".claude", ProjectVar: "CLAUDE_PROJECT_DIR", PluginVar: rootVar, MCPFormat: "mcp__%s__%s", LineEnd: "\n",
-	Keys: hooks.SnakeCaseKeys, SubagentTool: "Agent", SubagentType: "general-purpose",
+	Folder: ".claude", ProjectVar: "CLAUDE_PROJECT_DIR", PluginVar: rootVar, MCPFormat: "mcp__%s__%s", NotInMCP: notInNames,
+	Keys: hooks.SnakeCaseKeys, LineEnd: "\n", SubagentTool: "Agent", SubagentType: "general-purpose",
 	ClearCommand: "/clear", CompactCommand: "/compact",
 	Markers: []string{
 		".claude/settings.json", ".claude/settings.local.json", ".claude/hooks.json", ".claude/hooks", manifestFile, marketplaceFile,
@@ -84,21 +84,18 @@ var profile = hooks.Profile{
 		{Name: "PreSkillShellCommand", Moment: hooks.Aside, Basis: documented},
 	},
 	Tools: []hooks.Tool{
-		{Name: "Bash", Kind: hooks.ShellTool, Command: "command", Required: []string{"command"}},
-		{Name: "Read", Kind: hooks.ReadTool, Path: "file_path", Required: []string{"file_path"}},
-		{Name: "Write", Kind: hooks.WriteTool, Path: "file_path", Content: "content", Required: []string{"file_path", "content"}},
-		{
-			Name: "Edit", Kind: hooks.EditTool, Path: "file_path", Old: "old_string", New: "new_string",
-			Required: []string{"file_path", "old_string", "new_string"},
-		},
-		{Name: "Glob", Kind: hooks.OtherTool, Required: []string{"pattern"}},
-		{Name: "Grep", Kind: hooks.OtherTool, Required: []string{"pattern"}},
-		{Name: "NotebookEdit", Kind: hooks.OtherTool, Required: []string{"notebook_path", "new_source"}},
-		{Name: "Agent", Kind: hooks.OtherTool, Required: []string{"description", "prompt"}},
-		{Name: "WebFetch", Kind: hooks.OtherTool, Required: []string{"url", "prompt"}},
+		{Name: "Bash", Kind: hooks.ShellTool, Command: "command"},
+		{Name: "Read", Kind: hooks.ReadTool, Path: "file_path"},
+		{Name: "Write", Kind: hooks.WriteTool, Path: "file_path", Content: "content"},
+		{Name: "Edit", Kind: hooks.EditTool, Path: "file_path", Old: "old_string", New: "new_string"},
+		{Name: "Glob", Kind: hooks.OtherTool, Needs: []string{"pattern"}},
+		{Name: "Grep", Kind: hooks.OtherTool, Needs: []string{"pattern"}},
+		{Name: "NotebookEdit", Kind: hooks.OtherTool, Needs: []string{"notebook_path", "new_source"}},
+		{Name: "Agent", Kind: hooks.OtherTool, Needs: []string{"description", "prompt"}},
+		{Name: "WebFetch", Kind: hooks.OtherTool, Needs: []string{"url", "prompt"}},
 		{Name: "WebSearch", Kind: hooks.OtherTool},
 		{Name: "TodoWrite", Kind: hooks.OtherTool},
-		{Name: skillTool, Kind: hooks.OtherTool, Required: []string{"skill"}},
+		{Name: skillTool, Kind: hooks.OtherTool, Needs: []string{"skill"}},
 		{Name: "ToolSearch", Kind: hooks.OtherTool},
 		{Name: "AskUserQuestion", Kind: hooks.OtherTool},
 		{Name: "EnterPlanMode", Kind: hooks.OtherTool},
@@ -125,7 +122,7 @@ func (Agent) Profile() hooks.Profile { return profile }
 func (Agent) Call(action hooks.Action) hooks.Call {
 	call := profile.Call(action)
 	if action.MCP != nil {
-		call.Tool = mcpName(action.MCP.Server, action.MCP.Tool)
+		call.Tool = profile.MCPName(action.MCP.Server, action.MCP.Tool)
 	}
 	return call
 }

@@ -176,11 +176,11 @@ func (j *judge) passed(a answer) {
 	case a.failed():
 		j.explain(run, hooks.Failed, run.FailedOpen(hooks.GoesOn(j.Moment), j.Blocks))
 	case a.useless != "":
-		j.explain(run, hooks.Ignored, fmt.Sprintf("No effect, and %s: %s.", hooks.GoesOn(j.Moment), a.useless))
+		j.explain(run, hooks.Ignored, hooks.NoEffect(hooks.GoesOn(j.Moment), a.useless))
 	case a.json:
 		j.explain(run, hooks.Passed, fmt.Sprintf("Its JSON raises no objection: %s.", hooks.GoesOn(j.Moment)))
 	default:
-		j.explain(run, hooks.Passed, fmt.Sprintf("Exit %d, no objection: %s.%s", run.Exit, hooks.GoesOn(j.Moment), run.Unheard()))
+		j.explain(run, hooks.Passed, run.NoObjection(hooks.GoesOn(j.Moment)))
 	}
 }
 

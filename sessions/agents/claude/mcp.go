@@ -14,32 +14,6 @@ import (
 
 var notInNames = regexp.MustCompile(`[^\w-]`)
 
-// mcpName is the name by which hooks and the model know a server's tool.
-func mcpName(server, tool string) string {
-	return notInNames.ReplaceAllString(fmt.Sprintf(profile.MCPFormat, server, tool), "_")
-}
-
-// serverOf finds the server that an mcpName begins with.
-func (s *session) serverOf(name string) (hooks.Server, bool) {
-	for _, server := range s.Config.Servers {
-		if strings.HasPrefix(name, mcpName(server.Name, "")) {
-			return server, true
-		}
-	}
-	return hooks.Server{}, false
-}
-
-// ownName is a server's name for the tool with an mcpName, or "" if it offers none.
-func (s *session) ownName(server hooks.Server, name string) (string, error) {
-	offered, err := s.ServerTools(server)
-	for _, tool := range offered {
-		if mcpName(server.Name, tool) == name {
-			return tool, nil
-		}
-	}
-	return "", err
-}
-
 // ResolveServer fills in ${NAME} and ${NAME:-default}. The project's variable is set only after that.
 func (s *session) ResolveServer(server hooks.Server) (hooks.Server, error) {
 	fill := tools.Placeholders(func(written string) (string, bool) {

@@ -75,7 +75,7 @@ func (s *session) toolFields(o hooks.Occurrence) *doc.Node {
 	default:
 		p = p.With("tool_use_id", s.toolUseID())
 	}
-	if server, ok := s.serverOf(call.Tool); ok {
+	if server, _, ok := profile.ServerOf(call.Tool, s.Config.Servers); ok {
 		p = p.With("mcp_server", doc.Object("name", server.Name, "source", server.Scope))
 	}
 	return p

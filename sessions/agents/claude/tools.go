@@ -91,8 +91,7 @@ func (s *session) Job(call hooks.Call) hooks.Job {
 			in.Get("path").Str()), true, in.Get("pattern").Str()
 	}
 	if job.Kind == hooks.CallServer {
-		job.Server, _ = s.serverOf(call.Tool) // the call was valid, so there is one
-		job.Tool, _ = s.ownName(job.Server, call.Tool)
+		job.Server, job.Tool, _ = s.Served(call.Tool) // the call was valid, so there is one
 	}
 	return job
 }

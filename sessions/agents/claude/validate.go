@@ -76,8 +76,8 @@ func (s *session) offers(out *hooks.Outcome, tool string) (offered bool, why str
 	disabled := fmt.Sprintf(". %s is disabled for this session, in subagents as well as here.", tool)
 	_, known := profile.Tool(tool)
 	removed := namesWhole(s.Config.Permissions.Deny, tool)
-	if server, ok := s.serverOf(tool); ok && !removed {
-		name, err := s.ownName(server, tool)
+	if !known && !removed {
+		_, name, err := s.Served(tool)
 		if err != nil {
 			out.Note = err.Error()
 		}
@@ -107,7 +107,7 @@ func (s *session) offers(out *hooks.Outcome, tool string) (offered bool, why str
 func missingKeys(call hooks.Call) (issues []string) {
 	tool, _ := profile.Tool(call.Tool)
 	typeNames := map[doc.Kind]string{doc.Null: "null", doc.Bool: "boolean", doc.Number: "number", doc.List: "array", doc.Map: "object"}
-	for _, key := range tool.Required {
+	for _, key := range tool.Required() {
 		if value := call.Input.Get(key); value == nil {
 			issues = append(issues, "The required parameter `"+key+"` is missing")
 		} else if !value.Is(doc.String) {
@@ -122,7 +122,7 @@ func unexpectedKeys(call hooks.Call) (issues []string) {
 	tool, _ := profile.Tool(call.Tool)
 	optional, strict := optionalKeys[call.Tool]
 	for _, m := range call.Input.Fields() {
-		if strict && !slices.Contains(tool.Required, m.Key) && !slices.Contains(optional, m.Key) {
+		if strict && !slices.Contains(tool.Required(), m.Key) && !slices.Contains(optional, m.Key) {
 			issues = append(issues, "An unexpected parameter `"+m.Key+"` was provided")
 		}
 	}

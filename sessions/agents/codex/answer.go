@@ -34,7 +34,7 @@ func (*session) Decode(o hooks.Occurrence, run *hooks.Run) hooks.Answer {
 	case run.Exit != 0 || run.TimedOut || run.Process.Err != nil:
 		a.Explain(hooks.Failed, o.Basis, run.FailedOpen(goesOn, o.Blocks))
 	case stdout == "" || o.Name == sessionEnd:
-		a.Explain(hooks.Passed, o.Basis, "Exit 0, no objection: "+goesOn+"."+run.Unheard())
+		a.Explain(hooks.Passed, o.Basis, run.NoObjection(goesOn))
 	case stdout[0] == '{' || stdout[0] == '[':
 		decodeJSON(o, &a, stdout)
 	case o.Moment == hooks.AtStop:
@@ -45,7 +45,7 @@ func (*session) Decode(o hooks.Occurrence, run *hooks.Run) hooks.Answer {
 	case strings.Contains(stdout, `"hookSpecificOutput"`) || strings.Contains(stdout, `"decision"`):
 		a.Explain(hooks.Ignored, o.Basis, "Other text comes before its JSON, so all of it is plain text: "+goesOn+".")
 	default:
-		a.Explain(hooks.Passed, o.Basis, "Exit 0, no objection: "+goesOn+"."+run.Unheard())
+		a.Explain(hooks.Passed, o.Basis, run.NoObjection(goesOn))
 	}
 	return a
 }

@@ -34,7 +34,7 @@ const (
 var profile = hooks.Profile{
 	ID: "codex", Name: "Codex CLI", Version: "0.169.0", Basis: hooks.Observed,
 	Folder: ".codex", Markers: []string{hooksFile, ".codex/config.toml", ".codex/hooks"},
-	MCPFormat: mcpPrefix + "%s__%s", Keys: hooks.SnakeCaseKeys,
+	MCPFormat: mcpPrefix + "%s__%s", NotInMCP: unusual, Keys: hooks.SnakeCaseKeys,
 	SubagentTool: spawnTool, SubagentType: "default", StaysPut: true, LoadsOnce: true,
 	Events: []hooks.EventSpec{
 		{Name: sessionStart, Moment: hooks.AtStart, On: hooks.Start, Subject: "source"},
@@ -51,14 +51,14 @@ var profile = hooks.Profile{
 		{Name: interrupt, Moment: hooks.Aside, Basis: hooks.Assumed},
 	},
 	Tools: []hooks.Tool{
-		{Name: shellTool, Kind: hooks.ShellTool, Command: "command", Required: []string{"command"}},
-		{Name: patchTool, Kind: hooks.PatchTool, Content: "command", Required: []string{"command"}},
+		{Name: shellTool, Kind: hooks.ShellTool, Command: "command"},
+		{Name: patchTool, Kind: hooks.PatchTool, Content: "command"},
 		{Name: spawnTool, Kind: hooks.OtherTool},
-		{Name: "view_image", Kind: hooks.OtherTool, Required: []string{"path"}},
+		{Name: "view_image", Kind: hooks.OtherTool, Needs: []string{"path"}},
 	},
 	ModelTools: []hooks.Tool{
-		{Name: execTool, Kind: hooks.ShellTool, Command: "cmd", Required: []string{"cmd"}},
-		{Name: patchTool, Kind: hooks.PatchTool, Content: "input", Required: []string{"input"}},
+		{Name: execTool, Kind: hooks.ShellTool, Command: "cmd"},
+		{Name: patchTool, Kind: hooks.PatchTool, Content: "input"},
 	},
 }
 

@@ -38,20 +38,6 @@ var unusual = regexp.MustCompile(`\W`)
 // plain is a name of a server or its tool as the model and hooks see it.
 func plain(name string) string { return unusual.ReplaceAllString(name, "_") }
 
-// served finds the server and the tool that a call names.
-func (s *session) served(call hooks.Call) (_ hooks.Server, tool string, err error) {
-	for _, server := range s.Config.Servers {
-		if name, its := strings.CutPrefix(call.Tool, mcpPrefix+plain(server.Name)+"__"); its {
-			names, err := s.ServerTools(server)
-			if i := slices.IndexFunc(names, func(own string) bool { return plain(own) == name }); i >= 0 {
-				tool = names[i]
-			}
-			return server, tool, err
-		}
-	}
-	return hooks.Server{}, "", nil
-}
-
 // byCommand reports whether hooks see a call as its "command" alone.
 func byCommand(call hooks.Call) bool { return call.Tool == shellTool || call.Tool == patchTool }
 
@@ -76,7 +62,7 @@ func (s *session) workdir(call hooks.Call) string {
 // Validate implements hooks.Rules.
 func (s *session) Validate(call hooks.Call, out *hooks.Outcome) bool {
 	_, known := profile.Tool(call.Tool)
-	switch _, tool, err := s.served(call); {
+	switch _, tool, err := s.Served(call.Tool); {
 	case call.Tool == execTool:
 		out.IsError, out.Told = true, "failed to parse function arguments: missing field `cmd`"
 	case !known && tool == "":
@@ -98,7 +84,7 @@ func (*session) Delegation(task hooks.Subagent) hooks.Call {
 
 // Job implements hooks.Rules.
 func (s *session) Job(call hooks.Call) hooks.Job {
-	if server, tool, _ := s.served(call); tool != "" {
+	if server, tool, _ := s.Served(call.Tool); tool != "" {
 		return hooks.Job{Kind: hooks.CallServer, Server: server, Tool: tool, Input: call.Input}
 	}
 	job := s.Defaults.Job(call)

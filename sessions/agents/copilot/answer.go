@@ -65,7 +65,7 @@ func (s *session) Decode(o hooks.Occurrence, run *hooks.Run) hooks.Answer {
 	a.JSON = answer
 	a.Explain(hooks.Passed, o.Basis, fmt.Sprintf("Exit 0, no objection: %s.%s", goesOn, a.Unheard()))
 	if useless, inClaude := useless(o, a); useless != "" {
-		a.Explain(hooks.Ignored, o.Basis, fmt.Sprintf("No effect, and %s: %s.%s", goesOn, useless, unlikeClaude(run, inClaude)))
+		a.Explain(hooks.Ignored, o.Basis, hooks.NoEffect(goesOn, useless)+unlikeClaude(run, inClaude))
 	}
 	switch event {
 	case preToolUse:

@@ -81,16 +81,8 @@ func joined(frame string, answers []hooks.Answer, out *hooks.Outcome) []string {
 }
 
 // last finds the answer that counts among those of one kind, and explains the others.
-func last(answers []hooks.Answer, alike func(hooks.Answer) bool) (counts *hooks.Answer) {
-	const later = "Copilot CLI takes only the last such answer, and the hook at %s:%d comes later."
-	for _, a := range slices.Backward(answers) {
-		if alike(a) && counts == nil {
-			counts = &a
-		} else if alike(a) {
-			a.Explain(hooks.Ignored, a.Basis, fmt.Sprintf(later, counts.File, counts.Line))
-		}
-	}
-	return counts
+func last(answers []hooks.Answer, alike func(hooks.Answer) bool) *hooks.Answer {
+	return hooks.Pick(slices.Backward(answers), alike, "Copilot CLI takes only the last such answer, and the hook at %s:%d comes later.")
 }
 
 // approve merges the answers to a permission request key by key, so a later allow beats an earlier deny.

@@ -71,7 +71,7 @@ func (a *Agent) read(run *hooks.Run, spec hooks.EventSpec) *hooks.Answer {
 	case silent && closed:
 		explain(said, hooks.Passed, hooks.Assumed, "Exit 0 with no output is no failure, even with failClosed: "+goesOn(spec)+".")
 	case silent || outputs[spec.Name] == nil:
-		explain(said, hooks.Passed, hooks.Documented, "Exit 0, no objection: "+goesOn(spec)+"."+run.Unheard())
+		explain(said, hooks.Passed, hooks.Documented, run.NoObjection(goesOn(spec)))
 	default:
 		a.readOutput(said, spec)
 	}

@@ -103,15 +103,12 @@ const (
 )
 
 var toolset = []hooks.Tool{
-	{Name: shellTool, Kind: hooks.ShellTool, Command: "command", Required: []string{"command"}},
-	{Name: readTool, Kind: hooks.ReadTool, Path: "file_path", Required: []string{"file_path"}},
-	{Name: writeTool, Kind: hooks.WriteTool, Path: "file_path", Content: "content", Required: []string{"file_path", "content"}},
+	{Name: shellTool, Kind: hooks.ShellTool, Command: "command"},
+	{Name: readTool, Kind: hooks.ReadTool, Path: "file_path"},
+	{Name: writeTool, Kind: hooks.WriteTool, Path: "file_path", Content: "content"},
 	// There is no Edit. Hooks see this form as a Write of the whole new text.
-	{
-		Name: writeTool, Kind: hooks.EditTool, Path: "file_path", Old: "old_string", New: "new_string",
-		Required: []string{"file_path", "old_string", "new_string"},
-	},
-	{Name: "Grep", Kind: hooks.OtherTool, Required: []string{"pattern"}},
-	{Name: "Delete", Kind: hooks.DeleteTool, Path: "file_path", Required: []string{"file_path"}},
+	{Name: writeTool, Kind: hooks.EditTool, Path: "file_path", Old: "old_string", New: "new_string"},
+	{Name: "Grep", Kind: hooks.OtherTool, Needs: []string{"pattern"}},
+	{Name: "Delete", Kind: hooks.DeleteTool, Path: "file_path"},
 	{Name: taskTool, Kind: hooks.OtherTool},
 }

@@ -2,7 +2,6 @@ package droid
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -34,9 +33,9 @@ func (*session) Decode(o hooks.Occurrence, run *hooks.Run) hooks.Answer {
 	case exit != 0:
 		a.Explain(hooks.Failed, o.Basis, a.FailedOpen(goesOn, o.Blocks))
 	case useless != "":
-		a.Explain(hooks.Ignored, o.Basis, fmt.Sprintf("No effect, and %s: %s.", goesOn, useless))
+		a.Explain(hooks.Ignored, o.Basis, hooks.NoEffect(goesOn, useless))
 	default:
-		a.Explain(hooks.Passed, o.Basis, fmt.Sprintf("Exit 0, no objection: %s.%s", goesOn, a.Unheard()))
+		a.Explain(hooks.Passed, o.Basis, a.NoObjection(goesOn))
 	}
 	a.Notice = a.JSON.Get("systemMessage").Str()
 	return a
@@ -126,16 +125,8 @@ func (s *session) Combine(o hooks.Occurrence, answers []hooks.Answer, out *hooks
 }
 
 // first finds the answer that counts among those of one kind, and explains the others.
-func (j *judge) first(alike func(hooks.Answer) bool) (found *hooks.Answer) {
-	const later = "Droid takes only the first such answer, and the hook at %s:%d comes earlier."
-	for _, a := range j.answers {
-		if alike(a) && found != nil {
-			a.Explain(hooks.Ignored, j.Basis, fmt.Sprintf(later, found.File, found.Line))
-		} else if alike(a) {
-			found = &a
-		}
-	}
-	return found
+func (j *judge) first(alike func(hooks.Answer) bool) *hooks.Answer {
+	return hooks.Pick(slices.All(j.answers), alike, "Droid takes only the first such answer, and the hook at %s:%d comes earlier.")
 }
 
 func (j *judge) count(a *hooks.Answer, meaning hooks.Answer, effect hooks.Effect, why string) {

@@ -89,7 +89,7 @@ func (s *session) toolSearch(query string) string {
 	for _, server := range s.Config.Servers {
 		offered, _ := s.ServerTools(server)
 		for _, tool := range offered {
-			if name := fmt.Sprintf(profile.MCPFormat, server.Name, tool); strings.Contains(name, query) {
+			if name := profile.MCPName(server.Name, tool); strings.Contains(name, query) {
 				found = append(found, name)
 			}
 		}

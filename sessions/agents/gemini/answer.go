@@ -78,7 +78,7 @@ func (*session) Decode(o hooks.Occurrence, run *hooks.Run) hooks.Answer {
 	case run.TimedOut:
 		explain(hooks.Failed, run.FailedOpen(goesOn, false)+" Gemini CLI counts a timeout in milliseconds.")
 	case useless != "":
-		explain(hooks.Ignored, fmt.Sprintf("No effect, and %s: %s.", goesOn, useless))
+		explain(hooks.Ignored, hooks.NoEffect(goesOn, useless))
 	case run.Exit > 1 && heeded && text == "" && !run.Process.Signalled:
 		explain(hooks.Failed, fmt.Sprintf("Exit %d with no output does not block: %s. A reason would.", run.Exit, goesOn))
 	case run.Exit > 1 && heeded && root != nil:
@@ -86,7 +86,7 @@ func (*session) Decode(o hooks.Occurrence, run *hooks.Run) hooks.Answer {
 	case run.Exit != 0:
 		explain(hooks.Failed, run.FailedOpen(goesOn, o.Blocks))
 	default:
-		explain(hooks.Passed, fmt.Sprintf("Exit 0, no objection: %s.%s", goesOn, run.Unheard()))
+		explain(hooks.Passed, run.NoObjection(goesOn))
 	}
 	return a
 }

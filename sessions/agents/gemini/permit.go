@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 
 	"hooklab/sessions/doc"
@@ -54,12 +53,9 @@ func (s *session) needsApproval(name string) bool {
 }
 
 func (s *session) exists(name string) bool {
-	if server, tool, isMCP := profile.ServerOf(name, s.Config.Servers); isMCP {
-		offered, _ := s.ServerTools(server)
-		return slices.Contains(offered, tool)
-	}
 	_, builtIn := profile.Tool(name)
-	return builtIn
+	_, served, _ := s.Served(name)
+	return builtIn || served != ""
 }
 
 // Validate implements hooks.Rules.
@@ -89,12 +85,12 @@ func (s *session) forbids(path string) bool {
 // invalid is a tool's own objection to its arguments, or "".
 func (s *session) invalid(call hooks.Call) string {
 	tool, builtIn := profile.Tool(call.Tool)
-	for _, key := range tool.Required {
+	for _, key := range tool.Required() {
 		if call.Input.Get(key) == nil {
 			return "params must have required property '" + key + "'"
 		}
 	}
-	for _, key := range tool.Required {
+	for _, key := range tool.Required() {
 		if !call.Input.Get(key).Is(doc.String) {
 			return "params/" + key + " must be string"
 		}
