@@ -4,22 +4,16 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"net/http"
-	"strings"
 
 	"hooklab/sessions/doc"
 )
 
 // chatCompletionsAPI is OpenAI's older protocol.
-type chatCompletionsAPI struct{}
-
-func (chatCompletionsAPI) route() string { return "POST /v1/chat/completions" }
-
-func (chatCompletionsAPI) key(r *http.Request) string {
-	return strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer ")
+var chatCompletionsAPI = protocol{
+	route: "POST /v1/chat/completions", keyHeader: "Authorization", decode: decodeChat, finish: finishChat,
 }
 
-func (chatCompletionsAPI) decode(body io.Reader, q *request) error {
+func decodeChat(body io.Reader, q *request) error {
 	var sent struct {
 		Model    string
 		Tools    []struct{}
@@ -43,9 +37,7 @@ func (chatCompletionsAPI) decode(body io.Reader, q *request) error {
 	return err
 }
 
-func (chatCompletionsAPI) begin(io.Writer, *request) {}
-
-func (chatCompletionsAPI) finish(w io.Writer, q *request, r reply) {
+func finishChat(w io.Writer, q *request, r reply) {
 	delta, reason := doc.Object("role", "assistant", "content", r.text), "stop"
 	if r.call.Tool != "" {
 		function := doc.Object("name", r.call.Tool, "arguments", r.call.Input.JSON())

@@ -2,7 +2,6 @@ package live
 
 import (
 	"errors"
-	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -23,13 +22,13 @@ import (
 var claudeProfile = claude.Agent{}.Profile()
 
 var claudeProgram = program{
-	command: "claude", install: "npm install -g @anthropic-ai/claude-code", protocol: messagesAPI{}, prepare: prepareClaude,
-	nests: true,
+	command: "claude", install: "npm install -g @anthropic-ai/claude-code", protocol: messagesAPI, prepare: prepareClaude,
+	typed: claudePrompt, nests: true,
 }
 
 // claudeCode is the adapter for Claude Code.
 type claudeCode struct {
-	process proc.Spec
+	base
 	options hooks.Options
 	ownURLs *strings.Replacer // of http hooks, for those of their stand-ins
 
@@ -40,17 +39,14 @@ type claudeCode struct {
 	results   map[string]toolResult // by the call's id
 	finished  []*hooks.Run          // hooks whose words may yet reach whoever's turn it is
 	foretold  []string              // context that the trace has already, and the next request will carry
-	denied    []hooks.Call
 
 	delegation *delegation // while the script's subagent is at work
 }
 
 func prepareClaude(in setting) (adapter, error) {
 	host := in.host
-	i := slices.IndexFunc(in.config.Hooks, func(h hooks.Hook) bool { return h.Scope == "managed" })
-	if i >= 0 && host.Site.System != "/" {
-		return nil, fmt.Errorf("live mode cannot give Claude Code the managed settings in %s, since it reads only the machine's own%s",
-			in.config.Hooks[i].File, instead)
+	if err := in.refuseManaged("managed", "Claude Code the managed settings"); err != nil {
+		return nil, err
 	}
 	if claude.PermissionMode(host.Options) == "bypassPermissions" && os.Geteuid() == 0 {
 		return nil, errors.New("as root, Claude Code refuses bypassPermissions, so run this as another user" + instead)
@@ -108,9 +104,7 @@ func lendExtensions(in setting, env proc.Env) (_ proc.Env, err error) {
 	return env, err
 }
 
-func (c *claudeCode) spec(string) proc.Spec { return c.process }
-
-func (*claudeCode) typed(prompt string) string {
+func claudePrompt(prompt string) string {
 	return doc.Object("type", "user", "message", doc.Object("role", "user", "content", prompt)).JSON() + "\n"
 }
 
@@ -134,8 +128,6 @@ func (c *claudeCode) caller(q *request) caller {
 	}
 	return otherCaller
 }
-
-func (c *claudeCode) denials() []hooks.Call { return c.denied }
 
 var (
 	offline = map[string]string{
@@ -187,12 +179,11 @@ func seal(host *hooks.Host, home string, model *model, settings *doc.Node) (env 
 	for _, key := range helpers {
 		settings = settings.With(key, "")
 	}
-	settingsFile = filepath.Join(home, "pinned.json")
-	return env, settingsFile, errors.Join(
-		workspace.WriteFile(settingsFile, []byte(settings.JSON()), 0o600),
-		workspace.WriteFile(filepath.Join(config, "settings.json"), []byte(claude.UserLayer(host.AgentSite()).JSON()), 0o600),
-		workspace.WriteFile(filepath.Join(config, ".claude.json"), []byte(state.JSON()), 0o600),
-	)
+	return env, filepath.Join(home, "pinned.json"), writeFiles(home, map[string]string{
+		"pinned.json":           settings.JSON(),
+		".claude/settings.json": claude.UserLayer(host.AgentSite()).JSON(),
+		".claude/.claude.json":  state.JSON(),
+	})
 }
 
 // projectRouting lists the routing variables that the project's settings hold.

@@ -19,8 +19,9 @@ import (
 )
 
 var codexProgram = program{
-	command: "codex", install: "npm install -g @openai/codex", protocol: responsesAPI{},
+	command: "codex", install: "npm install -g @openai/codex", protocol: responsesAPI,
 	prepare: prepareCodex, onePrompt: true, readsToEnd: true, overflows: true,
+	typed: func(prompt string) string { return prompt },
 }
 
 //go:embed codex_observer.sh
@@ -45,14 +46,13 @@ var (
 
 // codexCLI is the adapter for Codex CLI.
 type codexCLI struct {
-	process proc.Spec
-	config  hooks.Config
-	runs    string          // the observer's folder
-	seen    map[string]bool // the runs in it that have been reported
+	base
+	config hooks.Config
+	runs   string          // the observer's folder
+	seen   map[string]bool // the runs in it that have been reported
 
 	started bool
 	step    codexStep
-	denied  []hooks.Call
 }
 
 func prepareCodex(in setting) (adapter, error) {
@@ -61,10 +61,8 @@ func prepareCodex(in setting) (adapter, error) {
 	if name := filepath.Base(shell); name != "bash" && name != "zsh" {
 		return nil, fmt.Errorf("live mode can follow Codex's hooks in bash and zsh, and your account's shell is %s%s", shell, instead)
 	}
-	i := slices.IndexFunc(in.config.Hooks, func(h hooks.Hook) bool { return h.Scope == "managed" })
-	if i >= 0 && site.System != "/" {
-		return nil, fmt.Errorf("live mode cannot give Codex the managed settings in %s, since it reads only the machine's own%s",
-			in.config.Hooks[i].File, instead)
+	if err := in.refuseManaged("managed", "Codex the managed settings"); err != nil {
+		return nil, err
 	}
 	home, temp := filepath.Join(in.scratch, ".codex"), filepath.Join(in.scratch, "tmp")
 	observer := filepath.Join(in.scratch, ".zshenv") // the name under which zsh finds it
@@ -73,9 +71,7 @@ func prepareCodex(in setting) (adapter, error) {
 	env = env.With("HOME", site.Home, "CODEX_HOME", home, "TMPDIR", temp, "HOOKLAB_KEY", in.model.key,
 		"BASH_ENV", observer, "ZDOTDIR", in.scratch, "HOOKLAB_RUNS", c.runs, "HOOKLAB_SHELL", shell, "HOOKLAB_PATH", env.Get("PATH"))
 	files, reviewed, err := codex.UserLayer(site, host.Options, home)
-	for name, text := range files {
-		err = errors.Join(err, workspace.WriteFile(filepath.Join(home, name), []byte(text), 0o600))
-	}
+	err = errors.Join(err, writeFiles(home, files))
 	c.process = proc.Spec{Args: codexArgs(in, reviewed), Dir: host.Dir(), Env: env}
 	return c, errors.Join(err, workspace.WriteFile(observer, codexObserver, 0o600), os.Mkdir(c.runs, 0o700), os.Mkdir(temp, 0o700))
 }
@@ -107,9 +103,3 @@ func codexArgs(in setting, reviewed bool) []string {
 	}
 	return append(args, "--config=mcp_servers={"+strings.Join(remote, ", ")+"}", "-")
 }
-
-func (c *codexCLI) spec(string) proc.Spec { return c.process }
-
-func (*codexCLI) typed(prompt string) string { return prompt }
-
-func (c *codexCLI) denials() []hooks.Call { return c.denied }

@@ -188,16 +188,7 @@ func (c *codexCLI) outcome(s step) hooks.Outcome {
 			c.denied = append(c.denied, s.call)
 		}
 	}
-	for _, run := range out.Runs() {
-		switch heard := out.Heard() + strings.Join(out.SubagentContext, "\n"); {
-		case run.Heard == hooks.User:
-			out.Notices = append(out.Notices, run.Message)
-		case run.Heard == hooks.Model && heardAll(heard, run.Message):
-			out.Feedback = append(out.Feedback, run.Message)
-		default: // the rules may have thought that the model would hear it, but only the request can say
-			run.Heard, run.Message = hooks.Nobody, ""
-		}
-	}
+	confirmHearing(&out, out.Heard()+strings.Join(out.SubagentContext, "\n"), heardAll)
 	return out
 }
 

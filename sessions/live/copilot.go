@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 
 	"hooklab/sessions/agents/copilot"
@@ -19,7 +18,7 @@ import (
 )
 
 var copilotProgram = program{
-	command: "copilot", install: "npm install -g @github/copilot", protocol: chatCompletionsAPI{},
+	command: "copilot", install: "npm install -g @github/copilot", protocol: chatCompletionsAPI,
 	prepare: prepareCopilot, onePrompt: true,
 }
 
@@ -31,20 +30,18 @@ var copilotRouting = regexp.MustCompile(`^(COPILOT_\w+|(GH|GITHUB)_\w*(TOKEN|HOS
 
 // copilotCLI is the adapter for Copilot CLI.
 type copilotCLI struct {
-	process proc.Spec
-	hooks   []hooks.Hook
-	runs    string // the observer's folder
-	logged  int    // how many of its runs have been reported
+	base
+	hooks  []hooks.Hook
+	runs   string // the observer's folder
+	logged int    // how many of its runs have been reported
 
-	seen   copilotStep
-	denied []hooks.Call
+	seen copilotStep
 }
 
 func prepareCopilot(in setting) (adapter, error) {
 	host, site := in.host, in.host.AgentSite()
-	if i := slices.IndexFunc(in.config.Hooks, func(h hooks.Hook) bool { return h.Scope == "policy" }); i >= 0 && site.System != "/" {
-		return nil, fmt.Errorf("live mode cannot give Copilot CLI the policy in %s, since it reads only the machine's own%s",
-			in.config.Hooks[i].File, instead)
+	if err := in.refuseManaged("policy", "Copilot CLI the policy"); err != nil {
+		return nil, err
 	}
 	// The program unpacks a quarter of a gigabyte at its first start, so it keeps its usual cache.
 	cache, err := os.UserCacheDir()
@@ -66,40 +63,26 @@ func prepareCopilot(in setting) (adapter, error) {
 			args = append(args, "--disable-mcp-server="+server.Name)
 		}
 	}
-	c := &copilotCLI{
-		process: proc.Spec{Args: args, Dir: host.Dir(), Env: env}, hooks: in.config.Hooks, runs: filepath.Join(in.scratch, "runs"),
-	}
+	c := &copilotCLI{hooks: in.config.Hooks, runs: filepath.Join(in.scratch, "runs")}
+	c.process = proc.Spec{Args: args, Dir: host.Dir(), Env: env}
 	return c, errors.Join(workspace.WriteFile(observer, copilotObserver, 0o600), os.Mkdir(c.runs, 0o700), copilotHome(host, home))
 }
 
 // copilotHome fills the scratch home with no more of the user's than hooks and servers.
 func copilotHome(host *hooks.Host, home string) error {
 	site := host.AgentSite()
-	user, settings := copilot.UserFolder(site), doc.Object()
-	for _, m := range hooks.Peek(site, filepath.Join(user, "settings.json"), "").Root.Fields() {
-		if m.Key == "hooks" || m.Key == "disableAllHooks" {
-			settings = settings.With(m.Key, m.Value)
-		}
-	}
+	user := copilot.UserFolder(site)
+	settings := hooks.Peek(site, filepath.Join(user, "settings.json"), "").Root.Only("hooks", "disableAllHooks")
 	trusted := doc.Object("trustedFolders", doc.Array(workspace.Top(host.Dir())))
 	if host.Options.Untrusted {
 		trusted = doc.Object()
 	}
 	return errors.Join(
-		workspace.WriteFile(filepath.Join(home, "settings.json"), []byte(settings.JSON()), 0o600),
-		workspace.WriteFile(filepath.Join(home, "config.json"), []byte(trusted.JSON()), 0o600),
+		writeFiles(home, map[string]string{"settings.json": settings.JSON(), "config.json": trusted.JSON()}),
 		os.Symlink(filepath.Join(user, "hooks"), filepath.Join(home, "hooks")),
 		os.Symlink(filepath.Join(user, "mcp-config.json"), filepath.Join(home, "mcp-config.json")),
 	)
 }
-
-func (c *copilotCLI) spec(prompt string) proc.Spec {
-	spec := c.process
-	spec.Args = append(slices.Clone(spec.Args), "--prompt="+prompt)
-	return spec
-}
-
-func (*copilotCLI) typed(string) string { return "" }
 
 func (c *copilotCLI) caller(q *request) caller {
 	switch kind := q.header.Get("X-Interaction-Type"); {
@@ -111,5 +94,3 @@ func (c *copilotCLI) caller(q *request) caller {
 	}
 	return otherCaller
 }
-
-func (c *copilotCLI) denials() []hooks.Call { return c.denied }

@@ -152,7 +152,7 @@ func (c *copilotCLI) outcome(s step) hooks.Outcome {
 	if s.next != nil {
 		c.hear(&out, s)
 	}
-	confirmHearing(&out)
+	confirmHearing(&out, out.Heard(), strings.Contains)
 	for event, run := range out.Runs() {
 		spec, _ := copilotProfile.Event(event.Name)
 		if s.stage == hooks.Stop && spec.Moment == hooks.AtPrompt && run.Effect == hooks.Blocked {

@@ -35,6 +35,7 @@ type driver struct {
 	fail    context.CancelCauseFunc
 	agent   hooks.Agent
 	host    *hooks.Host
+	program program
 	path    string
 	model   *model
 	adapter adapter
@@ -52,7 +53,7 @@ func (d *driver) Think(string) hooks.Outcome { return hooks.Outcome{} }
 
 func (d *driver) Compact(trigger string) hooks.Outcome {
 	if trigger == "auto" {
-		overflows := programs[d.agent.Profile().ID].overflows
+		overflows := d.program.overflows
 		out, _ := d.play(step{stage: hooks.BeforeCompact}, func() { d.answer(reply{full: !overflows, overflow: overflows}) })
 		return out
 	}
@@ -68,15 +69,18 @@ func (d *driver) Prompt(text string) hooks.Outcome {
 		return hooks.Outcome{}
 	}
 	// If the program has gone, its output ends, and that is where it is reported.
-	out, next := d.play(step{stage: hooks.Prompt, text: text}, func() { go d.send(d.adapter.typed(text)) })
+	out, next := d.play(step{stage: hooks.Prompt, text: text}, func() { go d.send(text) })
 	if next == nil && out.Ended == "" && !out.Idle {
 		out.Halt(hooks.AtPrompt)
 	}
 	return out
 }
 
-func (d *driver) send(text string) {
-	if fmt.Fprint(d.process.Stdin, text); programs[d.agent.Profile().ID].readsToEnd {
+func (d *driver) send(prompt string) {
+	if d.program.typed != nil {
+		fmt.Fprint(d.process.Stdin, d.program.typed(prompt))
+	}
+	if d.program.readsToEnd {
 		_ = d.process.Stdin.Close()
 	}
 }
@@ -151,8 +155,11 @@ func (d *driver) Close() (out hooks.Outcome) {
 }
 
 func (d *driver) launch(prompt string) bool {
-	spec := d.adapter.spec(prompt)
+	spec := d.adapter.spec()
 	spec.Path = d.path
+	if d.program.typed == nil {
+		spec.Args = append(spec.Args, "--prompt="+prompt)
+	}
 	process, err := d.host.Group.Start(spec)
 	if err != nil {
 		d.fail(fmt.Errorf("cannot start %s (%s): %w; reinstall it, or correct %s",

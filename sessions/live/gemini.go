@@ -20,7 +20,7 @@ import (
 )
 
 var geminiProgram = program{
-	command: "gemini", install: "npm install -g @google/gemini-cli", protocol: generateContentAPI{},
+	command: "gemini", install: "npm install -g @google/gemini-cli", protocol: generateContentAPI,
 	prepare: prepareGemini, onePrompt: true,
 }
 
@@ -53,14 +53,13 @@ var (
 
 // geminiCLI is the adapter for Gemini CLI.
 type geminiCLI struct {
-	process proc.Spec
-	log     string            // the observer's, a line for each hook that has ended
-	logged  int               // how many of its lines have been reported
-	home    *strings.Replacer // puts the user's home for the scratch one
+	base
+	log    string            // the observer's, a line for each hook that has ended
+	logged int               // how many of its lines have been reported
+	home   *strings.Replacer // puts the user's home for the scratch one
 
-	rules  *engine.Conversation // of the first step, since the program loads its hooks once
-	exit   int
-	denied []hooks.Call
+	rules *engine.Conversation // of the first step, since the program loads its hooks once
+	exit  int
 }
 
 func prepareGemini(in setting) (adapter, error) {
@@ -96,10 +95,8 @@ func prepareGemini(in setting) (adapter, error) {
 			args = append(args, "--allowed-mcp-server-names="+server.Name)
 		}
 	}
-	g := &geminiCLI{
-		process: proc.Spec{Args: args, Dir: host.Dir(), Env: env}, log: observer + ".log",
-		home: strings.NewReplacer(in.scratch, site.Home),
-	}
+	g := &geminiCLI{log: observer + ".log", home: strings.NewReplacer(in.scratch, site.Home)}
+	g.process = proc.Spec{Args: args, Dir: host.Dir(), Env: env}
 	return g, errors.Join(workspace.WriteFile(observer, geminiObserver, 0o600), geminiHome(in))
 }
 
@@ -112,12 +109,8 @@ func geminiHome(in setting) error {
 	}); i >= 0 {
 		return fmt.Errorf("%s is broken. %s %s", path, in.config.Dropped[i].Reason, in.config.Dropped[i].Fix)
 	}
-	user, settings := hooks.Peek(site, path, "user").Root, geminiOffline
-	for _, key := range []string{"hooksConfig", "mcpServers"} {
-		if user.Get(key) != nil {
-			settings = settings.With(key, user.Get(key))
-		}
-	}
+	user := hooks.Peek(site, path, "user").Root
+	settings := geminiOffline.Merge(user.Only("hooksConfig", "mcpServers"))
 	events := user.Get("hooks")
 	marker := doc.Object("hooks", doc.Array(doc.Object("type", hooks.CommandType, "command", geminiMarker)))
 	for _, name := range geminiProfile.EventNames() {
@@ -127,31 +120,18 @@ func geminiHome(in setting) error {
 		}
 		events = events.With(name, doc.Array(append(groups, marker)...))
 	}
-	files := map[string]*doc.Node{"settings.json": settings.With("hooks", events)}
+	files := map[string]string{"settings.json": settings.With("hooks", events).JSON()}
 	if !in.host.Options.Untrusted {
-		files["trustedFolders.json"] = doc.Object(site.Project, "TRUST_FOLDER")
+		files["trustedFolders.json"] = doc.Object(site.Project, "TRUST_FOLDER").JSON()
 	}
 	for _, hook := range in.config.Hooks {
 		if hook.Plugin != "" {
 			link := filepath.Join("extensions", filepath.Base(hook.Plugin), ".gemini-extension-install.json")
-			files[link] = doc.Object("type", "link", "source", hook.Plugin)
+			files[link] = doc.Object("type", "link", "source", hook.Plugin).JSON()
 		}
 	}
-	for name, content := range files {
-		if err := workspace.WriteFile(filepath.Join(in.scratch, ".gemini", name), []byte(content.JSON()), 0o600); err != nil {
-			return err
-		}
-	}
-	return nil
+	return writeFiles(filepath.Join(in.scratch, ".gemini"), files)
 }
-
-func (g *geminiCLI) spec(prompt string) proc.Spec {
-	spec := g.process
-	spec.Args = append(slices.Clone(spec.Args), "--prompt="+prompt)
-	return spec
-}
-
-func (*geminiCLI) typed(string) string { return "" }
 
 func (*geminiCLI) caller(q *request) caller {
 	switch {
@@ -177,5 +157,3 @@ func geminiHandBack(q *request) func(result string) hooks.Call {
 		return hooks.Call{Tool: tool, Input: doc.Object("result", result)}
 	}
 }
-
-func (g *geminiCLI) denials() []hooks.Call { return g.denied }

@@ -116,7 +116,7 @@ func (g *geminiCLI) outcome(s step) hooks.Outcome {
 			endedAt = cmp.Or(endedAt, spec.Moment) // AfterAgent still fires once the model has been refused
 		}
 	}
-	confirmHearing(&out)
+	confirmHearing(&out, out.Heard(), strings.Contains)
 	switch {
 	case endedAt != "" && s.stage == hooks.Stop:
 		out.Halt(hooks.AtStop)

@@ -5,19 +5,16 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"net/http"
 
 	"hooklab/sessions/doc"
 )
 
-// generateContentAPI is Google's protocol.
-type generateContentAPI struct{}
+// generateContentAPI is Google's protocol. Nothing goes ahead of a reply, since hooks would see each piece.
+var generateContentAPI = protocol{
+	route: "POST /v1beta/models/", keyHeader: "X-Goog-Api-Key", decode: decodeContent, finish: finishContent,
+}
 
-func (generateContentAPI) route() string { return "POST /v1beta/models/" }
-
-func (generateContentAPI) key(r *http.Request) string { return r.Header.Get("X-Goog-Api-Key") }
-
-func (generateContentAPI) decode(body io.Reader, q *request) error {
+func decodeContent(body io.Reader, q *request) error {
 	var sent struct {
 		Tools    []struct{ FunctionDeclarations []*doc.Node }
 		Contents []struct {
@@ -46,10 +43,7 @@ func (generateContentAPI) decode(body io.Reader, q *request) error {
 	return err
 }
 
-// begin writes nothing, since hooks would see each piece of a reply.
-func (generateContentAPI) begin(io.Writer, *request) {}
-
-func (generateContentAPI) finish(w io.Writer, q *request, r reply) {
+func finishContent(w io.Writer, q *request, r reply) {
 	if handBack := geminiHandBack(q); handBack != nil && r.call.Tool == "" {
 		r.call = handBack(r.text)
 	}

@@ -49,10 +49,10 @@ func Play(ctx context.Context, request sessions.Request) (*sessions.Trace, error
 	if err != nil {
 		return nil, err
 	}
-	start := adapter.spec("")
+	start := adapter.spec()
 	start.Path = path
 	r.Trace.Warnings = versionWarnings(ctx, host, r.Agent.Profile(), start)
-	d := &driver{ctx: ctx, fail: fail, agent: r.Agent, host: host, path: path, model: model, adapter: adapter}
+	d := &driver{ctx: ctx, fail: fail, agent: r.Agent, host: host, program: program, path: path, model: model, adapter: adapter}
 	d.rules = engine.Start(ctx, r.Agent, host)
 	defer d.rules.Release()
 	defer d.end()

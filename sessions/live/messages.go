@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"net/http"
 	"strings"
 
 	"hooklab/sessions/doc"
@@ -12,18 +11,16 @@ import (
 )
 
 // messagesAPI is Anthropic's protocol.
-type messagesAPI struct{}
+var messagesAPI = protocol{
+	route: "POST /v1/messages", keyHeader: "X-Api-Key", decode: decodeMessages, begin: beginMessages, finish: finishMessages,
+}
 
 // tooLong is the error at which the program compacts.
 const tooLong = `{"type": "error", "error": {"type": "invalid_request_error", "message": "prompt is too long"}}`
 
 var usage = doc.Object("input_tokens", 1, "output_tokens", 1)
 
-func (messagesAPI) route() string { return "POST /v1/messages" }
-
-func (messagesAPI) key(r *http.Request) string { return r.Header.Get("X-Api-Key") }
-
-func (messagesAPI) decode(body io.Reader, q *request) error {
+func decodeMessages(body io.Reader, q *request) error {
 	var sent struct {
 		Model    string
 		Tools    []struct{}
@@ -64,7 +61,7 @@ func textOf(content *doc.Node) string {
 
 func messageID(q *request) string { return "msg_" + q.id }
 
-func (messagesAPI) begin(w io.Writer, q *request) {
+func beginMessages(w io.Writer, q *request) {
 	sendEvent(w, "message_start", "message", doc.Object(
 		"id", messageID(q), "type", "message", "role", "assistant", "model", q.model, "content", doc.Array[any](), "usage",
 		usage))
@@ -73,7 +70,7 @@ func (messagesAPI) begin(w io.Writer, q *request) {
 // callID is the id of the nth call in the reply to a request.
 func callID(q *request, n int) string { return fmt.Sprintf("toolu_%s_%d", q.id, n) }
 
-func (messagesAPI) finish(w io.Writer, q *request, r reply) {
+func finishMessages(w io.Writer, q *request, r reply) {
 	send := func(index int, block, delta *doc.Node) {
 		sendEvent(w, "content_block_start", "index", index, "content_block", block)
 		sendEvent(w, "content_block_delta", "index", index, "delta", delta)

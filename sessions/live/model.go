@@ -7,6 +7,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -25,16 +26,14 @@ type model struct {
 }
 
 // protocol is an API by which programs talk to a model, with streamed replies.
-type protocol interface {
-	// route is the pattern of the requests that call the model.
-	route() string
-	// key finds the key that a request carries.
-	key(r *http.Request) string
+type protocol struct {
+	route     string // the pattern of the requests that call the model
+	keyHeader string // holds the key, perhaps as a bearer token
 	// decode fills in a request from its body.
-	decode(body io.Reader, q *request) error
-	// begin writes what comes before the script's reply is known.
-	begin(w io.Writer, q *request)
-	finish(w io.Writer, q *request, r reply)
+	decode func(body io.Reader, q *request) error
+	// begin, if set, writes what comes before the script's reply is known.
+	begin  func(w io.Writer, q *request)
+	finish func(w io.Writer, q *request, r reply)
 }
 
 // request is one call on the model. It stays open until it is answered.
@@ -85,7 +84,7 @@ func serve(ctx context.Context, p protocol) (*model, error) {
 	}
 	m := &model{url: "http://" + listener.Addr().String(), key: "dummy-" + rand.Text(), protocol: p, requests: make(chan *request)}
 	m.routes = http.NewServeMux()
-	m.routes.HandleFunc(p.route(), m.handle)
+	m.routes.HandleFunc(p.route, m.handle)
 	m.server = &http.Server{Handler: m.routes, ReadHeaderTimeout: time.Minute}
 	go func() { _ = m.server.Serve(listener) }() // it returns when closed
 	return m, nil
@@ -94,7 +93,7 @@ func serve(ctx context.Context, p protocol) (*model, error) {
 func (m *model) close() { _ = m.server.Close() }
 
 func (m *model) handle(w http.ResponseWriter, r *http.Request) {
-	if m.protocol.key(r) != m.key {
+	if strings.TrimPrefix(r.Header.Get(m.protocol.keyHeader), "Bearer ") != m.key {
 		http.Error(w, "this model serves one hooklab session", http.StatusUnauthorized)
 		return
 	}
@@ -113,7 +112,9 @@ func (m *model) handle(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	w.Header().Set("Content-Type", "text/event-stream")
-	m.protocol.begin(w, q)
+	if m.protocol.begin != nil {
+		m.protocol.begin(w, q)
+	}
 	_ = http.NewResponseController(w).Flush() // a program that has gone is noticed by its output ending
 	select {
 	case answer := <-q.reply:

@@ -14,6 +14,7 @@ import (
 	"hooklab/sessions/engine"
 	"hooklab/sessions/hooks"
 	"hooklab/sessions/proc"
+	"hooklab/sessions/workspace"
 )
 
 // programs are the real agents that can be driven, by the agent's id.
@@ -29,6 +30,8 @@ type program struct {
 	command  string // its name on PATH
 	install  string // the command that installs it
 	protocol protocol
+	// typed, if set, is what to write to its stdin for a prompt. Otherwise its one prompt goes in the flag --prompt.
+	typed func(prompt string) string
 	// onePrompt says that it ends with its first turn.
 	onePrompt bool
 	// readsToEnd says that its prompt is all of its stdin.
@@ -49,12 +52,20 @@ type setting struct {
 	model   *model
 }
 
+// refuseManaged is an error if a scope has hooks that the program would not find. The words name it and that scope.
+func (in setting) refuseManaged(scope, words string) error {
+	for _, hook := range in.config.Hooks {
+		if hook.Scope == scope && in.host.Site.System != "/" {
+			return fmt.Errorf("live mode cannot give %s in %s, since it reads only the machine's own%s", words, hook.File, instead)
+		}
+	}
+	return nil
+}
+
 // adapter is all that the driver needs to know of one program in one session.
 type adapter interface {
-	// spec starts the program at the first prompt. The driver fills in its path.
-	spec(prompt string) proc.Spec
-	// typed is what to write to its stdin for a prompt, the first one too.
-	typed(prompt string) string
+	// spec starts the program. The driver fills in its path and its prompt.
+	spec() proc.Spec
 	// caller says whose request it is.
 	caller(q *request) caller
 	// read takes a line of output, or nil when a request has come, and reports whether the step is over. It is
@@ -65,6 +76,16 @@ type adapter interface {
 	// denials lists the calls that were refused.
 	denials() []hooks.Call
 }
+
+// base is the part of an adapter that all have alike.
+type base struct {
+	process proc.Spec
+	denied  []hooks.Call
+}
+
+func (b *base) spec() proc.Spec { return b.process }
+
+func (b *base) denials() []hooks.Call { return b.denied }
 
 // nester is an adapter that can also play parallel calls, compaction and the steps of a subagent.
 // Its steps may be at the stages SubagentStart, SubagentStop, AfterJob and BeforeCompact too.
@@ -109,13 +130,21 @@ func passedOn(host *hooks.Host, routing *regexp.Regexp) (env proc.Env) {
 	return env
 }
 
-// confirmHearing keeps what the rules say that the model heard only where its request bears that out.
-func confirmHearing(out *hooks.Outcome) {
+// writeFiles puts some files, by their names, in a scratch folder.
+func writeFiles(dir string, files map[string]string) (err error) {
+	for name, text := range files {
+		err = errors.Join(err, workspace.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
+	}
+	return err
+}
+
+// confirmHearing keeps what the rules say that the model heard only where the text that it was sent bears that out.
+func confirmHearing(out *hooks.Outcome, sent string, holds func(text, words string) bool) {
 	for _, run := range out.Runs() {
 		switch {
 		case run.Heard == hooks.User:
 			out.Notices = append(out.Notices, run.Message)
-		case run.Heard == hooks.Model && strings.Contains(out.Heard(), run.Message):
+		case run.Heard == hooks.Model && holds(sent, run.Message):
 			out.Feedback = append(out.Feedback, run.Message)
 		default:
 			run.Heard, run.Message = hooks.Nobody, ""

@@ -3,7 +3,6 @@ package live
 import (
 	"encoding/json"
 	"io"
-	"net/http"
 	"strings"
 
 	"hooklab/sessions/agents/codex"
@@ -11,15 +10,11 @@ import (
 )
 
 // responsesAPI is OpenAI's protocol.
-type responsesAPI struct{}
-
-func (responsesAPI) route() string { return "POST /v1/responses" }
-
-func (responsesAPI) key(r *http.Request) string {
-	return strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer ")
+var responsesAPI = protocol{
+	route: "POST /v1/responses", keyHeader: "Authorization", decode: decodeResponses, begin: beginResponses, finish: finishResponses,
 }
 
-func (responsesAPI) decode(body io.Reader, q *request) error {
+func decodeResponses(body io.Reader, q *request) error {
 	var sent struct {
 		Tools []struct{}
 		Input []struct {
@@ -46,11 +41,11 @@ func (responsesAPI) decode(body io.Reader, q *request) error {
 	return err
 }
 
-func (responsesAPI) begin(w io.Writer, q *request) {
+func beginResponses(w io.Writer, q *request) {
 	sendEvent(w, "response.created", "response", doc.Object("id", q.id))
 }
 
-func (responsesAPI) finish(w io.Writer, q *request, r reply) {
+func finishResponses(w io.Writer, q *request, r reply) {
 	const moreThanAnyWindow = 100_000_000
 	response, tokens := doc.Object("id", q.id), 1
 	switch {
