@@ -134,8 +134,6 @@ var (
 		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1", "DISABLE_TELEMETRY": "1", "DISABLE_ERROR_REPORTING": "1",
 		"DISABLE_AUTOUPDATER": "1",
 	}
-	// harmless are the only variables of the site's that the program gets.
-	harmless = regexp.MustCompile(`^(PATH|LANG|LC_\w+|TZ|TMPDIR|USER|LOGNAME|LAB_HOME|PYTHONDONTWRITEBYTECODE|GIT_(CONFIG_\w+|CEILING_DIRECTORIES|TERMINAL_PROMPT))$`)
 	// routing variables choose an endpoint, a provider or a login, or send reports somewhere.
 	routing = regexp.MustCompile(`^(ANTHROPIC_\w+|CLAUDE_CODE_(USE_|OAUTH_|API_|ENABLE_TELEMETRY)\w*|OTEL_\w+|\w*BETA_TRACING\w*|(?i:(HTTPS?|ALL)_PROXY))$`)
 	// alwaysBlank covers a routing variable that is added to the settings while the session runs.

@@ -114,6 +114,9 @@ type step struct {
 	rules *engine.Conversation
 }
 
+// harmless are the only variables of the site's that a program gets.
+var harmless = regexp.MustCompile(`^(PATH|LANG|LC_\w+|TZ|TMPDIR|USER|LOGNAME|LAB_HOME|PYTHONDONTWRITEBYTECODE|GIT_(CONFIG_\w+|CEILING_DIRECTORIES|TERMINAL_PROMPT))$`)
+
 // passedOn are the variables that a program gets: the user's harmless ones, and the script's but for those that
 // would change where it connects.
 func passedOn(host *hooks.Host, routing *regexp.Regexp) (env proc.Env) {

@@ -40,7 +40,7 @@ func (s *session) Transcribe(o hooks.Occurrence) *doc.Node {
 		item = doc.Object("type", call.Get("type").Str()+"_output", "call_id", s.callID(), "output", o.Report.Told)
 	default:
 	}
-	return doc.Object("timestamp", time.Now().UTC().Format("2006-01-02T15:04:05.000Z"), "type", "response_item", "payload", item)
+	return doc.Object("timestamp", hooks.Timestamp(time.Now()), "type", "response_item", "payload", item)
 }
 
 // MessageItem is some words as a rollout and the model's protocol have them.
