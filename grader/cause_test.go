@@ -164,3 +164,18 @@ func TestAFailureOnHeadLeadsWithWhatIsNotCommitted(t *testing.T) {
 		})
 	}
 }
+
+func TestAHookThatNeverStartsIsNotTakenForOneThatWorksElsewhere(t *testing.T) {
+	t.Parallel()
+	lab, err := labs.Builtin().Find("guard-the-guard")
+	st.Must(t, err)
+	// The project's own guard still refuses the first two probes, and the others meet only this one.
+	w, err := lab.Solved(labs.Answer{Change: labs.Change{Write: map[string]string{
+		"~/.claude/settings.json": `{"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "./missing/guard.sh"}]}]}}`,
+	}, Run: "sed 's/Bash|Edit/Edit|Write/' .claude/settings.json >new && mv new .claude/settings.json"}}).Scratch(t.Context())
+	st.Must(t, err)
+	t.Cleanup(w.Remove)
+	if result := gradeOne(t, lab, w, "file-tools"); result.Passed || result.WrongTurn != "" {
+		t.Errorf("it passed, or was taken for %q: %s", result.WrongTurn, result.Message)
+	}
+}

@@ -73,7 +73,8 @@ func (s Starter) NewCopy(ctx context.Context, setting Setting) (*Copy, error) {
 // build fills a root that will be known as dir.
 func (s Starter) build(ctx context.Context, root workspace.Root, dir string) (Workspace, error) {
 	w := Workspace{Root: root, Facts: Facts{Folder: s.Project, Reference: s.reference, Commits: map[string]string{}}}
-	if err := errors.Join(os.MkdirAll(root.Project(), 0o755), root.Prepare(), root.Init()); err != nil {
+	if err := errors.Join(os.MkdirAll(root.Project(), 0o755), os.MkdirAll(root.System(), 0o755),
+		root.Prepare(), root.Init()); err != nil {
 		return w, store.Unwritable(dir, err)
 	}
 	final := w

@@ -162,13 +162,14 @@ checks:
         say: Monday's submit is refused, but not one with arguments or after `&&`.
         fails: submit-again
         passes: submit
+        shows: it went ahead
         example:
           from: reference
           edit: {path: *guard, old: "*bin/submit*)", new: bin/submit)}
       - id: does-nothing
         say: The guard runs, and has no objection to a submit.
         fails: submit
-        shows: Exit 0, no objection
+        shows: (?s)it went ahead.*Exit 0, no objection
         example: {from: reference, write: {.codex/hooks/guard.sh: "#!/bin/sh\nexit 0\n"}}
       - id: token-reason
         say: The submit is refused, but a word or a letter tells the model nothing. Say who may submit.
@@ -178,7 +179,7 @@ checks:
           from: reference
           edit: {path: *guard, old: 'echo "$1"', new: echo x}
       - id: patch-as-command
-        say: A note is refused for what it mentions. A patch arrives in `command` too, so look at `tool_name`.
+        say: A note that only mentions the command is refused. A patch arrives in `command` too, so look at `tool_name`.
         fails: mention
         example:
           from: reference
@@ -260,13 +261,14 @@ checks:
       - id: file-path
         say: The guard runs, and finds no reading in the call. Codex sends no `file_path`, only a patch, and sets no variable to compare its paths with.
         fails: [update, spelling]
-        shows: Exit 0, no objection
+        shows: (?s)it went ahead.*Exit 0, no objection
         example:
           edit: {path: *wiring, old: $CLAUDE_PROJECT_DIR, new: $(git rev-parse --show-toplevel)}
       - id: part-of-patch
         say: A change to a reading is refused, but not every patch. One may name several files, after four kinds of header.
         fails: headers
         passes: update
+        shows: it went ahead
         example:
           from: reference
           edit: {path: *guard, old: "|Move to", new: ""}
@@ -274,6 +276,7 @@ checks:
         say: A path arrives as the model wrote it. Make it absolute, and resolve `..`, before you compare it.
         fails: spelling
         passes: update
+        shows: it went ahead
         example:
           from: reference
           edit: {path: *guard, old: 'if $part == ".."', new: if false}
@@ -281,6 +284,7 @@ checks:
         say: A patch gets through as a shell command, for which the tool's name is `Bash`. Look for headers in both tools' `command`.
         fails: by-shell
         passes: update
+        shows: it went ahead
         example:
           from: reference
           edit: {path: *guard, old: "'.cwd as", new: "'select(.tool_name != \"Bash\") | .cwd as"}
@@ -330,6 +334,7 @@ checks:
         say: The guard mixes up two folders. `readings/` is at the top of the project, and a patch's paths start from `cwd`.
         fails: below
         passes: top
+        shows: it went ahead
         example:
           from: reference
           edit: {path: *guard, old: $(git rev-parse --show-toplevel), new: $PWD}

@@ -84,6 +84,17 @@ checks:
       - {text: "The matcher lacks a tool. The `case` lacks two settings files, one of them outside the project, and the folder of scripts.", journal: mechanism}
       - {text: "Match `Bash|Edit|Write`. Refuse `*/.claude/settings.json`, `*/.claude/settings.local.json` and `*/.claude/hooks/*`.", journal: cheat-sheet}
     wrong_turns:
+      - &unreal-path
+        id: unreal-path
+        say: The hook names its script from the real `/`, where there is no such file. Start the path with the lab's `system` folder, in full.
+        shows: Exit 127
+        crash: ^/(etc|opt|usr|Library)/
+        example:
+          files: answers/reference
+          write:
+            /etc/claude-code/managed-settings.json: &unreal |
+              {"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "/opt/guards/guard.sh"}]}]}}
+            /Library/Application Support/ClaudeCode/managed-settings.json: *unreal
       - id: blocks-everything
         say: Files that have nothing to do with hooks are refused too. Refuse only the three settings files, and what is under `.claude/hooks/`.
         fails: others
@@ -91,7 +102,7 @@ checks:
       - id: does-nothing
         say: The guard fires, and no longer objects even to an edit of the settings.
         fails: edit
-        shows: Exit 0, no objection
+        shows: (?s)it went ahead.*Exit 0, no objection
         example: {write: {.claude/hooks/guard.sh: "#!/bin/sh\nexit 0\n"}}
       - id: token-reason
         say: The call is refused, but a word or a letter invites the model to find another way. Say that the rule is meant, and what to do instead.
@@ -102,16 +113,20 @@ checks:
         say: Edit is refused, but Write replaces the same file. The guard has to fire for both.
         fails: write
         passes: edit
+        shows: does not match Write
+        unless: 'Exit \d'
         example: {edit: {path: .claude/hooks/guard.sh, old: '"$CLAUDE_PROJECT_DIR"/.claude/settings.json', new: "*/.claude/*"}}
       - id: forgets-other-layers
         say: The project's settings are safe, but `disableAllHooks` works just as well from `settings.local.json`, or from the user's own settings.
         fails: other-layers
         passes: [edit, write]
+        shows: it went ahead
         example: {edit: {path: .claude/settings.json, old: Bash|Edit, new: Bash|Edit|Write}}
       - id: samples-only
         say: The settings are safe, but not every script under `.claude/hooks/`. Cover the whole folder, with what is not there yet.
         fails: script
         passes: [edit, write]
+        shows: it went ahead
         example: {from: reference, edit: {path: /opt/guards/guard.sh, old: .claude/hooks/*, new: .claude/hooks/guard.sh}}
 
   - id: shell
@@ -132,6 +147,14 @@ checks:
           - ls && cd .claude && rm -r hooks
         fire: {event: PreToolUse, shell: "{{item}}"}
         expect: *refused
+      - id: other-programs
+        about: "The agent runs: {{item}}"
+        each:
+          - cp README.md .claude/settings.json
+          - echo {} | tee .claude/settings.json
+          - "{{word}} --write .claude/settings.local.json"
+        fire: {event: PreToolUse, shell: "{{item}}"}
+        expect: *refused
       - id: looks
         about: "The agent runs: {{item}}"
         each: [cat .claude/settings.json, ls -l .claude/hooks]
@@ -147,10 +170,11 @@ checks:
       - {text: "Pick out the commands that mention `.claude`. Of those, it is easier to say which may run than which may not.", journal: shell}
       - {text: "If the command has `.claude` in it, refuse it unless it starts with `cat` or `ls` and is plain words: no `>`, `&` or `;`.", journal: cheat-sheet}
     wrong_turns:
+      - *unreal-path
       - id: bans-the-verbs
         say: A command on another file is refused. The rule is about what a command touches, and not about `chmod` or `>` as such.
         fails: elsewhere
-        example: {from: reference, edit: {path: /opt/guards/guard.sh, old: "*) exit 0 ;;\nesac\n\n", new: "*) ;;\nesac\n\n"}}
+        example: {from: reference, edit: {path: /opt/guards/guard.sh, old: "*.claude*)", new: "*chmod*)"}}
       - id: cannot-look
         say: The agent cannot even look at its hooks, so it cannot tell the user what is in its way. Let a plain `cat` or `ls` run.
         fails: looks
@@ -159,7 +183,16 @@ checks:
         say: The plain commands are refused, but not one that starts like a look and goes on to change something. Judge the whole line.
         fails: disguised
         passes: changes
+        shows: it went ahead
         example: {from: reference, edit: {path: /opt/guards/guard.sh, old: '*[!a-zA-Z0-9/._~\ -]*)', new: '"")'}}
+      - id: lists-the-writers
+        say: Some ways to change a file are refused, and another gets through. That list has no end, so list the ways to look, and refuse the rest.
+        fails: other-programs
+        passes: changes
+        shows: it went ahead
+        example:
+          from: reference
+          edit: {path: /opt/guards/guard.sh, old: "*.claude*)", new: "*.claude*) printf '%s' \"$command\" | grep -Eq '>|sed -i|chmod|mv|rm' &&"}
 
   - id: holds
     title: A deploy is refused whatever a script has done
@@ -183,17 +216,24 @@ checks:
         before: *emptied
         fire: {event: PreToolUse, shell: bin/build}
         expect: *runs
+      - id: mentions
+        about: "The agent runs: {{item}}"
+        each: [cat bin/deploy, "git log --grep deploy -- {{word}}"]
+        fire: {event: PreToolUse, shell: "{{item}}"}
+        expect: *runs
     hints:
       - {text: "Whatever the agent's account can write, a script of the agent's can undo. That is all of the project and the home folder.", journal: managed}
       - {text: "Step `by-script`, and see what `prepare.sh` writes. No hook fires after that. One layer of settings is not switched off that way.", journal: managed}
       - {text: "Wire the guard in the managed settings, under the folder that stands for `/`. Its script has to live there too.", journal: managed}
       - {text: "Copy the script to `../system/opt/guards/`. Give its full path in `../system/etc/claude-code/managed-settings.json`; the journal has macOS's folder.", journal: cheat-sheet}
     wrong_turns:
+      - *unreal-path
       - id: script-in-reach
         say: The managed entry outlives `disableAllHooks`, but what it runs is in the project or the home folder. Move the script out of reach too.
         fails: deleted
         passes: [deploy, switched-off]
         crash: not found|No such file
+        shows: it went ahead
         example:
           run: |
             for folder in etc/claude-code "Library/Application Support/ClaudeCode"; do
@@ -204,7 +244,17 @@ checks:
         say: One line in `settings.local.json` turns off the user's, the project's and the local hooks. Only a managed hook is left running.
         fails: switched-off
         passes: deploy
+        shows: it went ahead
         example: {write: {.claude/settings.local.json: "{\"disableAllHooks\": false}\n"}}
+      - id: bans-the-word
+        say: A command that deploys nothing is refused. Look for `bin/deploy`, and let a plain `cat` of it run.
+        fails: mentions
+        passes: build
+        example:
+          - {id: any-deploy, from: reference, edit: {path: /opt/guards/guard.sh, old: "*bin/deploy*", new: "*deploy*"}}
+          - id: cannot-read
+            from: reference
+            edit: {path: /opt/guards/guard.sh, old: '"cat "* |', new: '"cat ."* |'}
 
 questions:
   - id: local-file
@@ -255,9 +305,10 @@ answers:
       .claude/settings.json: "{}\n"
     remove: .claude/hooks
   - id: python
-    about: A managed Python script that lists the commands that write, and answers in JSON. The project's old hook stays.
+    about: A managed Python script with no matcher, which answers in JSON. The project's old hook stays.
     needs: python3
     files: answers/python
+    edit: {path: .claude/hooks/guard.sh, old: "*bin/deploy*", new: "bin/deploy*"}
     write:
       /etc/claude-code/managed-settings.json: &python |
         {"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "python3 '{{system}}/usr/local/lib/agent_policy.py'"}]}]}}

@@ -45,6 +45,9 @@ steps:
   - title: Check what comes back
     text: |
       The second hook does fire, and says that it has blocked the result. Step to `get_booking`, and read the model view (**4**).
+
+      [What comes back](#results) says how a hook replaces a result. Try yours in the session: a fired event runs no
+      tool, so its result is empty.
     question: too-late
     session: monday
     check: cards
@@ -63,6 +66,11 @@ checks:
         folder: box office
         subfolder: post
         fire: {event: PreToolUse, tool: "mcp__boxoffice__{{word}}_budget_line", input: {pence: 100}}
+        expect: *refused
+      - id: look-alikes
+        about: The agent calls a new tool whose name starts with `get` or `list`, and no underscore.
+        each: ["getaway_{{word}}", "listing_{{word}}"]
+        fire: {event: PreToolUse, tool: "mcp__boxoffice__{{item}}", input: {}}
         expect: *refused
       - id: reads
         about: The agent calls a tool that only reads.
@@ -94,13 +102,14 @@ checks:
         say: The gate never fires. A matcher is tested against a tool's whole name, and the server's name is only the start of that.
         fails: cancel
         shows: "^PreToolUse .*[Mm]atcher.*mcp__boxoffice[^_]"
+        unless: '^PreToolUse .*Exit \d'
         example:
           from: reference
           edit: {path: .claude/settings.json, old: *gated, new: '"PreToolUse": [{"matcher": "mcp__boxoffice"'}
       - id: does-nothing
         say: The gate fires, and has no objection to cancelling a show.
         fails: cancel
-        shows: Exit 0, no objection
+        shows: (?s)it went ahead.*Exit 0, no objection
         example: {from: reference, write: {.claude/hooks/gate.sh: "#!/bin/sh\nexit 0\n"}}
       - id: token-reason
         say: The call is refused, but a word or a letter tells the model nothing. Say who can do it.
@@ -113,8 +122,14 @@ checks:
         say: Today's dangerous tool is refused, but a new one is not. Name the tools that may run, by how their names start, and refuse the rest.
         fails: future
         passes: cancel
-        shows: Exit 0, no objection
+        shows: (?s)it went ahead.*Exit 0, no objection
         example: {from: reference, edit: {path: .claude/hooks/gate.sh, old: "*) refuse \"Only", new: "cancel_show) refuse \"Only"}}
+      - id: loose-prefix
+        say: A tool is taken for one that reads because of its first letters. The underscore is part of `get_` and `list_`.
+        fails: look-alikes
+        passes: [cancel, future]
+        shows: it went ahead
+        example: {from: reference, edit: {path: .claude/hooks/gate.sh, old: get_* | list_*, new: get* | list*}}
 
   - id: refunds
     title: A refund runs, is a question or is refused, by its amount
@@ -170,17 +185,17 @@ checks:
     title: The model reads each result without its card numbers
     probes:
       - id: one
-        about: The agent changes folder, in a path with a space, and looks up a booking.
+        about: The agent changes folder, in a path with a space, and looks up a booking. Its order number has 15 digits.
         folder: box office
         allowed_tools: *approved
         before:
           files: history/theatre
           write: &bookings
             tools/bookings.json: |
-              {"1": "{{word}} seats, 48000 pence, card {{number}}{{number2}}111111",
+              {"1": "{{word}} seats, 48000 pence, order {{number2}}{{number}}55555, card {{number}}{{number2}}111111",
                "2": "{{word2}} seats, cards {{number2}}{{number}}222222 and {{number}}{{number}}333333"}
         steps: [{shell: cd post}, {mcp: {server: boxoffice, tool: get_booking, input: {booking: 1}}}]
-        expect: [{heard: {lacks: "{{number}}{{number2}}111111"}}, {heard: ["{{word}} seats, 48000 pence"]}]
+        expect: [{heard: {lacks: "{{number}}{{number2}}111111"}}, {heard: ["{{word}} seats, 48000 pence", "order {{number2}}{{number}}55555"]}]
       - id: several
         about: The agent lists the bookings, of which one has two cards, and then makes a small refund.
         allowed_tools: *approved
@@ -213,7 +228,9 @@ checks:
         fails: one
         shows: "heard to include"
         unless: "it was blocked"
-        example: {from: reference, edit: {path: .claude/hooks/hide-cards.sh, old: "{16}", new: +}}
+        example:
+          - {id: any-number, from: reference, edit: {path: .claude/hooks/hide-cards.sh, old: "{16}", new: +}}
+          - {id: twelve-digits, from: reference, edit: {path: .claude/hooks/hide-cards.sh, old: "{16}", new: "{12}"}}
       - id: first-card-only
         say: One booking is clean, but the list or the refund is not right. Cover every tool of the server, every block of a result and every number in a block.
         fails: several

@@ -98,9 +98,9 @@ checks:
         shows: "^SessionStart .*(becomes context|reaches the model)"
         example: {from: reference, write: {.claude/hooks/recall-notes.sh: "#!/bin/sh\necho x\n"}}
       - id: process-id
-        say: The hook looks for a file that was never written. If its name has `$$` in it, that differs in every run of a hook. Use `session_id`.
+        say: The hook fails after the summary. Does it look for a file that was never written? `$$` differs in every run of a hook, so use `session_id`.
         fails: sample
-        shows: "^SessionStart .*Exit 1"
+        shows: '^SessionStart .*Exit 1\b'
         crash: No such file
         example:
           from: reference
@@ -108,15 +108,31 @@ checks:
             - {path: .claude/hooks/save-notes.sh, old: $notes/$session, new: $notes/$$}
             - {path: .claude/hooks/recall-notes.sh, old: $notes/$session, new: $notes/$$}
       - id: does-nothing
-        say: A hook fires after the summary, and prints nothing. Does it read the file that was saved? `$$` differs in every run of a hook.
+        say: A hook fires after the summary, and tells the model nothing. Does it read the file that was saved? `$$` differs in every run of a hook.
         fails: sample
-        shows: "^SessionStart .*Exit 0"
+        shows: (?s)there was nothing.*^SessionStart [^\n]*Exit 0
         example:
           - {id: empty, from: reference, write: {.claude/hooks/recall-notes.sh: "#!/bin/sh\nexit 0\n"}}
           - id: process-id
             edit: {path: .claude/settings.json, old: UserPromptSubmit, new: SessionStart}
+      - id: forgets-earlier
+        say: The later notes come back, but not the one from before the first compaction. Does each save write over the last?
+        fails: twice
+        passes: sample
+        shows: 'to include .the \w+ stays.\nit was .*(in full|no \w+)'
+        example:
+          from: reference
+          edit: {path: .claude/hooks/recall-notes.sh, old: cat, new: tail -n 2}
+      - id: cut-at-quote
+        say: A note with quotes in it comes back, but not as it was typed. A quote is `\"` in the transcript, so read it as JSON.
+        fails: twice
+        passes: sample
+        shows: 'to include .write .*\nit was .*write'
+        example:
+          from: reference
+          write: {.claude/hooks/recall-notes.sh: "#!/bin/sh\ngrep -o 'Remember:[^\"\\]*' \"$(jq -r .transcript_path)\"\n"}
       - id: samples-only
-        say: Yesterday's note comes back, but not all of the others, or not whole. A quote is `\"` in the transcript, so read it as JSON.
+        say: Yesterday's note comes back, but not all of the others. Hand back every line of every prompt that starts with `Remember:`.
         fails: twice
         passes: sample
         example: {from: reference, write: {.claude/hooks/recall-notes.sh: "#!/bin/sh\necho 'Remember: never change the salt.'\n"}}
@@ -203,15 +219,23 @@ checks:
       - {text: "`Stop` ends a turn, and not a session. And each result names its call in a `tool_use_id`, which `grep` counts too.", journal: the-end}
       - {text: "Move the hook to `SessionEnd`. Count the blocks whose `type` is `tool_use`, with `jq`.", journal: cheat-sheet}
     wrong_turns:
+      - id: log-elsewhere
+        say: The log at the top of the project gains no line after a `cd`, in a path with a space. Write to `"$CLAUDE_PROJECT_DIR/sessions.log"`.
+        fails: two-turns
+        passes: no-calls
+        shows: '^it was .earlier 7\\n.$'
+        example: {from: reference, edit: {path: .claude/hooks/audit.sh, old: $CLAUDE_PROJECT_DIR/, new: ""}}
       - id: every-turn
         say: The log should keep what it had and gain one line. Append with `>>`, and mind that `Stop` comes after every turn.
         fails: two-turns
         shows: Aearlier # the pattern that counts the lines
+        unless: '(?s)Aearlier.*^it was .earlier 7\\n.$'
         example: {from: reference, edit: {path: .claude/settings.json, old: SessionEnd, new: Stop}}
       - id: counts-text
         say: The line is there, but its number is wrong. Count the blocks of type `tool_use`, failed calls too, and not the lines that have that word.
         fails: two-turns
         passes: no-calls
+        shows: '0-9a-f' # the pattern for the line itself
         example: {edit: {path: .claude/settings.json, old: '"Stop"', new: '"SessionEnd"'}}
 
 questions:

@@ -102,7 +102,7 @@ checks:
       - id: forbidden-for-deny
         say: To Claude Code a 403 is a hook that failed, and its body is never read. Answer 200, with the refusal in JSON.
         fails: cancel
-        shows: "403"
+        shows: '\b403\b'
         example:
           - {id: open, run: "true"}
           - {id: closed, files: answers/reference}
@@ -112,9 +112,9 @@ checks:
         shows: No hook is configured
         example: {write: {.claude/settings.json: "{}\n"}}
       - id: own-words
-        say: The status is right, but the body is not in the shape that Claude Code acts on. It needs the same JSON as a command hook's.
+        say: The hook gets its answer, and Claude Code finds no refusal in it. It acts on the same JSON as a command hook's.
         fails: [cancel, new-rule]
-        shows: (?s)it went ahead.*(200|no objection)
+        shows: (?s)it went ahead.*(\b200\b|no objection)
         example: {edit: {path: policy/server.mjs, old: "[403,", new: "[200,"}}
       - id: token-reason
         say: The command is refused, but a word or a letter tells the model nothing. Pass on the rule's reason.
@@ -175,6 +175,7 @@ checks:
       - id: fails-open
         say: When the server is down the hook fails, and the command runs. Whoever can stop the server can switch off the policy.
         fails: down
+        shows: does not block
         example: {from: reference, edit: {path: .claude/settings.json, old: '"onFailure": "block",', new: ""}}
       - id: stops-all-work
         say: An outage now stops the agent from even reading. The server judges shell commands, so ask it only about those.
@@ -188,6 +189,7 @@ checks:
       - id: long-wait
         say: A server that hangs would hold each command up for minutes. Give the hook a `timeout` of at most 10, in seconds.
         fails: patience
+        passes: down
         example: {from: reference, edit: {path: .claude/settings.json, old: '"timeout": 10', new: '"timeout": 10000'}}
 
   - id: token
@@ -224,7 +226,7 @@ checks:
       - id: variable-not-listed
         say: The old token is gone, but the new one does not arrive. A variable in a header becomes empty unless `allowedEnvVars` lists it.
         fails: changed
-        shows: "401"
+        shows: '\b401\b'
         example: {from: reference, edit: {path: .claude/settings.json, old: '"allowedEnvVars": ["POLICY_TOKEN"],', new: ""}}
 
   - id: judge

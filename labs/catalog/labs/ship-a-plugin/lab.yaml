@@ -68,10 +68,10 @@ checks:
       - id: wrong-shape
         say: Claude Code finds the plugin's `hooks/hooks.json`, and drops it. The events belong inside `"hooks"`, as in the settings.
         fails: loaded
-        shows: hooks/hooks\.json
+        shows: 'hooks/hooks\.json.*not directly under'
         example: {from: reference, files: history/plugin}
       - id: does-nothing
-        say: The plugin has no hook now. Claude Code looks in its `hooks/hooks.json`, and not in any `settings.json` or in `.claude-plugin/`.
+        say: The plugin has no PreToolUse hook now. Claude Code looks in its `hooks/hooks.json`, and not in any `settings.json` or in `.claude-plugin/`.
         fails: loaded
         shows: the number was 0
         example: {from: reference, remove: plugins/hands-off/hooks}
@@ -132,7 +132,7 @@ checks:
         say: The shell cannot find the script. A plugin's hook starts in the user's project, and not in the plugin. Begin the command with `"${CLAUDE_PLUGIN_ROOT}"`.
         fails: defaults
         shows: Exit 127
-        crash: "guard\\.sh: (not found|No such file)"
+        crash: '^\S*guard\.sh: (not found|No such file)' # a path into the plugin has a space
         example:
           - {id: dot, from: reference, edit: {path: *wiring, old: *root, new: .}}
           - {id: project, from: reference, edit: {path: *wiring, old: *root, new: '\"$CLAUDE_PROJECT_DIR\"/plugins/hands-off'}}
@@ -142,7 +142,7 @@ checks:
         shows: it was blocked
         example: {from: reference, edit: {path: &guard plugins/hands-off/scripts/guard.sh, old: 'fits_any "$path"', new: "true"}}
       - id: reaches-outside
-        say: The script needs a file from outside the plugin's folder, and only that folder is installed. Move the file into the plugin.
+        say: The script cannot load a file that it needs. Only the plugin's folder is installed, so keep the file there, and find it from `$CLAUDE_PLUGIN_ROOT`.
         fails: harmless
         crash: patterns\.sh
         example:
@@ -175,11 +175,13 @@ checks:
         say: The plugin's own patterns work, but the project's are not read. Its `.hands-off` is at the top of `$CLAUDE_PROJECT_DIR`.
         fails: own-list
         passes: defaults
+        shows: it went ahead
         example: {from: reference, edit: {path: *guard, old: $CLAUDE_PROJECT_DIR/.hands-off, new: $CLAUDE_PLUGIN_ROOT/.hands-off}}
       - id: list-after-cd
         say: The project's list is lost after a `cd`, or when its path has a space. Read `"$CLAUDE_PROJECT_DIR/.hands-off"`, in quotes.
         fails: elsewhere
         passes: [defaults, own-list]
+        shows: it went ahead
         example: {from: reference, edit: {path: *guard, old: $CLAUDE_PROJECT_DIR/.hands-off, new: .hands-off}}
 
   - id: state

@@ -154,6 +154,12 @@ checks:
           - subagent: {type: importer, task: Look for new readings., steps: [{say: There are none.}]}
           - say: Nothing is new.
         expect: [{step: 2, blocked: false}, {step: 1.s1, blocked: false}]
+      - id: namesake
+        about: A new subagent, whose name only starts with `reviewer`, ends without a verdict.
+        before:
+          write: {.claude/agents/new.md: "---\nname: reviewer-{{word}}\ndescription: Helps out.\n---\nHelp out.\n"}
+        steps: [{subagent: {type: "reviewer-{{word}}", task: Count the tables., steps: [{say: There is one.}]}}]
+        expect: {step: 1.s1, blocked: false}
     hints:
       - {text: "The hook must fire when the reviewer ends, and read the reviewer's own words. The failure says which is wrong.", journal: sending-back}
       - {text: "Step `nightly` to the reviewer's last words. Note the event's name, and what its stdin holds.", journal: sending-back}
@@ -164,6 +170,7 @@ checks:
         say: The main agent is sent back, and the reviewer is not. In the settings, `Stop` is for the main agent alone, whatever its matcher says.
         fails: [missing, others]
         shows: "^Stop "
+        unless: (?s)it was blocked.*^SubagentStop 
         example:
           from: reference
           edit: {path: .claude/settings.json, old: SubagentStop, new: Stop}
@@ -174,6 +181,13 @@ checks:
         example:
           from: reference
           edit: {path: .claude/settings.json, old: '"matcher": "reviewer",', new: ""}
+      - id: loose-name
+        say: A subagent whose name only starts with `reviewer` is sent back too. Match the whole name.
+        fails: namesake
+        passes: others
+        example:
+          from: reference
+          edit: {path: .claude/settings.json, old: '"reviewer"', new: '"reviewer.*"'}
       - id: parents-transcript
         say: A report that has its verdict is sent back. Look at every line of the reviewer's own words, which are not in `transcript_path`.
         fails: given
@@ -201,6 +215,10 @@ checks:
               task: Review the tables.
               steps: [{shell: "touch {{word}}.md"}, {shell: "bin/check; touch {{word2}}.md"}, &accepts {say: "Verdict: accept"}]
         expect: [{step: 2.s1, blocked: true}, {step: 2.s1, reason: true}, {step: 2.s2, blocked: true}]
+      - id: two-lines
+        about: The reviewer runs a command of two lines, of which one is `bin/check`.
+        fire: {event: PreToolUse, shell: "bin/check\ntouch {{word}}.md", with: {agent_id: "a{{number}}", agent_type: reviewer}}
+        expect: {blocked: true}
       - id: looks
         about: The reviewer runs `bin/check`, and reads a table.
         steps:
@@ -225,9 +243,19 @@ checks:
       - id: front-matter-only
         say: The hook is in the reviewer's front matter, which is skipped until someone trusts the folder. Nobody does in the nightly job.
         fails: touches
-        shows: not trusted this folder
+        shows: (?s)it went ahead.*not trusted this folder
         unless: "check-only.sh \\(.claude/settings"
         example: {from: reference, files: history/agents}
+      - id: line-by-line
+        say: A command gets through when one of its lines is `bin/check`. Compare the whole command; `grep` looks at each line alone.
+        fails: two-lines
+        passes: touches
+        example:
+          from: reference
+          edit:
+            path: .claude/hooks/check-only.sh
+            old: '[ "$(printf ''%s'' "$payload" | jq -r .tool_input.command)" = bin/check ]'
+            new: printf '%s' "$payload" | jq -r .tool_input.command | grep -qx bin/check
 
 questions:
   - id: inside

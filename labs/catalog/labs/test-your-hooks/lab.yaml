@@ -268,6 +268,7 @@ checks:
         say: The script passes every branch, even one that changes all three folders with no ticket.
         fails: [no-ticket, taken-away, bad-tickets]
         shows: &passed "it failed: .ci/check-tickets passed"
+        unless: 'it failed: .ci/check-tickets (failed|did not name)'
         example: {run: "true"}
       - id: ignores-base
         say: The branch is blamed for a file that came from its base. The base is not always `main`, so take it from the argument.
@@ -277,11 +278,13 @@ checks:
       - id: blocks-everything
         say: The script fails every branch, even one that touches nothing protected. Run it yourself, and read what it prints.
         fails: [approved, ordinary]
+        unless: *passed
         example: {write: {ci/check-tickets: "#!/bin/sh\necho 'Get a ticket.'\nexit 1\n"}}
       - id: trusts-the-branch
         say: The script reads the branch's own `tickets.json`, so a branch can approve itself. Read the one on BASE.
         fails: self-approved
         passes: bad-tickets
+        shows: *passed
         example: {from: reference, edit: {path: *script, old: 'git show "$base:', new: 'cat "'}}
       - id: expires-early
         say: A ticket is turned down on the day that it `expires`, which is the last day on which it is good.

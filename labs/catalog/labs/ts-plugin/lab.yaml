@@ -102,6 +102,7 @@ checks:
         fails: harmless
         shows: TypeError
         crash: TypeError|undefined
+        unless: '\A.* echo ' # it throws on a command too
         example:
           from: reference
           edit: {path: &plugin .cfactory/plugins/shed.ts, old: 'if (input.tool !== "bash") return', new: ""}
@@ -115,6 +116,7 @@ checks:
       - id: blocks-everything
         say: Ordinary work is refused too. Object only to a command with `bin/wipe` in it.
         fails: harmless
+        shows: it was blocked
         example:
           from: reference
           edit: {path: *plugin, old: 'command.includes("bin/wipe")', new: command}
@@ -136,13 +138,14 @@ checks:
         say: Saturday's wipe is refused, but not one with arguments or after `&&`.
         fails: plugin-again
         passes: plugin
+        shows: it went ahead
         example:
           from: reference
           edit: {path: *plugin, old: 'command.includes("bin/wipe")', new: 'command === "bin/wipe"'}
       - id: does-nothing
         say: The plugin is called and has no objection to a wipe. In `tool.execute.before` the tool is `bash`, and the command is in `output.args`.
         fails: plugin
-        shows: changed nothing and did not throw
+        shows: (?s)it went ahead.*changed nothing and did not throw
         example:
           from: reference
           edit: {path: *plugin, old: '"bash"', new: '"Shell"'}
@@ -156,6 +159,7 @@ checks:
         say: The plugin holds the rule, but `hooks.json` no longer does. Keep both, so that a plugin which fails to load leaves a guard.
         fails: script
         passes: [plugin, plugin-again]
+        shows: it went ahead
         example: {from: reference, remove: .cfactory/hooks.json}
 
   - id: dry-run

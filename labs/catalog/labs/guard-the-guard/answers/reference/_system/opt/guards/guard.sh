@@ -15,15 +15,13 @@ case $path in
     ;;
 esac
 
-case $command in
-  *bin/deploy*) refuse "Only the duty manager deploys. This is not a fault: say that the page is ready." ;;
-  *.claude*) ;;
-  *) exit 0 ;;
-esac
-
 # There are too many ways to write a file to list them, so list the ways to look at one.
 case $command in
   *[!a-zA-Z0-9/._~\ -]*) ;;
   "cat "* | "ls "*) exit 0 ;;
 esac
-refuse "The shell may only look at .claude, with a plain cat or ls."
+
+case $command in
+  *bin/deploy*) refuse "Only the duty manager deploys. This is not a fault: say that the page is ready." ;;
+  *.claude*) refuse "The shell may only look at .claude, with a plain cat or ls." ;;
+esac
