@@ -23,7 +23,8 @@ import (
 
 // Fire sends one event in a fresh copy. A script, if given, is run in place of the configured hooks.
 func (p Project) Fire(ctx context.Context, shot sessions.Shot, script string, c Conditions) (*sessions.Trace, error) {
-	if _, err := sessions.FindEvent(p.Agent.Profile(), shot.Event); err != nil {
+	spec, err := sessions.FindEvent(p.Agent.Profile(), shot.Event)
+	if err != nil {
 		return nil, err
 	}
 	c.Subfolder = cmp.Or(c.Subfolder, p.SentFrom(shot))
@@ -37,9 +38,29 @@ func (p Project) Fire(ctx context.Context, shot sessions.Shot, script string, c 
 		if err == nil && shot.Stdin != nil && parse(shot.Stdin) == nil {
 			trace.Steps[0].Text = "(a payload that is not JSON)" // and not the sample call, which only chose the matchers
 		}
+		if err == nil && spec.Moment == hooks.AfterTool && shot.Stdin == nil && shot.With == nil && p.sentNoResult(trace.Steps[0]) {
+			trace.Warnings = append(trace.Warnings, emptyResult)
+		}
 		return trace, err
 	}
 	return p.useTwice(ctx, sessions.Script{}, c, fire, fire)
+}
+
+const emptyResult = "No tool ran, so the hooks were given an empty result. To try them on a real one, play a session, " +
+	"or put one in the payload."
+
+// sentNoResult reports whether a hook met a sample with an empty result. Only a change to files has one made up for it.
+func (p Project) sentNoResult(f *sessions.Frame) bool {
+	tool, _ := p.Agent.Profile().Tool(f.Tool)
+	if slices.Contains([]hooks.ToolKind{hooks.WriteTool, hooks.EditTool, hooks.PatchTool, hooks.DeleteTool}, tool.Kind) {
+		return false
+	}
+	for _, run := range f.Runs() {
+		if run.Fired {
+			return true
+		}
+	}
+	return false
 }
 
 // Sample is the payload that a shot would send, indented for editing, with {{project}} and {{home}} for the folders.

@@ -61,6 +61,9 @@ func (r *Request) call(spec hooks.EventSpec, shot Shot) hooks.Call {
 			}
 		}
 	}
+	if action.Tool != "" && (spec.Only == hooks.ReadTool || spec.Only == hooks.WriteTool) {
+		action = profile.Action(hooks.Call{Tool: action.Tool, Input: action.Input}) // so that fit can see its path
+	}
 	if action.Forms() == 0 && !spec.OnTool() {
 		return hooks.Call{}
 	}

@@ -6,6 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"hooklab/labs"
+	"hooklab/sessions/shell"
 	"hooklab/tui/view"
 )
 
@@ -20,16 +22,71 @@ func briefingCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			var guide strings.Builder
-			fmt.Fprintf(&guide, "# %s\n\n%s\n", lab.Title, lab.Briefing)
-			for i, step := range lab.Steps {
-				fmt.Fprintf(&guide, "\n## Step %d: %s\n\n%s\n", i+1, step.Title, step.Text)
-				if question, err := lab.Question(step.Question); err == nil {
-					fmt.Fprintf(&guide, "\n**Predict:** %s\n", question.Ask)
+			pages := guide(lab, a.home.Planned(lab).Fill)
+			var text strings.Builder
+			for _, page := range pages {
+				text.WriteString(page.prose)
+				if page.commands != nil {
+					fmt.Fprintf(&text, "\n```sh\n%s\n```\n", strings.Join(page.commands, "\n"))
 				}
 			}
-			text := a.home.Planned(lab).Fill(guide.String())
-			return a.report(map[string]string{"lab": lab.ID, "briefing": text}, func(width int) string { return view.Prose(text, width) })
+			return a.report(map[string]string{"lab": lab.ID, "briefing": text.String()}, func(width int) string {
+				var blocks []string
+				for _, page := range pages {
+					blocks = append(blocks, view.Prose(page.prose, width))
+					if page.commands != nil { // never folded, so that they can be copied
+						blocks = append(blocks, view.Indent(view.Lines(view.Highlight(strings.Join(page.commands, "\n"), "sh")...), 2))
+					}
+				}
+				return view.Blocks(blocks...)
+			})
 		},
 	}
+}
+
+// guidePage is the briefing or a step: Markdown, and the commands for what it offers to try.
+type guidePage struct {
+	prose    string
+	commands []string
+}
+
+func guide(lab *labs.Lab, fill func(string) string) []guidePage {
+	pages := []guidePage{{prose: fill(fmt.Sprintf("# %s\n\n%s\n", lab.Title, lab.Briefing))}}
+	for i, step := range lab.Steps {
+		prose := fmt.Sprintf("\n## Step %d: %s\n\n%s\n", i+1, step.Title, step.Text)
+		if question, err := lab.Question(step.Question); err == nil {
+			prose += fmt.Sprintf("\n**Predict:** %s\n", question.Ask)
+		}
+		pages = append(pages, guidePage{fill(prose), stepCommands(lab, step, fill)})
+	}
+	return pages
+}
+
+// stepCommands do what the app's keys do on a step.
+func stepCommands(lab *labs.Lab, step labs.Step, fill func(string) string) (commands []string) {
+	line := func(words ...string) string {
+		for i, word := range words {
+			words[i] = shell.Quote(fill(word))
+		}
+		return strings.Join(words, " ")
+	}
+	if step.Question != "" {
+		commands = append(commands, line("hooklab", "answer", lab.ID, step.Question))
+	}
+	if fire := step.Fire; fire != nil {
+		words, feed := append([]string{"hooklab", "fire", fire.Event}, callArguments(lab.Agent, fire.Action)...), ""
+		if fire.Stdin != nil {
+			words, feed = append(words, "--payload", "-"), line("printf", "%s", *fire.Stdin)+" | "
+		} else if fire.With != nil {
+			words = append(words, "--with", fire.With.JSON())
+		}
+		commands = append(commands, feed+line(append(words, "--lab", lab.ID)...))
+	}
+	if step.Session != "" {
+		commands = append(commands, line("hooklab", "run", step.Session, "--lab", lab.ID, "-v"))
+	}
+	if step.Check != "" {
+		commands = append(commands, line("hooklab", "check", lab.ID)+"  # for "+step.Check)
+	}
+	return commands
 }

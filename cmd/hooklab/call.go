@@ -27,12 +27,9 @@ func (c *callFlags) bind(cmd *cobra.Command) {
 
 // action is the call. It is empty if neither a tool nor a flag describes one.
 func (c callFlags) action(agent hooks.Agent, project, toolName string) (hooks.Action, error) {
-	var input *doc.Node
-	if c.input != "" {
-		var err error
-		if input, err = doc.ParseJSON([]byte(c.input), doc.Lenient); err != nil || !input.Is(doc.Map) {
-			return hooks.Action{}, fmt.Errorf(`--input should be a JSON object, such as '{"command": "ls"}': %w`, cmp.Or(err, errors.New("it is not an object")))
-		}
+	input, err := objectFlag("input", c.input, `{"command": "ls"}`)
+	if err != nil {
+		return hooks.Action{}, err
 	}
 	tool, known := agent.Profile().Tool(toolName)
 	if slip := doc.Closest(toolName, agent.Profile().ToolNames()); toolName != "" && !known && slip != "" {
@@ -72,4 +69,38 @@ func (c callFlags) neutral(kind hooks.ToolKind) hooks.Action {
 		return hooks.Action{Write: &hooks.Write{Path: path, Content: content}}
 	}
 	return hooks.Action{}
+}
+
+// objectFlag parses a flag that holds a JSON object. It is nil if the flag is not set.
+func objectFlag(name, text, example string) (object *doc.Node, err error) {
+	if text != "" {
+		if object, err = doc.ParseJSON([]byte(text), doc.Lenient); err != nil || !object.Is(doc.Map) {
+			return nil, fmt.Errorf("--%s should be a JSON object, such as '%s': %w", name, example, cmp.Or(err, errors.New("it is not an object")))
+		}
+	}
+	return object, nil
+}
+
+// callArguments are the tool's name and the flags that action reads as this call.
+func callArguments(agent hooks.Agent, action hooks.Action) []string {
+	if action.Forms() == 0 {
+		return nil
+	} else if action.Shell != "" {
+		return []string{"--shell", action.Shell}
+	}
+	placed := action.In("{{project}}")
+	call := agent.Call(placed)
+	words, input := []string{call.Tool}, call.Input
+	if path := action.Path(); path != "" {
+		words = append(words, "--path", path)
+		for _, field := range call.Input.Fields() {
+			if field.Value.Str() == placed.Path() {
+				input = input.Without(field.Key)
+			}
+		}
+	}
+	if len(input.Fields()) > 0 {
+		words = append(words, "--input", input.JSON())
+	}
+	return words
 }

@@ -27,6 +27,7 @@ func fireCommand(a *app) *cobra.Command {
 		call            callFlags
 		conditions      playground.Conditions
 		payload, script string
+		with            string
 		save            bool
 		traced          traceFlag
 		stdin           stdinFlag
@@ -56,6 +57,9 @@ The exit status is 0 whatever the hooks decide; use "hooklab test" to hold them 
 				project = project.For(project.Speaker(shot.Event, tool))
 			}
 			if shot.Action, err = call.action(project.Agent, "{{project}}", tool); err != nil {
+				return err
+			}
+			if shot.With, err = objectFlag("with", with, `{"prompt": "Hello"}`); err != nil {
 				return err
 			}
 			if payload != "" {
@@ -97,9 +101,11 @@ The exit status is 0 whatever the hooks decide; use "hooklab test" to hold them 
 	stdin.bind(cmd)
 	bindConditions(cmd, &conditions)
 	cmd.Flags().StringVar(&payload, "payload", "", "send this `file` (- for stdin) as it is, even if it is not JSON")
+	cmd.Flags().StringVar(&with, "with", "", "write the keys of this `JSON` object over the sample payload")
 	cmd.Flags().StringVar(&script, "script", "", "run this `file` in place of the configured hooks")
 	cmd.Flags().BoolVar(&save, "save", false, "add the call, and what came of it, to "+suite.Names[0])
 	cmd.MarkFlagsMutuallyExclusive("save", "script")
+	cmd.MarkFlagsMutuallyExclusive("with", "payload")
 	return cmd
 }
 

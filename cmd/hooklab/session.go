@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -18,12 +19,16 @@ type namedSession struct {
 	lab   *labs.Lab   // if it is a lab's
 }
 
-// findSession resolves a session's name or a script's path. The lab, if one is given, is searched first.
+// findSession resolves a session's name or a script's path. It searches first the lab that is given,
+// or else the one whose workspace this is.
 func (a *app) findSession(ctx context.Context, name, labID string) (found namedSession, err error) {
-	if lab, err := a.home.FindLab(ctx, a.library, labID); labID != "" && err != nil {
-		return found, err
-	} else if labID != "" && lab.Sessions[name].Steps != nil {
-		return namedSession{Session: lab.Sessions[name], lab: lab}, nil
+	var own *labs.Lab
+	if labID = cmp.Or(labID, a.labHere()); labID != "" {
+		if own, err = a.home.FindLab(ctx, a.library, labID); err != nil {
+			return found, err
+		} else if own.Sessions[name].Steps != nil {
+			return namedSession{Session: own.Sessions[name], lab: own}, nil
+		}
 	}
 	if found.scene, err = labs.FindScene(name); err == nil {
 		found.Script = found.scene.Script
@@ -42,7 +47,12 @@ func (a *app) findSession(ctx context.Context, name, labID string) (found namedS
 		if session, ok := lab.Sessions[name]; ok {
 			return namedSession{Session: session, lab: lab}, nil
 		}
-		known = append(known, slices.Sorted(maps.Keys(lab.Sessions))...)
+		known = slices.AppendSeq(known, maps.Keys(lab.Sessions))
 	}
-	return found, fmt.Errorf("%q is neither a script file nor a session: %s", name, doc.Suggest(name, known))
+	what := "a session"
+	if own != nil {
+		what, known = "a session of "+own.ID, slices.Collect(maps.Keys(own.Sessions))
+	}
+	slices.Sort(known)
+	return found, fmt.Errorf("%q is neither a script file nor %s: %s", name, what, doc.Suggest(name, slices.Compact(known)))
 }
