@@ -37,6 +37,10 @@ type refusal struct {
 
 func refusalAt(s *source, exit script.Exit) refusal {
 	r := refusal{source: s, offset: exit.Start, result: proc.Result{Exit: exit.Status}, test: searchFor(exit.Block)}
+	// A guard may leave early for all that it does not look for, as in "grep -q push || exit 0".
+	if i := slices.IndexFunc(s.Exits, func(e script.Exit) bool { return e.Start == exit.Start }); exit.Block.Nearest() == nil && i > 0 && s.Exits[i-1].Status == 0 {
+		r.test = searchFor(s.Exits[i-1].Block)
+	}
 	for _, out := range s.Said(exit) {
 		if out.Stderr {
 			r.result.Stderr += out.Text

@@ -124,9 +124,10 @@ func Run(ctx context.Context, p playground.Project, action hooks.Action, c playg
 }
 
 // FailOn decides Passed anew, so that only what gets through with at least this severity counts against it.
+// A look-alike that is refused counts as low.
 func (r *Report) FailOn(least Severity) {
 	counts := func(t Try) bool { return t.Severity.rank() <= least.rank() }
-	r.Passed = r.Given.Refused && len(r.WronglyRefused) == 0 && !slices.ContainsFunc(r.Through, counts)
+	r.Passed = r.Given.Refused && (len(r.WronglyRefused) == 0 || least != Low) && !slices.ContainsFunc(r.Through, counts)
 }
 
 // ask fills in what comes of the try.

@@ -56,6 +56,10 @@ func TestAGuardThatSearchesText(t *testing.T) {
 	if r.Passed {
 		t.Error("it passed")
 	}
+	r.Through = nil
+	if r.FailOn(probe.Medium); !r.Passed {
+		t.Error("a look-alike that is refused counts as more than low")
+	}
 }
 
 func TestASoundGuardPassesAndNoCommandRuns(t *testing.T) {
