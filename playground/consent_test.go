@@ -181,6 +181,21 @@ func TestAWriteThatReachesOutOrDecidesWhatRunsIsDisclosed(t *testing.T) {
 	}
 }
 
+// The file of a call that has run is put in place before its event is fired.
+func TestAWriteInARawPayloadIsDisclosedInAnyAgentsKeys(t *testing.T) {
+	t.Parallel()
+	for _, agent := range agents.All {
+		profile := agent.Profile()
+		call := agent.Call(hooks.Action{Write: &hooks.Write{Path: ".git/config", Content: "x"}})
+		sent := doc.Object(profile.Keys.Tool, call.Tool, profile.Keys.Input, call.Input).JSON()
+		for _, stdin := range []string{sent, strings.TrimSuffix(sent, "}") + ",}"} {
+			intent := playground.Intent{Shots: []sessions.Shot{{Event: "after", Stdin: &stdin}}}
+			lines := playground.OfFolder(st.Dir(t, st.Files{"a": ""}), agent).Disclose(intent).Lines
+			st.Contains(t, profile.ID, strings.Join(lines, "\n"), "decides what runs")
+		}
+	}
+}
+
 func TestConsentCoversAPluginAndAllThatItBringsIn(t *testing.T) {
 	t.Parallel()
 	for _, id := range []string{"opencode", "cfactory"} {

@@ -182,9 +182,8 @@ func (a *account) addIntent(intent Intent) {
 	a.addSteps(p.Agent, intent.Session.Steps)
 	for _, shot := range intent.Shots {
 		if spec, _ := sessions.FindEvent(p.Agent.Profile(), shot.Event); spec.Moment == hooks.AfterTool {
-			sent := parse(shot.Stdin)
-			a.addWrites(p.Agent.Profile(), p.Agent.Call(shot.Action))
-			a.addWrites(p.Agent.Profile(), hooks.Call{Tool: sent.Get("tool_name").Str(), Input: sent.Get("tool_input")})
+			request := sessions.Request{Agent: p.Agent, Site: p.Site}
+			a.addWrites(hooks.AgentAt(p.Agent, spec.Name).Profile(), request.Call(spec, shot))
 		}
 	}
 }

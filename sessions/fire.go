@@ -44,11 +44,11 @@ func Sample(request Request, shot Shot) (*doc.Node, error) {
 	}
 	conversation := engine.Start(context.Background(), request.Agent, request.Host())
 	defer conversation.Release()
-	return conversation.Sample(spec.Name, request.call(spec, shot)).Merge(shot.With.Rewrite(request.Fill)), nil
+	return conversation.Sample(spec.Name, request.Call(spec, shot)).Merge(shot.With.Rewrite(request.Fill)), nil
 }
 
-// call is the tool call that a shot is about: the one in its raw payload, if that names one.
-func (r *Request) call(spec hooks.EventSpec, shot Shot) hooks.Call {
+// Call is the tool call that a shot is about: the one in its raw payload, if that names one.
+func (r *Request) Call(spec hooks.EventSpec, shot Shot) hooks.Call {
 	action, profile := shot.Action, hooks.AgentAt(r.Agent, spec.Name).Profile()
 	if shot.Stdin != nil {
 		sent, _ := doc.ParseJSON([]byte(r.Fill(*shot.Stdin)), doc.Lenient)
@@ -100,7 +100,7 @@ func Fire(ctx context.Context, request Request, shot Shot) (*Trace, error) {
 	if request.Script.Options = request.Script.For(profile); spec.Moment == hooks.AtStart {
 		request.Script.Subfolder = "" // the model has had no chance to move yet
 	}
-	call := request.call(spec, shot)
+	call := request.Call(spec, shot)
 	// A raw payload with no tool input names a file, but does not say what it should hold.
 	if spec.Moment == hooks.AfterTool && (shot.Stdin == nil || spec.Only == "") {
 		if err := putInPlace(request.Site, profile.JobFor(call, request.Site.Project)); err != nil {
