@@ -37,7 +37,7 @@ func TestOneScriptPlaysOnEveryAgent(t *testing.T) {
 	t.Parallel()
 	for _, agent := range agents.All {
 		files := wired(agent, hooks.BeforeTool, "if grep -q forbidden; then echo no >&2; exit 2; fi")
-		files["a"], files["b"] = "one", ""
+		files["a"], files["b"] = "one\n", ""
 		trace := st.Play(t, agent, files, `steps:
   - think: Hm
   - read: a
@@ -50,7 +50,7 @@ func TestOneScriptPlaysOnEveryAgent(t *testing.T) {
   - say: Done
   - shell: touch late`)
 		st.Equal(t, trace.Agent, story(trace), "1, 2 ran, 3 blocked, 3.b1 blocked, 3.b1.b1 changed, 4 changed, 5 finished, 6 not reached")
-		st.Equal(t, "files and denials", fmt.Sprintln(len(trace.Files), *trace.Files["a"], trace.Files["b"], len(trace.Denials)), "2 two <nil> 2\n")
+		st.Equal(t, "files and denials", fmt.Sprintln(len(trace.Files), *trace.Files["a"], trace.Files["b"], len(trace.Denials)), "2 two\n <nil> 2\n")
 	}
 }
 
