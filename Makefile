@@ -10,11 +10,12 @@ test:
 	go test -vet=off ./...
 
 # The slow tests try a sample of their cases under "test", and all of them here.
+SLOW = NoSessionChanges|LabsVerify|NoMutant|Agrees|Score|Kill|Drill|FaultsThat
 test-all:
-	HOOKLAB_EXHAUSTIVE=1 go test -timeout 1h ./grader/... ./playground ./cmd/hooklab -run 'NoSessionChanges|LabsVerify|NoMutant|Agrees|Score|Kill'
+	HOOKLAB_EXHAUSTIVE=1 go test -vet=off -timeout 2h ./grader/... ./playground ./playground/doctor ./cmd/hooklab -run '$(SLOW)'
 
-# Verifies every built-in lab, or just LAB, and tries all its mutants. That is too slow for CI, where "test-all"
-# mutates two small labs.
+# Verifies every built-in lab, or just LAB, and tries all its mutants. That is too slow for CI, where "test"
+# mutates one small lab.
 mutants:
 	HOOKLAB_LABS= go run ./cmd/hooklab lab verify $(LAB) --mutate
 
