@@ -275,6 +275,7 @@ checks:
         say: The key is caught in this project and in no other. The hook and its script belong in the global folder.
         fails: elsewhere
         passes: here
+        crash: not found|No such file # the global hook, which is still as it was found
         example:
           edit: {path: .cfactory/hooks.json, old: '"stop": [', new: '"beforeSubmitPrompt": [{"command": "~/.config/cfactory/hooks/no-keys.sh"}], "stop": ['}
       - id: token-reason
