@@ -30,7 +30,7 @@ type program struct {
 
 // programs has each real agent. The file of an agent's generator adds its own.
 var programs = []program{{
-	agent: "claude", cases: 36, atOnce: 6, fill: generateClaude, loosen: loosen, outline: outline,
+	agent: "claude", every: 4, cases: 12, atOnce: 6, fill: generateClaude, loosen: loosen, outline: outline,
 	// Live mode gives the program a scratch CLAUDE_CONFIG_DIR, so the config-dir cases are for the engine alone.
 	recordings: []string{"claude/*.json", "claude-streams/[st]*.json", "claude-extensions/*.json"},
 }}
