@@ -10,7 +10,7 @@ test:
 	go test -vet=off ./...
 
 # The slow tests try a sample of their cases under "test", and all of them here.
-SLOW = NoSessionChanges|LabsVerify|NoMutant|Agrees|Score|Kill|Drill|FaultsThat
+SLOW = NoSessionChanges|LabsVerify|NoMutant|Agrees|Score|Kill|Drill|FaultsThat|DoctorCases
 test-all:
 	HOOKLAB_EXHAUSTIVE=1 go test -vet=off -timeout 2h ./grader/... ./playground ./playground/doctor ./cmd/hooklab -run '$(SLOW)'
 

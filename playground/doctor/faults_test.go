@@ -60,7 +60,7 @@ func eachFault(t *testing.T, pattern string, try func(*testing.T, fault, workspa
 
 func TestFaultsThatNeedARun(t *testing.T) {
 	t.Parallel()
-	sample := "[cjmps]*"
+	sample := "[cj]*"
 	if sessiontest.Exhaustive() {
 		sample = "*"
 	}
