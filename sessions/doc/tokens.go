@@ -3,7 +3,6 @@ package doc
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"strings"
 
 	"github.com/goccy/go-yaml/lexer"
@@ -38,17 +37,33 @@ func tokenise(text string) (token.Tokens, error) {
 	}
 }
 
+// columns counts the marks in each column that is still open, from left to right.
+type columns []struct{ at, count int }
+
+// add closes the columns to the right of one, adds to its count, and returns that.
+func (c *columns) add(at, n int) int {
+	for len(*c) > 0 && (*c)[len(*c)-1].at > at {
+		*c = (*c)[:len(*c)-1]
+	}
+	if len(*c) == 0 || (*c)[len(*c)-1].at < at {
+		*c = append(*c, columns{{at: at}}...)
+	}
+	last := &(*c)[len(*c)-1]
+	last.count += n
+	return last.count
+}
+
 // checkLength counts the items of lists: by the column of their dashes, or by the brackets that they are in.
 func checkLength(tokens token.Tokens) error {
 	if len(tokens) <= maxTokens {
 		return nil
 	}
-	dashes, commas := map[int]int{}, []int{0}
+	dashes, commas := columns{}, []int{0}
 	for _, t := range tokens {
+		listed := 0
 		switch t.Type {
 		case token.SequenceEntryType:
-			maps.DeleteFunc(dashes, func(column, _ int) bool { return column > t.Position.Column })
-			dashes[t.Position.Column]++
+			listed = dashes.add(t.Position.Column, 1)
 		case token.SequenceStartType, token.MappingStartType:
 			commas = append(commas, 0)
 		case token.SequenceEndType, token.MappingEndType:
@@ -57,7 +72,7 @@ func checkLength(tokens token.Tokens) error {
 			commas[len(commas)-1]++
 		default:
 		}
-		if dashes[t.Position.Column] > maxListed || commas[len(commas)-1] > maxListed {
+		if listed > maxListed || commas[len(commas)-1] > maxListed {
 			return Errorf(t.Position.Line, "%s", tooLong)
 		}
 	}
@@ -88,17 +103,11 @@ func checkDepth(tokens token.Tokens) error {
 
 // checkWidth counts the keys in each column. Anything further left starts a new object.
 func checkWidth(tokens token.Tokens) error {
-	keys := map[int]int{}
+	var keys columns
 	for _, t := range tokens {
-		isKey := t.NextType() == token.MappingValueType
-		if !isKey && t.Type != token.SequenceEntryType {
-			continue
-		}
-		maps.DeleteFunc(keys, func(column, _ int) bool { return column > t.Position.Column })
-		if !isKey {
-			continue
-		}
-		if keys[t.Position.Column]++; keys[t.Position.Column] > maxKeys {
+		if t.Type == token.SequenceEntryType {
+			keys.add(t.Position.Column, 0)
+		} else if t.NextType() == token.MappingValueType && keys.add(t.Position.Column, 1) > maxKeys {
 			return Errorf(t.Position.Line, "one object has more than %d keys; split it, or write the file as JSON", maxKeys)
 		}
 	}
