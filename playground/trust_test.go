@@ -36,6 +36,7 @@ func approveSpeltOut(t *testing.T, site workspace.Site) {
 
 func TestApprovalsCarryIntoEachCopyOfTheUsersProject(t *testing.T) {
 	bothWays(t, func(t *testing.T, _ string) {
+		t.Helper()
 		_, top := inHome(t, st.Files{"api/README.md": ""})
 		for _, project := range []string{top, top + "/api"} {
 			approveSpeltOut(t, workspace.InPlace(project))
@@ -53,6 +54,7 @@ func TestApprovalsCarryIntoEachCopyOfAWorkspace(t *testing.T) {
 
 func TestWhatClaudeCodeRecordsOfAProjectCarriesIntoEachCopy(t *testing.T) {
 	bothWays(t, func(t *testing.T, _ string) {
+		t.Helper()
 		home, project := inHome(t, st.Files{"README.md": ""})
 		const state = `{"projects": {%q: {"hasTrustDialogAccepted": true, "mcpServers": {"till": {"command": "true"}}}}}`
 		st.Write(t, workspace.Root{Dir: home}, st.Files{".claude.json": fmt.Sprintf(state, project)})
