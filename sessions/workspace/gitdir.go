@@ -36,6 +36,7 @@ func gitConfig(bare bool, settings []setting) []setting {
 		{"push.gpgsign", "false"},
 		{"gc.auto", "0"},
 		{"maintenance.auto", "false"},
+		{"receive.autogc", "false"},
 	}, settings...)
 }
 

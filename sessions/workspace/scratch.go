@@ -36,12 +36,13 @@ func fill(name string, build func(Root) error) (Root, error) {
 	return root, nil
 }
 
-// Clone copies a scratch root as it is, under a new project name. The copy borrows
-// the root's git objects, which are most of its folders, so the root must outlive it.
+// Clone copies a scratch root as it is, under a new project name. The copy borrows the project's git objects,
+// which are most of its folders, so the root must outlive it. Origin's are copied: a push to a repository
+// that borrows starts several more git processes.
 func (r Root) Clone(name string) (Root, error) {
 	return fill(name, func(to Root) error {
 		c := copier{from: r, to: to, special: func(source, target string, entry fs.DirEntry) (bool, error) {
-			if !entry.IsDir() || source != filepath.Join(r.Project(), ".git/objects") && source != filepath.Join(r.Origin(), "objects") {
+			if !entry.IsDir() || source != filepath.Join(r.Project(), ".git/objects") {
 				return false, nil
 			}
 			return true, borrowObjects(target, source)
