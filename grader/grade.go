@@ -62,14 +62,18 @@ func Grade(ctx context.Context, lab *labs.Lab, w labs.Workspace, options Options
 	runner := labRunner(lab, frozen, options)
 	runner.LaterCopy, runner.soundRuns = w.NewCopy, new(sync.Map)
 	checks := slices.DeleteFunc(slices.Clone(lab.Checks), func(c labs.Check) bool { return options.Only != "" && c.ID != options.Only })
-	results, err := Each(ctx, checks, func(check labs.Check) (Result, error) {
-		evidence, err := runner.Try(ctx, check.Tests...)
-		result := newResult(check, evidence)
-		result.Message = w.Fill(result.Message)
-		return result, err
-	})
+	tests := make([][]labs.Test, len(checks))
+	for i, check := range checks {
+		tests[i] = check.Tests
+	}
+	evidence, err := runner.tryGroups(ctx, tests)
 	if err != nil {
 		return nil, err
+	}
+	results := make([]Result, len(checks))
+	for i, check := range checks {
+		results[i] = newResult(check, evidence[i])
+		results[i].Message = w.Fill(results[i].Message)
 	}
 	report := &Report{Lab: lab.ID, Seed: runner.Seed, Checks: results, ofReference: w.Reference}
 	passed, required := report.Count()

@@ -68,22 +68,55 @@ type trial struct {
 // Try runs tests and returns the evidence, one piece for each item and agent of each.
 // An error means that hooklab could not do the job, not that a test failed.
 func (r Runner) Try(ctx context.Context, tests ...labs.Test) ([]Evidence, error) {
-	var trials []trial
-	for _, test := range tests {
-		more, err := r.expand(test)
-		if err != nil {
-			return nil, err
+	evidence, err := r.tryGroups(ctx, [][]labs.Test{tests})
+	return evidence[0], err
+}
+
+// job is a trial that waits for a slot, and then what came of it.
+type job struct {
+	trial
+	group, steps int
+	evidence     Evidence
+	err          error
+}
+
+// tryGroups is Try for several groups of tests, which share one queue.
+func (r Runner) tryGroups(ctx context.Context, groups [][]labs.Test) ([][]Evidence, error) {
+	evidence := make([][]Evidence, len(groups))
+	var jobs []*job
+	for group, tests := range groups {
+		for _, test := range tests {
+			trials, err := r.expand(test)
+			if err != nil {
+				return evidence, err
+			}
+			for _, t := range trials {
+				session, _ := r.script(t.Test) // running it reports the error
+				jobs = append(jobs, &job{trial: t, group: group, steps: len(session.Script.Steps)})
+			}
 		}
-		trials = append(trials, more...)
 	}
-	return Each(ctx, trials, func(t trial) (Evidence, error) {
+	r.runLongestFirst(ctx, jobs)
+	err := ctx.Err()
+	for _, j := range jobs {
+		evidence[j.group], err = append(evidence[j.group], j.evidence), cmp.Or(err, j.err)
+	}
+	return evidence, err
+}
+
+// runLongestFirst keeps the cores busy to the end: a long session that started last would finish alone.
+func (r Runner) runLongestFirst(ctx context.Context, jobs []*job) {
+	var running sync.WaitGroup
+	for _, j := range slices.SortedStableFunc(slices.Values(jobs), func(a, b *job) int { return b.steps - a.steps }) {
 		slots <- struct{}{}
-		defer func() { <-slots }()
-		if ctx.Err() != nil {
-			return Evidence{}, ctx.Err()
-		}
-		return r.run(ctx, t)
-	})
+		running.Go(func() {
+			defer func() { <-slots }()
+			if ctx.Err() == nil {
+				j.evidence, j.err = r.run(ctx, j.trial)
+			}
+		})
+	}
+	running.Wait()
 }
 
 func (r Runner) expand(test labs.Test) (trials []trial, err error) {
