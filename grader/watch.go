@@ -9,9 +9,9 @@ import (
 
 const (
 	// pollTime is how often a workspace is looked at. File watching fails on WSL.
-	pollTime = 250 * time.Millisecond
+	pollTime = 100 * time.Millisecond
 	// quietTime is how long it must then stay the same, since a save or a commit is several writes.
-	quietTime = 50 * time.Millisecond
+	quietTime = 25 * time.Millisecond
 	// lockTime is how long a git lock is waited for. One that a crash left would stay for ever.
 	lockTime = 5 * time.Second
 )

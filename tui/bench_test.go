@@ -28,6 +28,10 @@ func BenchmarkSaveToVerdict(b *testing.B) {
 	w, err := d.Options.Home.Find("billing")
 	st.Must(b, err)
 	for i := 0; b.Loop(); i++ {
+		// A save straight after each verdict would always fall at the same point between two polls.
+		b.StopTimer()
+		time.Sleep(time.Duration(i*37%250) * time.Millisecond)
+		b.StartTimer()
 		st.Must(b, os.Chmod(filepath.Join(w.Project(), ".claude/hooks/protect-migrations.sh"), []os.FileMode{0o755, 0o644}[i%2]))
 		d.Await([]string{"1 of 5", "0 of 5"}[i%2])
 	}
