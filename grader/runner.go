@@ -92,7 +92,7 @@ func (r Runner) tryGroups(ctx context.Context, groups [][]labs.Test) ([][]Eviden
 			}
 			for _, t := range trials {
 				session, _ := r.script(t.Test) // running it reports the error
-				jobs = append(jobs, &job{trial: t, group: group, steps: len(session.Script.Steps)})
+				jobs = append(jobs, &job{trial: t, group: group, steps: len(session.Steps)})
 			}
 		}
 	}
