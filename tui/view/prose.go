@@ -1,14 +1,18 @@
 package view
 
 import (
-	"regexp"
+	"fmt"
 	"strings"
 
-	"github.com/charmbracelet/glamour"
-	style "github.com/charmbracelet/glamour/ansi"
 	"github.com/charmbracelet/lipgloss"
 	"github.com/charmbracelet/x/ansi"
 	"github.com/muesli/termenv"
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/extension"
+	extended "github.com/yuin/goldmark/extension/ast"
+	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
 
 	"hooklab/labs"
 )
@@ -16,100 +20,138 @@ import (
 // MaxProse is the widest that a paragraph grows, since long lines are hard to read.
 const MaxProse = 96
 
-var (
-	// verbatim finds code blocks, with their language and text, and tables.
-	verbatim = regexp.MustCompile("(?m)^```(\\w*).*\n((?s:.*?))^```[ \t]*$|(^\\|.*\n?)+")
-	// continued finds the line breaks inside a paragraph or a list's item.
-	continued = regexp.MustCompile(`(?m)^([^#\n].*\S)\n *([^-*>#\d\s]|[-*]\S|\d+[^.\d]|\d+\.\S)`)
-	bullet    = regexp.MustCompile(`^ *(• |\d+\. |│ )?`)
-	// Markdown would turn these back into the control characters that Safe removes.
-	entity = regexp.MustCompile(`&(#|Tab;|NewLine;)`)
-)
+// minProse is the narrowest, so what is nested deeper gets no further margin.
+const minProse = 12
 
-// Prose renders Markdown. Glamour styles it, and fold lays it out, since Glamour
-// gives lists no hanging indent. Code blocks go through Snippet, to match the other panes.
+var markdownParser = goldmark.New(goldmark.WithExtensions(extension.Table)).Parser()
+
+// Prose lays out Markdown. Code blocks go through Snippet, to match the other panes.
 func Prose(markdown string, width int) string {
-	markdown, width = prepare(markdown), max(width, 20)
-	var blocks []string
-	from := 0
-	for _, at := range verbatim.FindAllStringSubmatchIndex(markdown, -1) {
-		blocks = append(blocks, paragraphs(markdown[from:at[0]], min(width, MaxProse)))
-		if from = at[1]; at[2] < 0 {
-			blocks = append(blocks, table(markdown[at[0]:at[1]], min(width, MaxProse)))
-		} else {
-			blocks = append(blocks, Indent(Snippet(markdown[at[4]:at[5]], markdown[at[2]:at[3]], width-2), 2))
+	p := prose(prepare(markdown))
+	return Blocks(p.children(markdownParser.Parse(text.NewReader(p)), max(width, 20), MaxProse)...)
+}
+
+// prose is the Markdown that a tree's nodes point into.
+type prose []byte
+
+// children lays out the blocks in a node. Code may take the whole width, and words at most measure.
+func (p prose) children(parent ast.Node, width, measure int) (blocks []string) {
+	for n := parent.FirstChild(); n != nil; n = n.NextSibling() {
+		blocks = append(blocks, p.block(n, width, min(width, measure)))
+	}
+	return blocks
+}
+
+func (p prose) block(node ast.Node, width, measure int) string {
+	switch n := node.(type) {
+	case *ast.Heading:
+		return fold(p.inline(n, Heading), measure)
+	case *ast.FencedCodeBlock:
+		return Indent(Snippet(string(n.Lines().Value(p)), string(n.Language(p)), width-2), 2)
+	case *ast.CodeBlock:
+		return Indent(Snippet(string(n.Lines().Value(p)), "", width-2), 2)
+	case *ast.HTMLBlock:
+		lines := n.Lines().Value(p)
+		if n.HasClosure() {
+			lines = append(lines, n.ClosureLine.Value(p)...)
 		}
+		return Wrap(string(lines), measure)
+	case *ast.ThematicBreak:
+		return Muted.Render("────────")
+	case *ast.Blockquote:
+		return p.nested(n, "│ ", "│ ", width, measure)
+	case *ast.List:
+		return p.list(n, width, measure)
+	case *extended.Table:
+		return table(p.cells(n), measure)
 	}
-	return Blocks(append(blocks, paragraphs(markdown[from:], min(width, MaxProse)))...)
+	return fold(p.inline(node, Normal), measure)
 }
 
-func paragraphs(markdown string, width int) string {
-	for before := ""; before != markdown; {
-		before, markdown = markdown, continued.ReplaceAllString(markdown, "$1 $2")
-	}
-	var lines []string
-	for _, line := range styled(markdown) {
-		gap := ansi.StringWidth(bullet.FindString(ansi.Strip(line)))
-		lines = append(lines, ansi.Truncate(line, gap, "")+Indent(fold(ansi.TruncateLeft(line, gap, ""), width-gap), gap)[gap:])
-	}
-	return strings.Join(lines, "\n")
-}
-
-// styled passes Markdown through Glamour, and returns its lines, unfolded.
-func styled(markdown string) []string {
-	if strings.TrimSpace(markdown) == "" {
-		return nil
-	}
-	markdown = labs.Link.ReplaceAllString(entity.ReplaceAllString(markdown, "&\u200b$1"), "*$1* (in the journal)")
-	plain := lipgloss.ColorProfile() == termenv.Ascii
-	text := markdown
-	renderer, err := glamour.NewTermRenderer(
-		glamour.WithStyles(proseStyle(plain)), glamour.WithWordWrap(0), glamour.WithColorProfile(lipgloss.ColorProfile()))
-	if err == nil {
-		text, err = renderer.Render(markdown)
-	}
-	if err != nil {
-		text = markdown
-	} else if plain {
-		text = ansi.Strip(text)
-	}
-	var lines []string
-	for line := range strings.Lines(text) {
-		visible := strings.TrimRight(ansi.Strip(line), " \n")
-		if visible != "" || len(lines) > 0 && lines[len(lines)-1] != "" {
-			lines = append(lines, trimmed(line, visible))
+func (p prose) list(list *ast.List, width, measure int) string {
+	var items []string
+	for item := list.FirstChild(); item != nil; item = item.NextSibling() {
+		mark := "• "
+		if list.IsOrdered() {
+			mark = fmt.Sprint(list.Start+len(items), ". ")
 		}
+		items = append(items, p.nested(item, mark, strings.Repeat(" ", ansi.StringWidth(mark)), width, measure))
 	}
-	for len(lines) > 0 && lines[len(lines)-1] == "" {
-		lines = lines[:len(lines)-1]
-	}
-	return lines
+	return Lines(items...)
 }
 
-// trimmed cuts a styled line to its visible part.
-func trimmed(line, visible string) string {
-	if visible == "" {
-		return ""
+// nested lays out a node's blocks behind a mark on their first line, and a margin on the others.
+func (p prose) nested(n ast.Node, mark, margin string, width, measure int) string {
+	gap, join := ansi.StringWidth(mark), Lines
+	if n.Kind() == ast.KindBlockquote {
+		join = Blocks
 	}
-	return ansi.Truncate(strings.TrimSuffix(line, "\n"), ansi.StringWidth(visible), "")
+	if measure-gap < minProse {
+		return join(p.children(n, width, measure)...)
+	}
+	return mark + strings.ReplaceAll(join(p.children(n, width-gap, measure-gap)...), "\n", "\n"+margin)
 }
 
-func proseStyle(plain bool) style.StyleConfig {
-	block := func(p style.StylePrimitive) style.StyleBlock { return style.StyleBlock{StylePrimitive: p} }
-	s := style.StyleConfig{
-		Heading:        block(style.StylePrimitive{Color: new(blue), Bold: new(true), BlockSuffix: "\n"}),
-		Code:           block(style.StylePrimitive{Color: new(purple)}),
-		BlockQuote:     style.StyleBlock{Indent: new(uint(1)), IndentToken: new("│ ")},
-		List:           style.StyleList{LevelIndent: 2},
-		Item:           style.StylePrimitive{BlockPrefix: "• "},
-		Enumeration:    style.StylePrimitive{BlockPrefix: ". "},
-		Strong:         style.StylePrimitive{Bold: new(true)},
-		Emph:           style.StylePrimitive{Italic: new(true)},
-		Link:           style.StylePrimitive{Color: new(grey), Underline: new(true)},
-		HorizontalRule: style.StylePrimitive{Color: new(grey), Format: "\n────────\n"},
+func (p prose) cells(table *extended.Table) (rows [][]string) {
+	for row := table.FirstChild(); row != nil; row = row.NextSibling() {
+		var cells []string
+		for cell := row.FirstChild(); cell != nil; cell = cell.NextSibling() {
+			cells = append(cells, p.inline(cell, Normal))
+		}
+		rows = append(rows, cells)
 	}
-	if plain {
-		s.Code.Prefix, s.Code.Suffix = "`", "`"
+	return rows
+}
+
+// inline styles the words in a node, and does not fold them.
+func (p prose) inline(parent ast.Node, style lipgloss.Style) string {
+	var out strings.Builder
+	for n := parent.FirstChild(); n != nil; n = n.NextSibling() {
+		out.WriteString(p.span(n, style))
 	}
-	return s
+	return out.String()
+}
+
+func (p prose) span(node ast.Node, style lipgloss.Style) string {
+	switch n := node.(type) {
+	case *ast.Text:
+		return Paint(style, p.words(n))
+	case *ast.CodeSpan:
+		code := p.inline(n, style.Foreground(Special.GetForeground()))
+		if lipgloss.ColorProfile() == termenv.Ascii {
+			return "`" + code + "`"
+		}
+		return code
+	case *ast.Emphasis:
+		if n.Level > 1 {
+			return p.inline(n, style.Bold(true))
+		}
+		return p.inline(n, style.Italic(true))
+	case *ast.Link:
+		if labs.Link.MatchString("[words](" + string(n.Destination) + ")") {
+			return p.inline(n, style.Italic(true)) + Paint(style, " (in the journal)")
+		}
+		return p.inline(n, style) + " " + Muted.Render(string(n.Destination))
+	case *ast.AutoLink:
+		return Muted.Render(string(n.Label(p)))
+	case *ast.RawHTML: // such as <file>, which people write for a placeholder
+		return Paint(style, string(n.Segments.Value(p)))
+	}
+	return p.inline(node, style)
+}
+
+// words are a text with its escapes resolved. An entity can stand for a control character, so it is made safe again.
+func (p prose) words(n *ast.Text) string {
+	value := n.Value(p)
+	if !n.IsRaw() {
+		value = util.UnescapePunctuations(util.ResolveEntityNames(util.ResolveNumericReferences(value)))
+	}
+	words := strings.NewReplacer("\n", " ", "\t", " ").Replace(Safe(string(value)))
+	switch {
+	case n.HardLineBreak():
+		return words + "\n"
+	case n.SoftLineBreak():
+		return words + " "
+	}
+	return words
 }

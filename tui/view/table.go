@@ -1,7 +1,6 @@
 package view
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -9,10 +8,8 @@ import (
 
 const columnGap = 2
 
-// table draws a Markdown table as a grid if its words fit across, and otherwise a row at a time.
-// Glamour's own tables cut words short in a narrow pane.
-func table(markdown string, width int) string {
-	rows := cells(markdown)
+// table draws styled cells as a grid if their words fit across, and otherwise a row at a time. The first row is its head.
+func table(rows [][]string, width int) string {
 	widths, fits := columnWidths(rows, width)
 	var blocks []string
 	for i, row := range rows {
@@ -26,30 +23,6 @@ func table(markdown string, width int) string {
 		}
 	}
 	return Lines(blocks...)
-}
-
-// cells are the table's styled cells. Every row has as many as the first.
-func cells(markdown string) (rows [][]string) {
-	// Each cell goes through Glamour as a paragraph. The mark keeps it from being taken for a list, or for nothing.
-	const mark = "¦"
-	var all []string
-	columns := 0
-	for i, line := range slices.Collect(strings.Lines(markdown)) {
-		row := strings.Split(strings.TrimSuffix(strings.TrimSpace(strings.ReplaceAll(line, `\|`, "\x00")), "|"), "|")[1:]
-		if i == 0 {
-			columns = max(len(row), 1)
-		} else if strings.Trim(line, "|-: \n") == "" {
-			continue
-		}
-		for _, cell := range append(row, make([]string, columns)...)[:columns] {
-			all = append(all, mark+" "+strings.ReplaceAll(strings.TrimSpace(cell), "\x00", "|"))
-		}
-	}
-	lines := slices.DeleteFunc(styled(strings.Join(all, "\n\n")), func(line string) bool { return line == "" })
-	for i, line := range lines {
-		lines[i] = ansi.TruncateLeft(line, 2, "")
-	}
-	return slices.Collect(slices.Chunk(lines, columns))
 }
 
 func total(widths []int) (sum int) {

@@ -36,7 +36,8 @@ func misfit(styled string, width int) string {
 }
 
 func TestAnyTextStaysText(t *testing.T) {
-	pieces := []string{"\x1b[2J", "\x1b]0;t\a", "\r", "\u009b", "&#27;", "\xff", "\n", "\n\n", " ", "word", "|", "\n|", "- ", "```", "\n```\n", "`", "*", "[a](b)", "# ", "é", "\t"}
+	pieces := []string{"\x1b[2J", "\x1b]0;t\a", "\r", "\u009b", "&#27;", "\xff", "\n", "\n\n", " ", "word", "|", "\n|", "- ", "```", "\n```\n", "`", "*", "[a](b)", "# ", "é", "\t",
+		"> ", "> > > > > > > > > > > > ", "\n1. ", "<a>", "\n    ", "\n|-|\n", "&NewLine;", "<x:y>", "\\"}
 	rapid.Check(t, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 30).Draw(t, "pieces"), "")
 		for _, shown := range []string{Wrap(text, 30), Line(text, 30), Code(text, "bash", 30), Snippet(text, "sh", 30), JSON(text, 30), Prose(text, 30)} {
@@ -56,6 +57,21 @@ Exit  Means
 ──────────────────────────
 2     The call is a|b
       refused outright`)
+}
+
+func TestProseLosesNoWords(t *testing.T) {
+	t.Parallel()
+	for markdown, want := range map[string]string{
+		"Run it on <file>, at A &amp; B.":             "Run it on <file>, at A & B.",
+		"<!-- one\ntwo -->":                           "<!-- one\ntwo -->",
+		"See [the page](docs/a.md).":                  "See the page docs/a.md.",
+		"See [matchers](topics#matchers).":            "See matchers (in the journal).",
+		"3. Run:\n\n   ```sh\n   ls\n   ```\n4. Look": "3. Run:\n     ls\n4. Look",
+		"> A quote that is too long for one line":     "│ A quote that is too long for one\n│ line",
+		"- a\n  - b": "• a\n  • b",
+	} {
+		st.Equal(t, markdown, ansi.Strip(Prose(markdown, 36)), want)
+	}
 }
 
 func TestAHookThatWasLeftRunningShowsNoExitStatus(t *testing.T) {
