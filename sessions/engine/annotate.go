@@ -27,7 +27,10 @@ func (c *Conversation) Follow(s Situation) {
 func (c *Conversation) MoveTo(dir string) { c.session.Cwd = cmp.Or(dir, c.session.Cwd) }
 
 // Reload takes in the configuration as it is now, in an agent that would.
-func (c *Conversation) Reload() { c.reload(new(hooks.Outcome)) }
+func (c *Conversation) Reload() {
+	c.onDisk = nil
+	c.reload(new(hooks.Outcome))
+}
 
 // PromptEvents names the events that the situation's prompt raises.
 func (c *Conversation) PromptEvents() (names []string) {

@@ -150,7 +150,7 @@ func (c *call) work() {
 	default:
 	}
 	if !c.out.Denied && c.o.Result.Err == nil {
-		c.o.Result = c.tools.Run(c.ctx, job)
+		c.o.Result, c.onDisk = c.tools.Run(c.ctx, job), nil
 		c.reach(hooks.AfterJob)
 	}
 }

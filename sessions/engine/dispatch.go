@@ -46,8 +46,12 @@ func (c *Conversation) raise(stage hooks.Occurrence, out *hooks.Outcome) (d hook
 
 func (c *Conversation) stdin(o hooks.Occurrence) string { return o.Payload.JSON() + c.profile.LineEnd }
 
+// reload reads the files again only if something has run, or is running, that could have changed them.
 func (c *Conversation) reload(out *hooks.Outcome) {
-	c.session.Config = c.handlers.Plugins.Load(c.ctx, c.profile, c.rules.Reload(c.host.Load(c.session.Agent), out))
+	if c.onDisk == nil || len(c.background) > 0 || len(c.onDisk.Modules) > 0 {
+		c.onDisk = new(c.host.Load(c.session.Agent))
+	}
+	c.session.Config = c.handlers.Plugins.Load(c.ctx, c.profile, c.rules.Reload(*c.onDisk, out))
 	if c.atStart == nil {
 		c.atStart = new(c.session.Config)
 	}
@@ -184,7 +188,7 @@ func (c *Conversation) atOnce(due []*invocation) (answers []hooks.Answer) {
 			case <-movedOn:
 			}
 		})
-		if hook == nil {
+		if c.onDisk = nil; hook == nil {
 			break
 		}
 		running--

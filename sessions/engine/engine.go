@@ -43,14 +43,15 @@ type Conversation struct {
 	inARow     int           // how often the model has been sent back since its last call
 	opening    hooks.Outcome // of the start, until a prompt has been sent
 	atStart    *hooks.Config // as it was first loaded, plugins included
+	onDisk     *hooks.Config // as it was last read; nil once a hook or a tool has run
 	unsent     hooks.Outcome // context that the model has had no turn to read, which the next prompt carries
 }
 
 // Start begins a conversation, and raises nothing yet. Release it afterwards.
 func Start(ctx context.Context, agent hooks.Agent, host *hooks.Host) *Conversation {
-	c := &Conversation{ctx: ctx, host: host, profile: agent.Profile(), handlers: handlers.New(host)}
+	c := &Conversation{ctx: ctx, host: host, profile: agent.Profile(), handlers: handlers.New(host), onDisk: new(host.Load(agent))}
 	c.session = &hooks.Session{
-		Agent: agent, Site: host.AgentSite(), Options: host.Options, Config: host.Load(agent), Env: host.Env(),
+		Agent: agent, Site: host.AgentSite(), Options: host.Options, Config: *c.onDisk, Env: host.Env(),
 		Dir: host.Dir(), Cwd: host.WorkDir(), ID: uuid.New(), Began: time.Now(), Lookups: lookups{c},
 		FirstPrompt: cmp.Or(host.Prompt, hooks.DefaultPrompt),
 	}
@@ -180,7 +181,7 @@ func (c *Conversation) collect(out *hooks.Outcome) {
 		if !hook.ended() {
 			return false
 		}
-		if hook.run.Async {
+		if c.onDisk = nil; hook.run.Async {
 			c.rules.Late(hook.occurrence, hook.run, out)
 			hook.run.ExplainLimits()
 		}

@@ -55,6 +55,25 @@ func TestAFiredQuestionCountsAsAsked(t *testing.T) {
 	st.Equal(t, "asked", st.Fire(t, claude.Agent{}, settings("PreToolUse", ask), sessions.Shot{Event: "before"}).Asked, true)
 }
 
+func TestAHookLoadsWhoeverWritesIt(t *testing.T) {
+	t.Parallel()
+	const install = "cp guard.json .claude/settings.local.json"
+	background := command("until [ -e begun ]; do sleep 0.01; done; "+install).With("async", true)
+	for who, c := range map[string]struct {
+		hook  *doc.Node
+		first string
+	}{
+		"a hook":                   {command(install), ""},
+		"a tool":                   {command("true"), "{shell: '" + install + "'}, "},
+		"a hook in the background": {background, "{shell: 'touch begun; until cmp -s guard.json .claude/settings.local.json; do sleep 0.01; done'}, "},
+	} {
+		files := settings("UserPromptSubmit", c.hook)
+		files["a"], files["guard.json"] = "", doc.Object("hooks", handlers("PreToolUse", command("exit 2"))).JSON()
+		steps := st.Play(t, claude.Agent{}, files, "permission_mode: bypassPermissions\nsteps: ["+c.first+"{read: a}]").Steps
+		st.Equal(t, who, steps[len(steps)-1].RefusedBy(), hooks.ByHook)
+	}
+}
+
 func TestJoinKeepsEveryField(t *testing.T) {
 	t.Parallel()
 	full := hooks.Outcome{

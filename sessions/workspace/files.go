@@ -29,7 +29,7 @@ func (f Files) Resolve(path string) string {
 	if !filepath.IsAbs(path) {
 		path, _ = filepath.Abs(path)
 	}
-	done, rest := "/", strings.Split(path, "/")
+	done, rest := "/", strings.Split(path[1:], "/")
 	for links := 0; len(rest) > 0; {
 		next := filepath.Join(done, rest[0])
 		rest = rest[1:]
