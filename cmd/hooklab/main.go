@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime"
+	"runtime/debug"
 	"syscall"
 
 	"hooklab/sessions/workspace"
@@ -26,7 +28,14 @@ var errFailed = errors.New("failed")
 
 func main() {
 	quietstart.Restore()
+	delayCollection()
 	os.Exit(run())
+}
+
+// delayCollection puts off the next garbage collection until the heap has about 20 MiB, which most commands never reach.
+func delayCollection() {
+	usual := debug.SetGCPercent(500)
+	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
 }
 
 func run() int {
