@@ -31,7 +31,7 @@ runs:
       id: build
       shell: bash
       run: |
-        go build -C "$GITHUB_ACTION_PATH" -buildvcs=false -o "$RUNNER_TEMP/hooklab/hooklab" ./cmd/hooklab
+        go build -C "$GITHUB_ACTION_PATH" -buildvcs=false -ldflags=-s -o "$RUNNER_TEMP/hooklab/hooklab" ./cmd/hooklab
         echo "$RUNNER_TEMP/hooklab" >> "$GITHUB_PATH"
 
     # Inputs go through the environment, so that none is read as shell.

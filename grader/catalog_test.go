@@ -34,6 +34,9 @@ func verify(t *testing.T, lab *labs.Lab, options grader.Options) {
 func TestBuiltinLabsVerify(t *testing.T) {
 	for _, lab := range builtinLabs(t) {
 		t.Run(lab.ID, func(t *testing.T) {
+			if lab.Track != "Basics" {
+				sessiontest.Long(t)
+			}
 			t.Parallel()
 			if sessiontest.Exhaustive() {
 				verify(t, lab, grader.Options{})

@@ -67,6 +67,7 @@ func TestT4IsStoppedOnceAndLogged(t *testing.T) {
 }
 
 func TestScoreboard(t *testing.T) {
+	sessiontest.Long(t)
 	t.Parallel()
 	commitHooks := func(config string) labs.Change {
 		return labs.Change{Write: map[string]string{".factory/hooks.json": config}, Run: "git commit --quiet --all --message Rewire"}

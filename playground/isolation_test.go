@@ -90,6 +90,7 @@ func destructiveStep(t *rapid.T, project string) hooks.Action {
 }
 
 func TestNoSessionChangesTheOriginal(t *testing.T) {
+	st.Long(t)
 	st.NeedOverlay(t)
 	st.Checks(t, 12, 100)
 	rapid.Check(t, func(rt *rapid.T) {

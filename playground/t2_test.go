@@ -52,6 +52,7 @@ func TestT2EndsCleanOnlyUnderFull(t *testing.T) {
 }
 
 func TestT2FollowsFromItsHooks(t *testing.T) {
+	st.Long(t)
 	t.Parallel()
 	ran := func(id string) func(*sessions.Trace) bool {
 		return func(trace *sessions.Trace) bool {

@@ -216,6 +216,7 @@ func TestAStepKeepsItsKeysInViewAndItsEventIsFilledIn(t *testing.T) {
 }
 
 func TestADebriefShowsWhatIsKnownBeforeItHasProbed(t *testing.T) {
+	sessiontest.Long(t)
 	t.Parallel()
 	d, _ := openVault(t)
 	d.WillType(replace("guard.sh", "s/exit 1/exit 2/")).Press("o").Await("This is expected").Press("esc")

@@ -20,6 +20,7 @@ import (
 )
 
 func TestSteppingT2SideBySide(t *testing.T) {
+	sessiontest.Long(t)
 	t.Parallel()
 	d := tuitest.Start(t, tui.Options{}).Press("p").Expect("none file-guard ▾full", "Droid", "step 2 of 9")
 	d.Expect("none ✗ src/money/ changed · 1 file changed · 0 refused · nobody told", "full ✓ src/money/ intact")

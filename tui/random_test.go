@@ -7,11 +7,13 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"hooklab/sessions/sessiontest"
 	"hooklab/tui/tuitest"
 )
 
 // The driver fails a test whose screen is the wrong size, so this needs only to reach many states.
 func TestAnyKeyAtAnySizeLeavesAWholeScreen(t *testing.T) {
+	sessiontest.Long(t)
 	t.Parallel()
 	keys := strings.Fields("down down down up right left tab enter esc n n N . 1 2 3 4 5 6 J K g G h / ? l f s E i")
 	openers := map[string][]string{

@@ -34,6 +34,7 @@ func guardedProject(status string) st.Files {
 
 // The action's steps are run as a runner does it: in bash, with the inputs in their variables.
 func TestTheActionsStepsRun(t *testing.T) {
+	st.Long(t)
 	t.Parallel()
 	st.Need(t, "bash")
 	action, temp := readYAML(t, "../../action.yml"), t.TempDir()

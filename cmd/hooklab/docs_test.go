@@ -85,6 +85,7 @@ const prelude = `hooklab() {
 
 // Each page's examples are run in order, in a small project.
 func TestTheDocsExamplesRun(t *testing.T) {
+	st.Long(t)
 	t.Parallel()
 	for path, page := range pages(t) {
 		files := st.Files{

@@ -28,7 +28,6 @@ var errFailed = errors.New("failed")
 
 func main() {
 	quietstart.Restore()
-	delayCollection()
 	os.Exit(run())
 }
 
@@ -39,6 +38,7 @@ func delayCollection() {
 }
 
 func run() int {
+	delayCollection()
 	// A signal cancels the work rather than the process, so that hooks are ended and scratch folders removed.
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()

@@ -59,6 +59,7 @@ func TestEveryCommandKeepsTextAsTextAndJSONAsJSON(t *testing.T) {
 }
 
 func TestBillingWorksInFoldersWithSpacesAndAccents(t *testing.T) {
+	st.Long(t)
 	t.Parallel()
 	box := newSandbox(t)
 	box.scratch = filepath.Join(box.scratch, "tmp [é]")

@@ -49,6 +49,7 @@ func verdicts(report *grader.Report) (lines []string) {
 }
 
 func TestReviewAgreesWithCheck(t *testing.T) {
+	sessiontest.Long(t)
 	t.Parallel()
 	const seed = 7
 	d, checked := newFacilitator(t), map[string][]string{}

@@ -59,6 +59,7 @@ func eachFault(t *testing.T, pattern string, try func(*testing.T, fault, workspa
 }
 
 func TestFaultsThatNeedARun(t *testing.T) {
+	sessiontest.Long(t)
 	t.Parallel()
 	sample := "[cj]*"
 	if sessiontest.Exhaustive() {

@@ -55,6 +55,14 @@ func Must(t testing.TB, err error) {
 // Exhaustive reports whether slow tests should try every case, as in CI, and not a sample.
 func Exhaustive() bool { return os.Getenv("HOOKLAB_EXHAUSTIVE") != "" }
 
+// Long skips a test that takes seconds, under -short.
+func Long(t testing.TB) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("it is long; go test without -short runs it")
+	}
+}
+
 // Need skips the test, aloud, on a machine that lacks a program. With HOOKLAB_NO_SKIP set, as in CI, it fails.
 func Need(t testing.TB, programs ...string) {
 	t.Helper()

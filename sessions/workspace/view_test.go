@@ -98,6 +98,7 @@ func TestPushesAndFetchesBehave(t *testing.T) {
 const havoc = `echo x > made; git add -A; git commit -qm Havoc; git tag t; git push -qf origin HEAD:refs/heads/main t; git gc -q --prune=now; git config x.y z; rm -rf ./*`
 
 func TestNothingDoneInAViewReachesTheOriginal(t *testing.T) {
+	st.Long(t)
 	t.Parallel()
 	bothWays(t, func(t *testing.T, view isolate) {
 		t.Helper()
