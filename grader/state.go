@@ -111,7 +111,7 @@ func (c *checker) checkLoaded(e labs.Expect) {
 	if e.Loaded == nil && e.Dropped == nil {
 		return
 	}
-	config := c.agent.Load(c.scratch.Site, c.scratch.Site.Project)
+	config := c.agent.Load(c.scratch.Site, c.scratch.Site.Project, hooks.Options{})
 	const dropped = "files and entries that do not load"
 	if n := len(config.Dropped); e.Dropped != nil && n > 0 {
 		first := config.Dropped[0]

@@ -9,6 +9,7 @@ import (
 	"hooklab/labs"
 	"hooklab/sessions/agents"
 	"hooklab/sessions/doc"
+	"hooklab/sessions/hooks"
 	"hooklab/sessions/mutate"
 )
 
@@ -64,7 +65,7 @@ func loadedHooks(lab *labs.Lab, w labs.Workspace, tests []labs.Test) (loaded []m
 		id := agent.Profile().ID
 		plays := func(t labs.Test) bool { return slices.Contains(t.Agents, id) }
 		if id == lab.Agent.Profile().ID || slices.ContainsFunc(tests, plays) {
-			config := agent.Load(site, w.Project())
+			config := agent.Load(site, w.Project(), hooks.Options{})
 			loaded = append(loaded, mutate.Loaded{Profile: agent.Profile(), Hooks: config.Hooks})
 		}
 	}

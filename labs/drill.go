@@ -18,6 +18,7 @@ import (
 	"hooklab/labs/catalog"
 	"hooklab/labs/progress"
 	"hooklab/sessions/doc"
+	"hooklab/sessions/hooks"
 	"hooklab/sessions/mutate"
 	"hooklab/sessions/workspace"
 )
@@ -144,7 +145,7 @@ func (l *Lab) plant(ctx context.Context, level Level, scratch *Copy) error {
 	if err := start.Apply(ctx, l.Assets, scratch, scratch.Fill); err != nil {
 		return err
 	}
-	config := l.Agent.Load(scratch.Site, scratch.Site.Project)
+	config := l.Agent.Load(scratch.Site, scratch.Site.Project, hooks.Options{})
 	all, _ := mutate.Find(scratch.Site, mutate.Loaded{Profile: l.Agent.Profile(), Hooks: config.Hooks})
 	var kinds []string
 	ids := map[string][]string{}

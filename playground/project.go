@@ -109,7 +109,7 @@ func (p Project) useOnce(ctx context.Context, script sessions.Script, c Conditio
 // load is what the agent loads when it is started with some options.
 func (p Project) load(site workspace.Site, options hooks.Options) hooks.Config {
 	dir := filepath.Join(site.Project, string(options.For(p.Agent.Profile()).Cwd))
-	return hooks.Load(p.Agent, site, dir, options)
+	return p.Agent.Load(site, dir, options)
 }
 
 // Inventory finds the project's hooks wherever they live: one agent's, or with nil every agent's.

@@ -200,7 +200,7 @@ func (s scripts) read(path string, known bool) {
 func namedByHooks(site workspace.Site, base string) bool {
 	s, all := newScripts(site), ""
 	for _, agent := range agents.All {
-		config := agent.Load(site, site.Project)
+		config := agent.Load(site, site.Project, hooks.Options{})
 		s.addConfig(config)
 		all += strings.Join(commandsOf(config), "\n") + "\n"
 	}

@@ -9,6 +9,7 @@ import (
 	"hooklab/sessions"
 	"hooklab/sessions/agents/claude"
 	"hooklab/sessions/agents/codex"
+	"hooklab/sessions/hooks"
 	st "hooklab/sessions/sessiontest"
 	"hooklab/sessions/workspace"
 )
@@ -62,6 +63,6 @@ func TestWhatClaudeCodeRecordsOfAProjectCarriesIntoEachCopy(t *testing.T) {
 		st.Must(t, err)
 		defer moved.Close()
 		st.Equal(t, "trusted", claude.Trusted(moved.Site, sessions.Script{}.Options), true)
-		st.Equal(t, "servers", len(claude.Agent{}.Load(moved.Site, moved.Site.Project).Servers), 1)
+		st.Equal(t, "servers", len(claude.Agent{}.Load(moved.Site, moved.Site.Project, hooks.Options{}).Servers), 1)
 	})
 }

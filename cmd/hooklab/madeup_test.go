@@ -50,7 +50,7 @@ func (relay) Rules(s *hooks.Session) hooks.Rules   { return relayRules{hooks.Def
 func (relay) Matches(matcher, subject string) bool { return hooks.MatchesPattern(matcher, subject) }
 
 // Load reads lines of the form EVENT MATCHER MILLISECONDS COMMAND.
-func (relay) Load(site workspace.Site, dir string) (config hooks.Config) {
+func (relay) Load(site workspace.Site, dir string, _ hooks.Options) (config hooks.Config) {
 	parse := func(data []byte) (*doc.Node, error) {
 		root := doc.Object()
 		for i, line := range strings.Split(strings.TrimSpace(string(data)), "\n") {

@@ -28,7 +28,7 @@ type agentConfig struct {
 }
 
 func loadConfig(site workspace.Site, agent hooks.Agent) *agentConfig {
-	return newConfig(site, agent, agent.Load(site, site.Project))
+	return newConfig(site, agent, agent.Load(site, site.Project, hooks.Options{}))
 }
 
 func newConfig(site workspace.Site, agent hooks.Agent, config hooks.Config) *agentConfig {

@@ -63,7 +63,7 @@ func TestAFaultIsReportedOnceForAllAgentsAndHooks(t *testing.T) {
 		t.Fatalf("got:%s", describe(found))
 	}
 	cursor := agent(t, "cursor")
-	for _, hook := range cursor.Load(site, site.Project).Hooks {
+	for _, hook := range cursor.Load(site, site.Project, hooks.Options{}).Hooks {
 		want := hook.Event == "stop"
 		if alone := doctor.ExamineHook(site, cursor, hook); found[0].Concerns(hook) != want || len(alone) > 0 != want {
 			t.Errorf("%s: concerned %t, and alone:%s", hook.Event, found[0].Concerns(hook), describe(alone))

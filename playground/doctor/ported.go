@@ -20,7 +20,7 @@ func withMisread(site workspace.Site, used []hooks.Agent, found []Finding) []Fin
 		if known, ok := agent.(hooks.Known); !ok || !known.Facts().Rereads {
 			continue
 		}
-		p, config := agent.Profile(), agent.Load(site, site.Project)
+		p, config := agent.Profile(), agent.Load(site, site.Project, hooks.Options{})
 		config.Hooks = slices.DeleteFunc(config.Hooks, func(h hooks.Hook) bool { return !borrows(p, h.Place, used) })
 		config.Dropped = slices.DeleteFunc(config.Dropped, func(d hooks.Dropped) bool { return !borrows(p, d.Place, used) })
 		for _, f := range ExamineConfig(site, agent, config) {

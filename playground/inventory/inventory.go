@@ -96,7 +96,7 @@ func TakeTop(site workspace.Site, only hooks.Agent) *Inventory {
 func (inv *Inventory) addProject(p project) {
 	path := inv.Site.Show(p.site.Project)
 	for _, agent := range p.agents {
-		config := doctor.Own(agent, agent.Load(p.site, p.site.Project), p.agents)
+		config := doctor.Own(agent, agent.Load(p.site, p.site.Project, hooks.Options{}), p.agents)
 		if path != "." {
 			config = inv.fromSubproject(config, p)
 		}

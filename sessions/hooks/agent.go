@@ -10,8 +10,8 @@ import (
 // Agent is one coding agent, as tables and functions. It starts no process and runs no tool: the engine does.
 type Agent interface {
 	Profile() Profile
-	// Load reads the hooks and MCP servers of an agent that starts in dir.
-	Load(site workspace.Site, dir string) Config
+	// Load reads the hooks and MCP servers of an agent that starts in dir with some options.
+	Load(site workspace.Site, dir string, options Options) Config
 	// Matches reports whether a matcher accepts a subject, such as a tool's name.
 	Matches(matcher, subject string) bool
 	// Call turns an action into the agent's own tool call.

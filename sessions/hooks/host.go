@@ -59,10 +59,10 @@ func (h *Host) Load(agent Agent) Config {
 	}
 	site := h.AgentSite()
 	if !h.ProjectOnly {
-		return Load(agent, site, h.Dir(), h.Options)
+		return agent.Load(site, h.Dir(), h.Options)
 	}
 	site.Home, site.System = "/nonexistent", "/nonexistent"
-	config := Load(agent, site, h.Dir(), h.Options)
+	config := agent.Load(site, h.Dir(), h.Options)
 	// A variable may still lead to the user's files.
 	config.Hooks = slices.DeleteFunc(config.Hooks, func(hook Hook) bool { return filepath.IsAbs(hook.File) && hook.PluginID == "" })
 	return config

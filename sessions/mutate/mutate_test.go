@@ -86,7 +86,7 @@ func find(t *testing.T, root workspace.Root, id string) ([]mutate.Mutant, []muta
 	t.Helper()
 	agent, err := agents.Find(id)
 	st.Must(t, err)
-	return mutate.Find(root.Sealed(), mutate.Loaded{Profile: agent.Profile(), Hooks: agent.Load(root.Sealed(), root.Project()).Hooks})
+	return mutate.Find(root.Sealed(), mutate.Loaded{Profile: agent.Profile(), Hooks: agent.Load(root.Sealed(), root.Project(), hooks.Options{}).Hooks})
 }
 
 func ids(mutants []mutate.Mutant) (all []string) {
@@ -212,7 +212,7 @@ func TestEveryAgentsHooksAreRewired(t *testing.T) {
 			root := workspace.Root{Dir: t.TempDir(), Name: "project"}
 			st.Write(t, root, files)
 			st.Must(t, mutants[i].Apply(root))
-			if loaded := agent.Load(root.Sealed(), root.Project()); !holds(loaded.Hooks) || len(loaded.Dropped) > 0 {
+			if loaded := agent.Load(root.Sealed(), root.Project(), hooks.Options{}); !holds(loaded.Hooks) || len(loaded.Dropped) > 0 {
 				t.Errorf("%s with %s loads %+v", profile.ID, kind, loaded)
 			}
 		}

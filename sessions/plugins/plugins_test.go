@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"hooklab/sessions/agents/opencode"
+	"hooklab/sessions/hooks"
 	st "hooklab/sessions/sessiontest"
 )
 
@@ -17,7 +18,7 @@ const file = ".opencode/plugins/a.ts"
 func read(t *testing.T, files st.Files) string {
 	t.Helper()
 	site := st.Folder(t, files)
-	config := opencode.Agent{}.Load(site, site.Project)
+	config := opencode.Agent{}.Load(site, site.Project, hooks.Options{})
 	var found []string
 	for _, hook := range config.Hooks {
 		found = append(found, fmt.Sprintf("%s %s:%d", hook.Event, filepath.Base(hook.File), hook.Line))
@@ -86,7 +87,7 @@ func TestReadingRunsNothingAndSeesEdits(t *testing.T) {
 	site := st.Folder(t, st.Files{file: fmt.Sprintf("require('fs').writeFileSync(%q, ''); export * from '../lib'", mark)})
 	for _, name := range []string{"config", "event"} {
 		st.Must(t, site.Files.Write(filepath.Join(site.Project, ".opencode/lib.ts"), "export const A = () => ({ "+name+"() {} })"))
-		st.Equal(t, "the hook", opencode.Agent{}.Load(site, site.Project).Hooks[0].Event, name)
+		st.Equal(t, "the hook", opencode.Agent{}.Load(site, site.Project, hooks.Options{}).Hooks[0].Event, name)
 	}
 	_, err := os.Stat(mark)
 	st.Equal(t, "it has not run", os.IsNotExist(err), true)

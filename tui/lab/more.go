@@ -6,6 +6,7 @@ import (
 
 	"hooklab/labs"
 	"hooklab/labs/progress"
+	"hooklab/sessions/hooks"
 	"hooklab/tui/stepper"
 	"hooklab/tui/ui"
 	"hooklab/tui/view"
@@ -47,7 +48,7 @@ func (s *Screen) loaded(width int) string {
 	site := s.workspace.Sealed()
 	return view.Blocks(
 		view.Lines(view.Labelled("Project", site.Project, width), view.Labelled("Lab's home", site.Home, width)),
-		view.Loaded(s.lab.Agent.Profile(), s.lab.Agent.Load(site, site.Project), width))
+		view.Loaded(s.lab.Agent.Profile(), s.lab.Agent.Load(site, site.Project, hooks.Options{}), width))
 }
 
 func (s *Screen) compare() {

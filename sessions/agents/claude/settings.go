@@ -40,12 +40,7 @@ func (s *settings) userLayer() hooks.Source {
 }
 
 // Load implements hooks.Agent.
-func (a Agent) Load(site workspace.Site, dir string) hooks.Config {
-	return a.LoadWith(site, dir, hooks.Options{})
-}
-
-// LoadWith implements hooks.Extensible.
-func (Agent) LoadWith(site workspace.Site, dir string, options hooks.Options) hooks.Config {
+func (Agent) Load(site workspace.Site, dir string, options hooks.Options) hooks.Config {
 	s := loadSettings(site, dir)
 	s.loadPlugins(options)
 	s.loadDefinitions(dir, options)

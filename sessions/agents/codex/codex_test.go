@@ -22,7 +22,7 @@ func TestAnApprovalLastsUntilTheEntryChanges(t *testing.T) {
 	root := st.Project(t, st.Files{".codex/hooks.json": wired("Stop", "true"), "~/.codex/config.toml": "model = 'kept'\n[projects]\n"})
 	site := root.Sealed()
 	waits := func() string {
-		config := agent.Load(site, site.Project)
+		config := agent.Load(site, site.Project, hooks.Options{})
 		if len(config.Dropped) == 0 {
 			return config.Hooks[0].Unapproved
 		}
@@ -45,7 +45,7 @@ func TestAnApprovalLastsUntilTheEntryChanges(t *testing.T) {
 func TestAStrayKeyDropsTheFile(t *testing.T) {
 	t.Parallel()
 	site := st.Folder(t, st.Files{".codex/hooks.json": "{\n\"version\": 1," + wired("Stop", "true")[1:]})
-	config := agent.Load(site, site.Project)
+	config := agent.Load(site, site.Project, hooks.Options{})
 	st.Equal(t, "hooks, and the line at fault", fmt.Sprint(len(config.Hooks), config.Dropped[0].Line), "0 2")
 }
 

@@ -33,13 +33,8 @@ func UserFolder(site workspace.Site) string {
 	return cmp.Or(site.Env.Get("CODEX_HOME"), filepath.Join(site.Home, ".codex"))
 }
 
-// Load implements hooks.Agent.
-func (a Agent) Load(site workspace.Site, dir string) hooks.Config {
-	return a.LoadWith(site, dir, hooks.Options{})
-}
-
-// LoadWith implements hooks.Configurable. Each folder from the top of the project down to dir is a layer.
-func (Agent) LoadWith(site workspace.Site, dir string, options hooks.Options) hooks.Config {
+// Load implements hooks.Agent. Each folder from the top of the project down to dir is a layer.
+func (Agent) Load(site workspace.Site, dir string, options hooks.Options) hooks.Config {
 	return load(site, dir, readTrust(site, options)).Config
 }
 

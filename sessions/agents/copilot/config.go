@@ -36,12 +36,9 @@ type loader struct {
 	disabledAt hooks.Place
 }
 
-// Load implements hooks.Agent.
-func (Agent) Load(site workspace.Site, dir string) hooks.Config { return load(site, dir, true) }
-
-// load gives the project's hooks even if it is not trusted, so that a session can say why they do not fire.
-func load(site workspace.Site, dir string, trusted bool) hooks.Config {
-	l, top, user := loader{site: site}, workspace.Top(dir), UserFolder(site)
+// Load gives the project's hooks even if it is not trusted, so that a session can say why they do not fire.
+func (Agent) Load(site workspace.Site, dir string, options hooks.Options) hooks.Config {
+	l, top, user, trusted := loader{site: site}, workspace.Top(dir), UserFolder(site), !options.Untrusted
 	for _, path := range slices.Backward(l.jsonFiles(filepath.Join(site.System, "etc/github-copilot/policy.d"))) {
 		l.hooksFile(policyScope, path)
 	}

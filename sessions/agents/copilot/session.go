@@ -25,9 +25,6 @@ type session struct {
 
 // Rules implements hooks.Agent.
 func (Agent) Rules(s *hooks.Session) hooks.Rules {
-	if s.Options.Untrusted {
-		s.Config = load(s.Site, s.Dir, false)
-	}
 	s.Agent, s.Env = Agent{}, s.Env.With("COPILOT_CLI", "1")
 	return &session{Defaults: hooks.Defaults{Session: s}, top: workspace.Top(s.Dir)}
 }

@@ -31,7 +31,7 @@ func source(scope, path, dir string, read func(*hooks.Config, hooks.File)) hooks
 }
 
 // Load implements hooks.Agent. The folder it starts in is the workspace's root.
-func (a *Agent) Load(site workspace.Site, root string) (config hooks.Config) {
+func (a *Agent) Load(site workspace.Site, root string, _ hooks.Options) (config hooks.Config) {
 	own := a.profile.Folder + "/hooks.json"
 	config.Load(site, a.sources(a, site, root)...)
 	config.Load(site, a.unread(projectScope, filepath.Join(root, a.profile.Folder, "hooks/hooks.json"), own))

@@ -77,7 +77,7 @@ func TestWhatIsDropped(t *testing.T) {
 		"Claude's file": {cursor.CFactory, ".claude/settings.json", claudeSettings("Stop", "", "true"), hooks.WrongPlace, ".cfactory", 0},
 	} {
 		site := st.Folder(t, st.Files{c.path: c.text})
-		got := c.agent.Load(site, site.Project)
+		got := c.agent.Load(site, site.Project, hooks.Options{})
 		if len(got.Dropped) != 1 || len(got.Hooks) != c.loaded {
 			t.Errorf("%s: loaded %v and dropped %v", name, got.Hooks, got.Dropped)
 			continue
@@ -119,7 +119,7 @@ func TestAClaudeMatcherTakesCursorsNames(t *testing.T) {
 	t.Parallel()
 	for matcher, want := range map[string]string{"Bash|Edit|Write": "Shell|Write", "^(Edit|Read)$": "^(Write|Read)$", "MultiEdit": "MultiEdit"} {
 		site := st.Folder(t, st.Files{".claude/settings.json": claudeSettings("PreToolUse", matcher, "true")})
-		st.Equal(t, matcher, cursor.Cursor.Load(site, site.Project).Hooks[0].Matcher, want)
+		st.Equal(t, matcher, cursor.Cursor.Load(site, site.Project, hooks.Options{}).Hooks[0].Matcher, want)
 	}
 }
 

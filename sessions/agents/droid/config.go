@@ -36,7 +36,7 @@ type table struct {
 }
 
 // Load implements hooks.Agent.
-func (Agent) Load(site workspace.Site, dir string) hooks.Config {
+func (Agent) Load(site workspace.Site, dir string, _ hooks.Options) hooks.Config {
 	l := loader{site: site}
 	org := l.open(filepath.Join(site.ManagedDir("factory", "Factory"), "settings.json"), organisationScope, hooks.Documented)
 	orders, spared := l.table(org.Place, org.Root.Get("hooks")), []string{organisationScope}

@@ -56,7 +56,7 @@ func TestWhatLoads(t *testing.T) {
 		}
 		site := st.Folder(t, c.files)
 		st.Must(t, os.Mkdir(filepath.Join(site.Project, ".git"), 0o755))
-		config := droid.Agent{}.Load(site, filepath.Join(site.Project, "sub"))
+		config := droid.Agent{}.Load(site, filepath.Join(site.Project, "sub"), hooks.Options{})
 		var commands []string
 		for _, hook := range config.Hooks {
 			commands = append(commands, hook.Command)

@@ -44,7 +44,7 @@ func SystemSettings(site workspace.Site) string {
 }
 
 // Load implements hooks.Agent.
-func (Agent) Load(site workspace.Site, dir string) hooks.Config {
+func (Agent) Load(site workspace.Site, dir string, options hooks.Options) hooks.Config {
 	system := SystemSettings(site)
 	l := loader{site: site, disabled: map[string]hooks.Place{}, broken: map[string]hooks.Place{}}
 	user := filepath.Join(UserFolder(site), "settings.json")
@@ -60,6 +60,9 @@ func (Agent) Load(site workspace.Site, dir string) hooks.Config {
 			"Gemini CLI does not read .gemini/hooks.json.", `Move its events under "hooks" in `+settingsFile+".")
 	}
 	l.switchOff()
+	if options.Untrusted && options.Mode != hooks.Interactive {
+		l.Fatal = cmp.Or(l.Fatal, "Headless, Gemini CLI refuses to start in an untrusted folder (status 55).")
+	}
 	return l.Config
 }
 

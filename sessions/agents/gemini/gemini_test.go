@@ -45,7 +45,7 @@ func TestWhatLoads(t *testing.T) {
 		site := st.Folder(t, c.files)
 		site.Env = site.Env.With("GEMINI_CLI_SYSTEM_SETTINGS_PATH", site.Project+"/"+system)
 		var commands []string
-		for _, hook := range (gemini.Agent{}).Load(site, site.Project).Hooks {
+		for _, hook := range (gemini.Agent{}).Load(site, site.Project, hooks.Options{}).Hooks {
 			commands = append(commands, hook.Command)
 		}
 		st.Equal(t, name, strings.Join(commands, " "), c.want)

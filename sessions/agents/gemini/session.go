@@ -36,9 +36,6 @@ type session struct {
 
 // Rules implements hooks.Agent.
 func (Agent) Rules(s *hooks.Session) hooks.Rules {
-	if s.Options.Untrusted && s.Options.Mode != hooks.Interactive {
-		s.Config.Fatal = cmp.Or(s.Config.Fatal, "Headless, Gemini CLI refuses to start in an untrusted folder (status 55).")
-	}
 	started := s.Env
 	for name, value := range envFile(s.Site, s.Dir) {
 		if _, set := started.Lookup(name); !set {

@@ -35,7 +35,7 @@ func folders(site workspace.Site, dir string) []folder {
 }
 
 // Load implements hooks.Agent.
-func (Agent) Load(site workspace.Site, dir string) hooks.Config {
+func (Agent) Load(site workspace.Site, dir string, _ hooks.Options) hooks.Config {
 	config, _ := load(site, dir)
 	return config
 }
