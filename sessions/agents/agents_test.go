@@ -50,11 +50,16 @@ func misjudged(t testing.TB, site workspace.Site, answers []proc.Result) string 
 	return ""
 }
 
+const notice = "For the user."
+
 func amiss(out hooks.Outcome) string {
 	refusals := 0
 	for _, run := range out.Runs() {
 		if run.Why == "" || run.Basis == "" {
 			return "a run is not explained"
+		}
+		if run.Heard == hooks.Model && strings.Contains(run.Message, notice) && !strings.Contains(out.Heard(), notice) {
+			return "the model is said to have heard what only the user saw"
 		}
 		refusals += hooks.Count(run.Effect == hooks.Blocked, run.Effect == hooks.Asked, run.Effect == hooks.Halted)
 	}
@@ -86,7 +91,7 @@ func TestAnyAnswersAreExplained(t *testing.T) {
 	nested := object("permissionDecision", "permissionDecisionReason", "updatedInput", "additionalContext")
 	answer := rapid.Custom(func(t *rapid.T) proc.Result {
 		output := flat.Draw(t, "flat")
-		both := output.With("hookSpecificOutput", nested.Draw(t, "nested").With("hookEventName", "PreToolUse"))
+		both := output.With("systemMessage", notice, "hookSpecificOutput", nested.Draw(t, "nested").With("hookEventName", "PreToolUse"))
 		return proc.Result{
 			Stdout: rapid.SampledFrom([]string{output.JSON(), both.JSON(), "", "text"}).Draw(t, "stdout"),
 			Stderr: rapid.SampledFrom([]string{"", "why\n"}).Draw(t, "stderr"), Exit: rapid.SampledFrom([]int{0, 0, 0, 1, 2, 3, 127}).Draw(t, "exit"),

@@ -159,10 +159,14 @@ func (r *Run) Explain(effect Effect, basis Basis, why string) {
 
 // Hear records that a hook's words reached the model. The caller frames them in Told or Context.
 func (o *Outcome) Hear(r *Run, words string) {
-	if words = strings.TrimSpace(words); words != "" {
-		r.Heard, r.Message = Model, strings.TrimSpace(r.Message+"\n"+words)
-		o.Feedback = append(o.Feedback, words)
+	if words = strings.TrimSpace(words); words == "" {
+		return
 	}
+	if r.Heard != Model {
+		r.Message = "" // it was for the user alone, and stays in Notices
+	}
+	r.Heard, r.Message = Model, strings.TrimSpace(r.Message+"\n"+words)
+	o.Feedback = append(o.Feedback, words)
 }
 
 // Notify shows a hook's words, in the agent's framing, to the user alone.

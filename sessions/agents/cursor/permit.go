@@ -59,7 +59,6 @@ func (j *judge) loneReasons() (told []string) {
 			said.Why += " In a recording of Cursor's CLI only user_message did, so give both."
 			continue
 		}
-		said.Message = ""
 		j.out.Hear(said.Run, forUser)
 		told = append(told, forUser)
 		said.Why += " Its user_message reaches the model in a recording of Cursor's CLI, but not by Cursor's page"
