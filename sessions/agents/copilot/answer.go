@@ -172,7 +172,10 @@ func (s *session) beforeTool(o hooks.Occurrence, a *hooks.Answer) {
 		a.Explain(hooks.Asked, o.Basis, "It wants the user asked. With nobody there, that denies the call.")
 	case decision == hooks.Allow:
 		a.Verdict = hooks.Allow
-		a.Explain(hooks.Allowed, o.Basis, "It allows the call, which then needs no approval unless it is an MCP call. A later hook can still deny it.")
+		a.Explain(hooks.Allowed, o.Basis, "It allows the call, which then needs no approval. A later hook can still deny it.")
+		if s.hasPermissionHook() {
+			a.Why += " An MCP call needs approval all the same, since there is a permissionRequest hook."
+		}
 	}
 }
 

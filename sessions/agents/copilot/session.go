@@ -122,7 +122,7 @@ func snakeCase(payload *doc.Node) *doc.Node {
 func (s *session) Skip(o hooks.Occurrence, run *hooks.Run, _ []*hooks.Run) string {
 	agent := Agent{pascal: o.AliasOf != "" && o.OnTool()}
 	switch {
-	case s.Options.Untrusted && run.Scope == projectScope:
+	case s.distrusts(run.Hook):
 		return "The user has not trusted this folder, so Copilot CLI loads none of its hooks, and does not say so."
 	case run.Type == "prompt":
 		return "A prompt entry is submitted only in a new interactive session, which hooklab does not play."
@@ -136,6 +136,10 @@ func (s *session) Skip(o hooks.Occurrence, run *hooks.Run, _ []*hooks.Run) strin
 		why += " In Copilot CLI it has to fit the whole name."
 	}
 	return why
+}
+
+func (s *session) distrusts(hook hooks.Hook) bool {
+	return s.Options.Untrusted && hook.Scope == projectScope
 }
 
 // firstWord is a command's first word, if that is a path with no variable in it.

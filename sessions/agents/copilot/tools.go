@@ -52,7 +52,7 @@ func (s *session) Permit(o hooks.Occurrence, d hooks.Decision, _ *hooks.Outcome)
 	switch {
 	case d.Ask != nil:
 		return &hooks.Question{By: d.Ask.Run}
-	case d.Allow && job.Kind != hooks.CallServer || !slices.Contains(changes, job.Kind):
+	case d.Allow && (job.Kind != hooks.CallServer || !s.hasPermissionHook()) || !slices.Contains(changes, job.Kind):
 		return nil
 	}
 	return &hooks.Question{
@@ -61,6 +61,14 @@ func (s *session) Permit(o hooks.Occurrence, d hooks.Decision, _ *hooks.Outcome)
 			"Retry in an interactive session so the user can approve it, or try an alternative that does not require this permission."},
 		Note: "No tool is approved beforehand, and nobody approves this call. That is Copilot CLI's own check, not a hook.",
 	}
+}
+
+// hasPermissionHook reports whether one has loaded, whatever its matcher.
+func (s *session) hasPermissionHook() bool {
+	return slices.ContainsFunc(s.Config.Hooks, func(hook hooks.Hook) bool {
+		event, _ := profile.Event(hook.Event)
+		return camelCase(event) == permissionRequest && !s.distrusts(hook)
+	})
 }
 
 // EndCall takes back a question that nobody was there to be asked.
