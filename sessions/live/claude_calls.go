@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"hooklab/sessions/agents/claude"
 	"hooklab/sessions/hooks"
 )
 
@@ -41,8 +42,8 @@ func (c *claudeCode) outcomes(s step) (outs []hooks.Outcome) {
 		ran, expected := c.annotate(s, &call.out, call.Call, call.due()...)
 		call.report(&call.out, ran)
 		call.sends = expected.Context
-		deferred := call.order == 0
-		call.halts, interrupted = expected.Ended != "" || deferred, interrupted || expected.Interrupted
+		waits := call.order == 0
+		call.halts, interrupted = expected.Ended != "" || waits, interrupted || expected.Interrupted
 	}
 	c.hearAll(calls, s.next)
 	last.halts = last.halts || !slices.ContainsFunc(calls, func(call *turnCall) bool { return call.halts })
@@ -56,8 +57,10 @@ func (c *claudeCode) outcomes(s step) (outs []hooks.Outcome) {
 	return outs
 }
 
+func (r toolResult) deferred() bool { return r.order == 0 || r.told == claude.SecondDeferral }
+
 func (r toolResult) ran() bool {
-	return r.order > 0 && !r.denied && (!r.failed || !strings.HasPrefix(r.told, "<tool_use_error>"))
+	return !r.deferred() && !r.denied && (!r.failed || !strings.HasPrefix(r.told, "<tool_use_error>"))
 }
 
 // due are the events that must have been raised for a call that ended so.
@@ -76,7 +79,7 @@ func (r toolResult) due() []string {
 // mayRaise reports whether an event fits a call that ended so.
 func (r toolResult) mayRaise(event string) bool {
 	switch {
-	case r.order == 0: // it was deferred
+	case r.deferred():
 		return event == "PreToolUse"
 	case strings.HasPrefix(r.told, "<tool_use_error>"):
 		return false

@@ -140,6 +140,8 @@ type session struct {
 	halting  map[int][]answer                // by call, from PreToolUse hooks that want the turn to end after it
 	misnamed map[string]bool                 // hooks whose wrong hookEventName the model has been told of, which happens once
 	skills   skills
+	// deferredAt is the count of messages in the latest turn that had a call deferred.
+	deferredAt int
 }
 
 // Rules implements hooks.Agent.
@@ -153,6 +155,9 @@ func (Agent) Rules(s *hooks.Session) hooks.Rules {
 
 // Events implements hooks.Rules.
 func (s *session) Events(o hooks.Occurrence, out *hooks.Outcome) []hooks.EventSpec {
+	if o.Stage == hooks.AfterCompact {
+		s.forgetFiles()
+	}
 	name, _ := slashCommand(o.Text)
 	return slices.DeleteFunc(s.Defaults.Events(o, out), func(e hooks.EventSpec) bool {
 		if e.Name != promptExpansion {

@@ -10,6 +10,10 @@ import (
 
 const haltNotice = "Operation stopped by hook: "
 
+// SecondDeferral is the result of a call that is deferred while another waits.
+const SecondDeferral = "A PreToolUse hook deferred this call, but another call from the same response is already waiting. " +
+	"This call did not run. Make it again after that one finishes."
+
 // halts reports whether an answer ends the turn at this event.
 func (j *judge) halts(a answer) bool {
 	return a.halt && !slices.Contains([]string{sessionStart, sessionEnd, postToolFailure, subagentStart, preCompact, postCompact}, j.Name)
@@ -90,6 +94,16 @@ func (s *session) noteLastCall(out *hooks.Outcome, call hooks.Call) {
 		}
 	}
 	out.Context, s.halting[s.Calls] = append(out.Context, stopNote(label(preToolUse, call.Tool), reason)), nil
+}
+
+// deferCall ends the turn with a call that waits. A turn can have only one of those.
+func (s *session) deferCall(out *hooks.Outcome) {
+	if s.halting[s.Calls] = nil; s.deferredAt != s.Messages {
+		out.Ended, s.deferredAt = hooks.HookStopped, s.Messages
+		return
+	}
+	out.Ended, out.IsError, out.Told = "", true, SecondDeferral
+	out.Note = "An earlier call of this turn is deferred already, so this one fails."
 }
 
 // cancelHalts forgets the PreToolUse halts of a call that the permission check or the user has refused.

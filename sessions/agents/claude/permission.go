@@ -35,7 +35,7 @@ func (s *session) Permit(o hooks.Occurrence, d hooks.Decision, out *hooks.Outcom
 		return nil
 	}
 	if d.Skip {
-		out.Ended, s.halting[s.Calls] = hooks.HookStopped, nil
+		s.deferCall(out)
 		return nil
 	}
 	switch rule := s.firstCovering(s.Config.Permissions.Deny, call); {

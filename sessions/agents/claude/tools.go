@@ -23,8 +23,10 @@ const (
 
 // knownFile is a file as it was when the model last read or changed it.
 type knownFile struct {
-	text  string
-	whole bool // the model has seen all of it
+	text      string
+	whole     bool // the model has seen all of it
+	readAt    int  // the count of messages when the Read tool gave it
+	forgotten bool // a compaction has taken it out of the model's context
 }
 
 // knownFiles are those of the conversation at hand. A subagent begins with none, and so does a cleared session.
@@ -34,6 +36,15 @@ func (s *session) knownFiles() map[string]knownFile {
 		s.known[id] = map[string]knownFile{}
 	}
 	return s.known[id]
+}
+
+// forgetFiles follows a compaction. What was read in the last turn is kept with that turn.
+func (s *session) forgetFiles() {
+	for path, file := range s.knownFiles() {
+		if file.readAt != s.Messages {
+			s.knownFiles()[path] = knownFile{forgotten: true}
+		}
+	}
 }
 
 // Overlaps implements hooks.Overlapper.
@@ -143,7 +154,7 @@ func (s *session) tellCommand(command string, result hooks.Result) hooks.Report 
 		return hooks.Report{Told: strings.TrimSpace(fmt.Sprintf("Exit code %d\n%s", exit, output)), Failed: true}
 	}
 	if all := shell.Read(command, nil).Commands; len(all) == 1 && len(all[0]) == 2 && all[0][0] == "cat" {
-		s.knownFiles()[workspace.Abs(s.Cwd, all[0][1])] = knownFile{result.Text, true} // as good as a Read
+		s.knownFiles()[workspace.Abs(s.Cwd, all[0][1])] = knownFile{text: result.Text, whole: true} // as good as a Read
 	}
 	report := hooks.Report{Told: cmp.Or(output, "(Bash completed with no output)"), Response: bashResponse(output), Cwd: result.Dir}
 	if _, inside := workspace.Within(s.Dir, cmp.Or(result.Dir, s.Cwd)); !inside {
@@ -173,7 +184,8 @@ func plural(count int) string { return strings.Repeat("s", hooks.Count(count != 
 func (s *session) tellRead(path, text string, input *doc.Node) hooks.Report {
 	first := max(int(input.Get("offset").Float()), 1)
 	lines := tools.Window(text, first-1, int(input.Get("limit").Float()))
-	s.knownFiles()[path] = knownFile{text, input.Get("offset") == nil && input.Get("limit") == nil}
+	whole := input.Get("offset") == nil && input.Get("limit") == nil
+	s.knownFiles()[path] = knownFile{text: text, whole: whole, readAt: s.Messages}
 	var numbered strings.Builder
 	for i, line := range lines {
 		fmt.Fprintf(&numbered, "%d\t%s\n", first+i, line)
@@ -192,17 +204,18 @@ func (s *session) tellChange(o hooks.Occurrence) hooks.Report {
 		spelt = o.Given.Input.Get("file_path").Str()
 	}
 	report := hooks.Report{Told: "The file " + spelt + " has been updated successfully.", Response: writeResponse(change)}
-	current := true
+	current, before := true, s.knownFiles()[change.Path]
 	if o.Call.Tool == "Edit" {
 		report.Response = editResponse(o.Call.Input, change.Before, change.After)
-		current = s.knownFiles()[change.Path] == knownFile{change.Before, true} || change.Before == ""
+		current = before.whole && before.text == change.Before || change.Before == ""
 		if o.Call.Input.Get("replace_all").True() {
 			report.Told = "The file " + spelt + " has been updated. All occurrences were successfully replaced."
 		}
 	} else if change.Operation == hooks.Create {
 		report.Told = "File created successfully at: " + spelt
 	}
-	if s.knownFiles()[change.Path] = (knownFile{change.After, current}); current {
+	s.knownFiles()[change.Path] = knownFile{text: change.After, whole: current, forgotten: before.forgotten && !current}
+	if current {
 		report.Told += stateKnown
 	}
 	return report

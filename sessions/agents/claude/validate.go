@@ -60,8 +60,7 @@ func (s *session) whyInvalid(out *hooks.Outcome, call hooks.Call) string {
 	}
 	path := call.Input.Get("file_path").Str()
 	before, err := s.Site.Files.Read(path)
-	_, read := s.knownFiles()[path]
-	if err == nil && !read && (olderModel.MatchString(s.model()) || s.askRule(profile.Call(hooks.Action{Read: path})) != "") {
+	if err == nil && s.mustRead(call.Tool, path) {
 		return "File has not been read yet. Read it first before writing to it."
 	}
 	if call.Tool == "Edit" {
@@ -69,6 +68,17 @@ func (s *session) whyInvalid(out *hooks.Outcome, call hooks.Call) string {
 		return invalid
 	}
 	return ""
+}
+
+// mustRead reports whether a file has to be read before a tool may change it.
+func (s *session) mustRead(tool, path string) bool {
+	switch file, known := s.knownFiles()[path]; {
+	case known && !file.forgotten:
+		return false
+	case known && tool == "Write":
+		return true
+	}
+	return olderModel.MatchString(s.model()) || s.askRule(profile.Call(hooks.Action{Read: path})) != ""
 }
 
 // offers reports whether the session has a tool, and if not what the program adds by way of a reason.
