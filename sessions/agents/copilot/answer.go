@@ -174,7 +174,7 @@ func (s *session) beforeTool(o hooks.Occurrence, a *hooks.Answer) {
 		a.Verdict = hooks.Allow
 		a.Explain(hooks.Allowed, o.Basis, "It allows the call, which then needs no approval. A later hook can still deny it.")
 		if s.hasPermissionHook() {
-			a.Why += " An MCP call needs approval all the same, since there is a permissionRequest hook."
+			a.Why += " A write or an MCP call needs approval all the same, since there is a permissionRequest hook."
 		}
 	}
 }

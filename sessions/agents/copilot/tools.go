@@ -52,7 +52,7 @@ func (s *session) Permit(o hooks.Occurrence, d hooks.Decision, _ *hooks.Outcome)
 	switch {
 	case d.Ask != nil:
 		return &hooks.Question{By: d.Ask.Run}
-	case d.Allow && (job.Kind != hooks.CallServer || !s.hasPermissionHook()) || !slices.Contains(changes, job.Kind):
+	case d.Allow && (job.Kind == hooks.RunCommand || !s.hasPermissionHook()) || !slices.Contains(changes, job.Kind):
 		return nil
 	}
 	return &hooks.Question{

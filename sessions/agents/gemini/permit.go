@@ -142,8 +142,8 @@ func (s *session) EndCall(o hooks.Occurrence, out *hooks.Outcome) {
 	case out.Asked && s.Options.Mode != hooks.Interactive:
 		out.Halt(hooks.BeforeTool)
 	case out.Ran != nil && !out.IsError && out.Ran.Input != o.Given.Input:
-		if o.Report.Response.Get("llmContent").Is(doc.List) { // the remark is one more part, on a line of its own
-			out.Told += "\n"
+		if o.Report.Response.Get("llmContent").Is(doc.List) { // any context and the remark are further parts, each on a line of its own
+			out.Told += strings.Repeat("\n", 1+len(out.Context))
 		}
 		out.Told += "\n\n[System] Tool input parameters were modified by a hook before execution."
 	}
