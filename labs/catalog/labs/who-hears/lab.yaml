@@ -105,6 +105,8 @@ checks:
         example:
           from: reference
           edit: {path: .claude/hooks/rooms.sh, old: 'rooms.txt"', new: "rooms.txt\" >&2\nexit 2"}
+          # A rejection leaves the other hooks unread, so a note would show only when it came first.
+          write: {.claude/hooks/desk-note.sh: "#!/bin/sh\nexit 0\n"}
       - id: samples-only
         say: The model hears yesterday's house style, whatever the file says. Read the file each time.
         fails: style
